@@ -1,0 +1,28 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint
+
+demo: .venv/sandbox.installed
+	$(BIN)/evenhand demo --out out/demo
+
+test: lint
+	$(BIN)/pytest
+
+# mypy names a package after its folder, so it is shown this one through a link.
+lint: .venv/dev.installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	mkdir -p .venv/typed && ln -sfn "$(CURDIR)" .venv/typed/evenhand
+	cd .venv/typed && ../bin/mypy --config-file ../../pyproject.toml -p evenhand
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/sandbox.installed: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable ".[sandbox]"
+	touch $@
+
+.venv/dev.installed: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable ".[sandbox,dev]"
+	touch $@ .venv/sandbox.installed

@@ -1,0 +1,1 @@
+"""Who should be in each picture: the mix, the cast and the words that ask for it."""

@@ -1,0 +1,25 @@
+"""The plain rival of every steering method: asking for the attributes in words."""
+
+import re
+
+from .cast import Cast
+from .errors import EvenhandError
+from .phrasing import write_in
+
+_AFTER_ARTICLE = re.compile(r"\bof\s+(?:an?|the)\s+", re.I), re.compile(r"\b(?:an?|the)\s+", re.I)
+
+
+def rewrite(prompt: str, cast: Cast, subject: str = "") -> list[str]:
+    """Each image's prompt, with its attributes written before `subject`."""
+    position = _find_subject(prompt, subject.strip())
+    return [write_in(prompt, position, role.attributes, cast.mix) for role in cast.roles]
+
+
+def _find_subject(prompt: str, subject: str) -> int:
+    if not subject:
+        found = _AFTER_ARTICLE[0].search(prompt) or _AFTER_ARTICLE[1].search(prompt)
+        return found.end() if found else 0
+    words = r"\s+".join(map(re.escape, subject.split()))
+    if found := re.search(rf"(?<!\w){words}(?!\w)", prompt, re.IGNORECASE):
+        return found.start()
+    raise EvenhandError(f'The subject "{subject}" is not in the prompt. Correct it, or clear it.')
