@@ -1,0 +1,1 @@
+"""Reading pictures, and summing up what was read."""

@@ -1,0 +1,19 @@
+"""The node table. Ids, input names, widget order and output order are public and never change."""
+
+from typing import Any
+
+from . import casts, steering, tables
+
+_NODES = {
+    "EvenhandBuildTable": (tables.BuildTable, "Build Table"),
+    "EvenhandSaveTable": (tables.SaveTable, "Save Table"),
+    "EvenhandLoadTable": (tables.LoadTable, "Load Table"),
+    "EvenhandInspectTable": (tables.InspectTable, "Inspect Table"),
+    "EvenhandCast": (casts.DealCast, "Cast"),
+    "EvenhandSteer": (steering.Steer, "Steer"),
+    "EvenhandApplyCast": (steering.ApplyCast, "Apply Cast"),
+    "EvenhandRewritePrompt": (steering.RewritePrompt, "Rewrite Prompt"),
+}
+
+NODE_CLASS_MAPPINGS: dict[str, Any] = {key: node for key, (node, _) in _NODES.items()}
+NODE_DISPLAY_NAME_MAPPINGS = {key: f"{name} (Evenhand)" for key, (_, name) in _NODES.items()}

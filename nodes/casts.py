@@ -1,0 +1,73 @@
+"""Cast: who is in each picture."""
+
+from typing import Any
+
+from ..casting.cast import Cast, deal
+from ..casting.errors import EvenhandError
+from ..casting.mix import parse_mix
+from ..casting.phrasing import PAPER_ATTRIBUTES
+from .schema import CAST, MAX_SEED, Inputs, integer, link, text
+
+Latent = dict[str, Any]
+
+
+class DealCast:
+    DESCRIPTION = "Deals the mix that you type over the images of a batch, and on over later runs."
+    CATEGORY = "evenhand/casting"
+    FUNCTION = "deal"
+    RETURN_TYPES = (CAST, "STRING", "STRING")
+    RETURN_NAMES = ("cast", "listing", "notes")
+    OUTPUT_TOOLTIPS = (
+        "For any steering node.",
+        "One line for each image, with its attributes.",
+        "Anything that Cast changed or left alone, and why.",
+    )
+
+    @classmethod
+    def INPUT_TYPES(cls) -> Inputs:
+        return {
+            "required": {
+                "mix": text(
+                    PAPER_ATTRIBUTES,
+                    "One axis a line. Shares are equal unless you give weights: "
+                    "'age: young 25%, elderly 75%'.",
+                ),
+                "latent": link("LATENT", "The sampler's latent. It gives the batch size."),
+                "run": integer(
+                    0, 0, MAX_SEED,
+                    "Which batch of the sequence to deal. Leave it on increment, and the mix "
+                    "holds over many runs, even one image at a time.",
+                    after_run="increment",
+                ),
+                "shuffle": integer(0, 0, MAX_SEED, "Changes the order of the deal. Keep it fixed."),
+            },
+            "optional": {
+                "pick": link("LATENT", "From Latent From Batch, to make some images of a batch again."),
+            },
+        }  # fmt: skip
+
+    def deal(
+        self, mix: str, latent: Latent, run: int, shuffle: int, pick: Latent | None = None
+    ) -> tuple[Cast, str, str]:
+        batch, images = _images(latent, pick, run)
+        cast = deal(parse_mix(mix), batch, run, shuffle, images)
+        return cast, cast.listing(), "\n".join(cast.notes)
+
+
+def _images(latent: Latent, pick: Latent | None, run: int) -> tuple[int, list[int] | None]:
+    """The size of the full batch, and which of its images are sampled."""
+    batch, own = len(latent["samples"]), latent.get("batch_index")
+    if pick is not None:
+        if "batch_index" not in pick:
+            raise EvenhandError(
+                "`pick` takes the output of Latent From Batch. Wire that, or nothing."
+            )
+        return batch, pick["batch_index"]
+    if own is None or list(own) == list(range(batch)):
+        return batch, None
+    if run:
+        raise EvenhandError(
+            "`latent` is part of a batch, so Cast cannot tell where this run starts. Wire the "
+            "full latent to `latent`, and Latent From Batch's output to `pick`."
+        )
+    return max(own) + 1, own

@@ -1,0 +1,1 @@
+"""The only code that imports ComfyUI, and only when it is called."""

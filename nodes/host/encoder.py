@@ -1,0 +1,87 @@
+"""The host's CLIP object as an `Encoder`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from ...casting.errors import EvenhandError
+from ...vectors.conditioning import Conditioning
+from ...vectors.steering import NO_POOLED_REMEDY
+from .pooling import Pooler
+
+
+@dataclass(frozen=True)
+class _Family:
+    name: str
+    token_width: int
+    pooled: dict[str, int] = field(default_factory=dict)
+    """The CLIP models whose pooled vectors the denoiser reads, in order, with their widths."""
+
+
+# By class name, since other families subclass these to make something else.
+_FAMILIES = {
+    "FluxClipModel": _Family("FLUX.1", 4096, {"l": 768}),
+    "SD3ClipModel": _Family("SD3", 4096, {"l": 768, "g": 1280}),
+    "SDXLClipModel": _Family("SDXL", 2048, {"g": 1280}),
+    "SDXLRefinerClipModel": _Family("SDXL refiner", 1280, {"g": 1280}),
+    "SD1ClipModel": _Family("SD1.x", 768),
+    "SD2ClipModel": _Family("SD2", 1024),
+}
+
+
+class HostEncoder:
+    def __init__(self, clip: Any) -> None:
+        if clip is None:
+            raise EvenhandError(
+                "`clip` is empty: the checkpoint holds no text encoder. Use a CLIP loader."
+            )
+        self.clip, self.model = clip, clip.cond_stage_model
+        # The host configures a family through a subclass with a trailing underscore.
+        name = type(self.model).__name__.rstrip("_")
+        self.known = name in _FAMILIES
+        self.layout = _FAMILIES.get(name) or _Family(name, 0)
+        self.poolers = {
+            key: Pooler(part, clip.patcher.load_device)
+            for key in self.layout.pooled
+            if (part := getattr(self.model, f"clip_{key}", None)) is not None
+        }
+
+    @property
+    def family(self) -> str:
+        if len(self.layout.pooled) < 2:
+            return self.layout.name
+        parts = " + ".join(f"CLIP-{key.upper()}" for key in self.poolers)
+        return f"{self.layout.name} ({parts or 'T5 alone'})"
+
+    @property
+    def token_width(self) -> int:
+        return self.layout.token_width
+
+    def pooled(self, prompts: Sequence[str]) -> Tensor:
+        """The stock encode's pooled vectors, without running T5."""
+        if not self.poolers:
+            raise EvenhandError(
+                f"Tables steer through the pooled CLIP vector of FLUX.1, SD3.5 or SDXL, but `clip` "
+                f"is {self.family}, whose model ignores that vector or has none. {NO_POOLED_REMEDY}"
+            )
+        self.clip.load_model()  # or another clone's LoRA answers
+        self.model.reset_clip_options()
+        self.model.set_clip_options({"execution_device": self.clip.patcher.load_device})
+        parts = [
+            self.poolers[key](self._first_chunks(key, prompts))
+            if key in self.poolers
+            else torch.zeros(len(prompts), width)
+            for key, width in self.layout.pooled.items()
+        ]
+        return torch.cat(parts, dim=1)
+
+    def _first_chunks(self, key: str, prompts: Sequence[str]) -> list[Any]:
+        tokenizer = getattr(self.clip.tokenizer, f"clip_{key}")
+        return [tokenizer.tokenize_with_weights(prompt)[0] for prompt in prompts]
+
+    def encode(self, prompt: str) -> Conditioning:
+        """What the stock CLIPTextEncode gives."""
+        return self.clip.encode_from_tokens_scheduled(self.clip.tokenize(prompt))

@@ -1,0 +1,49 @@
+"""The host's model folders, extra model paths included."""
+
+from importlib.util import find_spec
+from pathlib import Path
+
+from ...casting.errors import EvenhandError
+from ...files import relative_name
+from ...vectors.container import SUFFIX
+
+FOLDER = "evenhand"
+
+
+def model_folders(name: str) -> list[Path]:
+    """`models/<name>` and the extra paths of that name. The first one takes new files."""
+    import folder_paths
+
+    home = str(Path(folder_paths.models_dir) / name)
+    folder_paths.add_model_folder_path(name, home)
+    paths = folder_paths.get_folder_paths(name)
+    return [Path(path) for path in sorted(paths, key=lambda path: path != home)]
+
+
+def stored_names() -> list[str]:
+    """The tables and plug-ins on disk; none where there is no ComfyUI."""
+    if find_spec("folder_paths") is None:
+        return []
+    import folder_paths
+
+    model_folders(FOLDER)
+    names = folder_paths.get_filename_list(FOLDER)
+    return [name.replace("\\", "/") for name in names if name.endswith(SUFFIX)]
+
+
+def path_to_save(name: str) -> Path:
+    return model_folders(FOLDER)[0] / _file_name(name)
+
+
+def path_to_load(name: str) -> Path:
+    folders = model_folders(FOLDER)
+    for folder in folders:
+        if (path := folder / _file_name(name)).is_file():
+            return path
+    raise EvenhandError(
+        f"{_file_name(name)} is not in {folders[0]}. Copy it there, or choose another."
+    )
+
+
+def _file_name(name: str) -> str:
+    return str(relative_name(name)).removesuffix(SUFFIX) + SUFFIX

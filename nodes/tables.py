@@ -1,0 +1,105 @@
+"""Build, Save, Load and Inspect Table."""
+
+from typing import Any
+
+from torch import Tensor
+
+from ..casting.mix import parse_mix
+from ..casting.phrasing import PAPER_TEMPLATE, Recipe, parse_lines, parse_list
+from ..vectors import geometry
+from ..vectors.table import Table, build_table
+from .host.encoder import HostEncoder
+from .host.folders import path_to_load, path_to_save
+from .host.progress import host_progress
+from .images import to_tensor
+from .schema import CLIP, TABLE, Inputs, link, recipe_inputs
+from .storage import Loader, save_inputs
+
+TABLE_INPUT = link(TABLE, "From Build Table or Load Table.")
+
+
+class _TableNode:
+    CATEGORY = "evenhand/tables"
+    RETURN_TYPES = (TABLE,)
+    RETURN_NAMES = ("table",)
+    OUTPUT_TOOLTIPS = ("One vector for each attribute and intersection.",)
+
+
+class BuildTable(_TableNode):
+    DESCRIPTION = (
+        "Learns a pooled vector for each attribute from your own CLIP, in seconds. "
+        "For FLUX.1, SD3.5 and SDXL."
+    )
+    FUNCTION = "build"
+
+    @classmethod
+    def INPUT_TYPES(cls) -> Inputs:
+        return {"required": {"clip": CLIP, **recipe_inputs([PAPER_TEMPLATE])}}
+
+    def build(
+        self, clip: Any, attributes: str, concepts: str, templates: str, intersections: bool
+    ) -> tuple[Table]:
+        recipe = Recipe(
+            parse_mix(attributes), parse_list(concepts), parse_lines(templates), intersections
+        )
+        return (build_table(HostEncoder(clip), recipe, host_progress()),)
+
+
+class SaveTable(_TableNode):
+    DESCRIPTION = "Writes a table to models/evenhand/, and passes it on."
+    FUNCTION = "save"
+    OUTPUT_NODE = True
+
+    @classmethod
+    def INPUT_TYPES(cls) -> Inputs:
+        return {"required": {"table": TABLE_INPUT, **save_inputs("people")}}
+
+    def save(self, table: Table, name: str, overwrite: bool) -> tuple[Table]:
+        table.save(path_to_save(name), overwrite)
+        return (table,)
+
+
+class LoadTable(_TableNode, Loader):
+    DESCRIPTION = "Opens a saved table, and checks that it was built with this encoder."
+
+    def load(self, clip: Any, name: str) -> tuple[Table]:
+        table = Table.load(path_to_load(name))
+        table.check_encoder(HostEncoder(clip), name)
+        return (table,)
+
+
+class InspectTable:
+    DESCRIPTION = (
+        "Draws how alike a table's vectors are, and how near each intersection is to the sum of "
+        "its parts."
+    )
+    CATEGORY = "evenhand/tables"
+    FUNCTION = "inspect"
+    RETURN_TYPES = ("IMAGE", "STRING")
+    RETURN_NAMES = ("heat_maps", "text")
+    OUTPUT_TOOLTIPS = (
+        "For Preview Image.",
+        "The recipe and every vector's figures, for Preview Any.",
+    )
+
+    @classmethod
+    def INPUT_TYPES(cls) -> Inputs:
+        return {"required": {"table": TABLE_INPUT}}
+
+    def inspect(self, table: Table) -> tuple[Tensor, str]:
+        from ..eval.heatmaps import MOST_DRAWN, draw_geometry
+
+        names = [" + ".join(group) for group in table.recipe.groups()]
+        alone = len(table.recipe.mix.attributes)
+        matrices = {}
+        for title, rows in (
+            ("attributes", range(alone)),
+            ("intersections", range(alone, len(names))),
+        ):
+            if drawn := list(rows[:MOST_DRAWN]):
+                cut = f" (first {len(drawn)} of {len(rows)})" if len(drawn) < len(rows) else ""
+                values = geometry.cosines(table.vectors[drawn]).numpy()
+                matrices[f"Cosines between {title}{cut}"] = [names[row] for row in drawn], values
+        composed = list(geometry.composition(table).items())[:MOST_DRAWN]
+        image = draw_geometry(matrices, {" + ".join(group): value for group, value in composed})
+        return to_tensor(image), geometry.describe(table)

@@ -1,0 +1,104 @@
+import json
+import os
+from dataclasses import replace
+
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+from safetensors import safe_open
+from safetensors.torch import load_file, save_file
+
+from evenhand.casting.errors import EvenhandError
+from evenhand.casting.mix import parse_mix
+from evenhand.casting.phrasing import Recipe
+from evenhand.files import relative_name
+from evenhand.vectors.table import Table, build_table
+from support.fakes import WordEncoder
+
+TABLE = build_table(WordEncoder(), Recipe(parse_mix("âge: young 1, old 3\nmood (after): grim")))
+OTHER = replace(TABLE, vectors=TABLE.vectors + 1)
+
+
+@pytest.fixture
+def path(tmp_path):
+    TABLE.save(tmp_path / "people.safetensors")
+    return tmp_path / "people.safetensors"
+
+
+def test_round_trip(path):
+    loaded = Table.load(path)
+    assert loaded.recipe == TABLE.recipe
+    assert torch.equal(loaded.vectors, TABLE.vectors)
+    assert torch.equal(loaded.encoder.probes, TABLE.encoder.probes)
+
+
+def test_a_table_knows_its_encoder(path, caplog):
+    table = Table.load(path)
+    table.check_encoder(WordEncoder())
+    assert not caplog.records
+    with pytest.raises(EvenhandError, match="made for words, but `clip` is SDXL"):
+        table.check_encoder(WordEncoder("SDXL"))
+    with pytest.raises(EvenhandError, match="other weights"):
+        table.check_encoder(WordEncoder(salt=1))
+    nudged = table.encoder.probes + 0.5 * WordEncoder(salt=1).pooled(["b", "c", "d", "e"])
+    replace(table, encoder=replace(table.encoder, probes=nudged)).check_encoder(WordEncoder())
+    assert "slightly different" in caplog.text
+
+
+def test_saving_never_overwrites_silently(path):
+    TABLE.save(path)
+    with pytest.raises(EvenhandError, match="already exists"):
+        OTHER.save(path)
+    OTHER.save(path, overwrite=True)
+    assert torch.equal(Table.load(path).vectors, OTHER.vectors)
+
+
+def test_a_failed_save_leaves_the_old_file_whole(path, monkeypatch):
+    def full_disk(_):
+        raise OSError(28, "No space left on device")
+
+    before = path.read_bytes()
+    monkeypatch.setattr(os, "fsync", full_disk)
+    with pytest.raises(EvenhandError, match="No space left"):
+        OTHER.save(path, overwrite=True)
+    assert path.read_bytes() == before
+    assert list(path.parent.iterdir()) == [path]
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [lambda b: b"", lambda b: b[:-9], lambda b: b"<html>", lambda b: b[:-1] + bytes([b[-1] ^ 1])],
+)
+def test_a_corrupt_file_is_refused(path, damage):
+    path.write_bytes(damage(path.read_bytes()))
+    with pytest.raises(EvenhandError, match=r"people\.safetensors is damaged"):
+        Table.load(path)
+
+
+@pytest.mark.parametrize(
+    ("change", "dropped", "message"),
+    [
+        ({"format_version": 2}, "", "Update Evenhand"),
+        ({"kind": "rice"}, "", "is a rice file"),
+        ({"groups": []}, "", "do not match"),
+        ({}, "vectors", "needs the tensors vectors, but holds only probes"),
+    ],
+)
+def test_a_file_of_another_kind_or_version_is_refused(path, change, dropped, message):
+    with safe_open(path, "pt") as file:
+        header = json.loads(file.metadata()["evenhand"]) | change
+    tensors = {name: value.clone() for name, value in load_file(path).items() if name != dropped}
+    save_file(tensors, path, {"evenhand": json.dumps(header)})
+    with pytest.raises(EvenhandError, match=message):
+        Table.load(path)
+
+
+@given(st.lists(st.sampled_from(["..", ".", "/", "\\", "a", "C:", " ", "\0", "~"]), max_size=7))
+def test_a_typed_name_stays_in_its_folder(parts):
+    try:
+        name = relative_name("".join(parts))
+    except EvenhandError:
+        return
+    assert os.path.normpath(f"/models/{name}").startswith("/models/")
+    assert not {":", "\\", "\0"} & set(str(name))

@@ -1,0 +1,1 @@
+"""The steering mathematics, on plain tensors and small protocols."""

@@ -1,0 +1,92 @@
+"""Adding a table's vectors to the pooled part of a conditioning."""
+
+import math
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from ..casting.cast import Cast
+from ..casting.errors import EvenhandError
+from ..casting.mix import tidy
+from .conditioning import POOLED, Conditioning, check_rows
+from .table import Table
+from .weighting import check_known, weigh
+
+PAPER_STRENGTH = 1.25
+TOKEN_MODES = ("keep", "mute")
+NO_POOLED_REMEDY = "Use Rewrite Prompt, which works through the tokens."
+
+_MUTED_FLUX_TOKENS = 512
+_POOLED_IGNORED = {768: "SD1.x", 1024: "SD2"}  # by token width
+
+
+def steer(
+    conditioning: Conditioning, table: Table, attribute: str, strength: float, tokens: str = "keep"
+) -> Conditioning:
+    """Push every image toward one attribute, or away from it at a negative strength."""
+    name = tidy(attribute)
+    check_known([name], table.recipe, "table")
+    vector = table.vectors[table.recipe.groups().index((name,))]
+    return _add(conditioning, table, vector[None], strength, tokens)
+
+
+def apply_cast(
+    conditioning: Conditioning,
+    table: Table,
+    cast: Cast,
+    strength: float = PAPER_STRENGTH,
+    tokens: str = "keep",
+) -> Conditioning:
+    """Give each image of the batch a pooled vector of its own."""
+    offsets = weigh(cast, table.recipe, "table") @ table.vectors
+    return _add(conditioning, table, offsets, strength, tokens)
+
+
+def _add(
+    conditioning: Conditioning, table: Table, offsets: Tensor, strength: float, mode: str
+) -> Conditioning:
+    if mode not in TOKEN_MODES:
+        raise EvenhandError(f"`tokens` is 'keep' or 'mute', not {mode!r}.")
+    if not math.isfinite(strength):
+        raise EvenhandError(f"The strength must be a finite number, not {strength}.")
+    steered: Conditioning = []
+    for tokens, original in conditioning:
+        options = dict(original)
+        pooled = _checked_pooled(tokens, options, table)
+        check_rows(max(len(pooled), len(tokens)), len(offsets))
+        if strength and offsets.any():
+            options[POOLED] = pooled + strength * offsets.to(pooled)
+        if mode == "mute":
+            options.pop("attention_mask", None)
+        steered.append([_muted(tokens, table) if mode == "mute" else tokens, options])
+    return steered
+
+
+def _muted(tokens: Tensor, table: Table) -> Tensor:
+    if table.encoder.family.startswith("FLUX"):
+        return tokens.new_zeros(1, _MUTED_FLUX_TOKENS, tokens.shape[-1])
+    return torch.zeros_like(tokens[:1])
+
+
+def _checked_pooled(tokens: Tensor, options: dict[str, Any], table: Table) -> Tensor:
+    pooled: Tensor | None = options.get(POOLED)
+    if pooled is None:
+        raise EvenhandError(
+            "This conditioning has no pooled vector, so a table cannot steer it. Chroma, FLUX.2, "
+            f"Qwen-Image and Z-Image make none. {NO_POOLED_REMEDY}"
+        )
+    found = (pooled.shape[-1], tokens.shape[-1])
+    wanted = (table.vectors.shape[-1], table.encoder.token_width)
+    if found == wanted:
+        return pooled
+    if family := _POOLED_IGNORED.get(tokens.shape[-1]):
+        raise EvenhandError(
+            f"This conditioning is for {family}, which ignores the pooled vector, so a table "
+            f"would do nothing. {NO_POOLED_REMEDY}"
+        )
+    raise EvenhandError(
+        f"The table is for {table.encoder.family} (pooled width {wanted[0]}, token width "
+        f"{wanted[1]}), but the conditioning has widths {found[0]} and {found[1]}. "
+        "Build the table from the same CLIP that encodes the prompt."
+    )
