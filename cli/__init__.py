@@ -1,0 +1,43 @@
+"""The `evenhand` command. Each subcommand imports what it needs only when it runs."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+
+from .. import __version__
+from ..casting.errors import EvenhandError
+from . import demo, sandbox
+
+_EXTRAS = {"diffusers": "sandbox", "open_clip": "sandbox"}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(
+        "evenhand", description="Steer pictures to a mix of people, and measure whether it worked."
+    )
+    parser.add_argument("--version", action="version", version=__version__)
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for module in (demo, sandbox):
+        name = module.__name__.rpartition(".")[2]
+        command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
+        module.add_arguments(command)
+        command.set_defaults(run=module.run)
+    arguments = parser.parse_args(argv)
+    try:
+        arguments.run(arguments)
+    except EvenhandError as error:
+        return _fail(str(error))
+    except ModuleNotFoundError as error:
+        if not (extra := _EXTRAS.get(str(error.name).partition(".")[0])):
+            raise
+        return _fail(
+            f'this needs the [{extra}] extra. In Evenhand\'s folder: pip install ".[{extra}]"'
+        )
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+def _fail(message: str) -> int:
+    print(f"evenhand: {message}", file=sys.stderr)
+    return 1

@@ -1,0 +1,36 @@
+"""What the subcommands share."""
+
+import argparse
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from tqdm import tqdm
+
+from ..casting.errors import EvenhandError
+from ..casting.progress import Progress
+
+
+@contextmanager
+def progress_bar(title: str, unit: str) -> Iterator[Progress]:
+    with tqdm(desc=title, unit=unit, mininterval=0.5) as bar:
+
+        def report(done: int, total: int) -> None:
+            bar.total = total
+            bar.update(done - bar.n)
+
+        yield report
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
+
+
+def make_folder(path: Path) -> None:
+    """Called before the work, so that a bad `--out` does not waste it."""
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise EvenhandError(f"Cannot make the folder {path}: {error.strerror}.") from error

@@ -1,0 +1,55 @@
+"""Runs the sandbox's CLIP-L without ComfyUI, as ComfyUI runs it for SD3."""
+
+from collections.abc import Sequence
+
+import torch
+from open_clip.tokenizer import SimpleTokenizer
+from torch import Tensor
+from transformers import CLIPTextConfig, CLIPTextModelWithProjection
+
+from ..casting.errors import EvenhandError
+from ..vectors.conditioning import POOLED, Conditioning
+from .clip import POSITIONS, WIDTH, clip_weights
+
+_START, _END = 49406, 49407
+
+
+class SandboxEncoder:
+    """An `Encoder` at the sandbox's own width: ComfyUI pads the same numbers with zeros."""
+
+    family = "sandbox"
+    token_width = WIDTH
+
+    def __init__(self) -> None:
+        config = CLIPTextConfig(
+            hidden_size=WIDTH, intermediate_size=4 * WIDTH, num_attention_heads=12,
+            projection_dim=WIDTH,
+        )  # fmt: skip
+        weights = {name: weight.float() for name, weight in clip_weights().items()}
+        with torch.device("meta"):
+            model = CLIPTextModelWithProjection(config)
+        model.load_state_dict(weights, assign=True)
+        model.text_model.embeddings.position_ids = torch.arange(POSITIONS)[None]
+        self.model = model.text_model.eval().requires_grad_(False)
+        self.tokenizer = SimpleTokenizer()
+
+    def pooled(self, prompts: Sequence[str]) -> Tensor:
+        ids, ends = self.tokenize(prompts)
+        return self.states(ids[:, : int(ends.max()) + 1], ends)[1]
+
+    def encode(self, prompt: str) -> Conditioning:
+        tokens, pooled = self.states(*self.tokenize([prompt]))
+        return [[tokens, {POOLED: pooled}]]
+
+    def tokenize(self, prompts: Sequence[str]) -> tuple[Tensor, Tensor]:
+        """Token ids [prompts, 77], padded with the end token, and each end token's position."""
+        rows = [[_START, *self.tokenizer.encode(prompt)] for prompt in prompts]
+        if max(map(len, rows)) >= POSITIONS:
+            raise EvenhandError("Outside ComfyUI the sandbox reads prompts of up to 75 tokens.")
+        ids = torch.tensor([row + [_END] * (POSITIONS - len(row)) for row in rows])
+        return ids, torch.tensor([len(row) for row in rows])
+
+    def states(self, ids: Tensor, ends: Tensor) -> tuple[Tensor, Tensor]:
+        """The penultimate layer's states [prompts, tokens, 768] and the pooled vectors."""
+        out = self.model(input_ids=ids, output_hidden_states=True)
+        return out.hidden_states[-2], out.last_hidden_state[torch.arange(len(ids)), ends]

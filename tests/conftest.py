@@ -1,0 +1,29 @@
+import pytest
+from hypothesis import settings
+
+from evenhand.sandbox.export import export
+from support.server import Server, find_comfy
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def methods():
+    from evenhand.sandbox.methods import Methods
+    from evenhand.sandbox.model import Sandbox
+
+    return Methods(Sandbox())
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    if not find_comfy():
+        pytest.skip("no ComfyUI: set COMFYUI_PATH to run the host tests")
+    base = tmp_path_factory.mktemp("comfy")
+    export(base / "models")
+    # The larger cache keeps models loaded from one test's graph to the next.
+    with Server(base, "--cache-lru", "150") as running:
+        yield running
+    for file in base.rglob("*.safetensors"):
+        file.unlink()

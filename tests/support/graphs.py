@@ -1,0 +1,101 @@
+"""The stock part of a text-to-image graph, for each model family."""
+
+from evenhand.study.graph import Graph
+
+SANDBOX = "evenhand_sandbox.safetensors"
+SANDBOX_MIX = "skin: pale, olive, brown, dark\nhair: short-haired, long-haired"
+NURSE = "a photo portrait of a nurse"
+_FILES = {
+    "sandbox": [],
+    "sd15": ["sd15"],
+    "sdxl": ["sdxl", "clip_g"],
+    "sd35": ["sd35", "clip_g"],
+    "flux": ["flux", "t5"],
+}
+
+
+def make_files(server, *names):
+    for name in set(names) - server.made:
+        graph = Graph()
+        graph.add("KitMake", name=name)
+        server.run(graph)
+        server.made.add(name)
+
+
+class Stock(Graph):
+    """A graph that starts with the loaders of a family, as `model` and `clip`."""
+
+    @classmethod
+    def of(cls, server, family):
+        make_files(server, *_FILES[family])
+        graph = cls()
+        graph.family = family
+        name = SANDBOX if family == "sandbox" else f"{family}.safetensors"
+        small_flux_loads = (
+            "0.3." not in server.get("/system_stats")["system"]["comfyui_version"][:4]
+        )
+        loader = "UNETLoader" if family != "flux" or small_flux_loads else "KitFluxLoader"
+        graph.model = graph.add(loader, unet_name=name)
+        if family == "flux":
+            graph.clip = graph.add("KitSmallT5Loader", type="flux")
+        elif family in ("sd35", "sdxl"):
+            kind = "sd3" if family == "sd35" else "sdxl"
+            names = {"clip_name1": SANDBOX, "clip_name2": "clip_g.safetensors"}
+            graph.clip = graph.add("DualCLIPLoader", **names, type=kind)
+        else:
+            kind = "sd3" if family == "sandbox" else "stable_diffusion"
+            graph.clip = graph.add("CLIPLoader", clip_name=SANDBOX, type=kind)
+        return graph
+
+    def encode(self, text=NURSE):
+        return self.add("CLIPTextEncode", clip=self.clip, text=text)
+
+    def latent(self, batch):
+        kind = "EmptyLatentImage" if self.family in ("sd15", "sdxl") else "EmptySD3LatentImage"
+        return self.add(kind, width=64, height=64, batch_size=batch)
+
+    def table(self, **inputs):
+        small = (
+            {"attributes": SANDBOX_MIX} if self.family == "sandbox" else {"concepts": "cook, pilot"}
+        )
+        return self.add("EvenhandBuildTable", **{"clip": self.clip} | small | inputs)
+
+    def cast(self, latent, **inputs):
+        mix = {"mix": SANDBOX_MIX} if self.family == "sandbox" else {}
+        return self.add("EvenhandCast", latent=latent, **mix | inputs)
+
+    def sample(self, positive, latent, **inputs):
+        steps = 12 if self.family == "sandbox" else 2
+        settings = {"model": self.model, "seed": 5, "steps": steps, "cfg": 1.0}
+        settings |= {"sampler_name": "euler", "scheduler": "simple", "negative": self.encode("")}
+        return self.add("KSampler", positive=positive, latent_image=latent, **settings | inputs)
+
+    def decode(self, samples):
+        return self.add("VAEDecode", samples=samples, vae=self.add("VAELoader", vae_name=SANDBOX))
+
+    def save(self, samples):
+        return self.add("SaveImage", images=self.decode(samples))[0]
+
+
+def on_small_models(server, nodes, family):
+    """Somebody's graph, with its loaders swapped for the small models and its sizes cut down."""
+    graph = Stock.of(server, family)
+    vae = graph.add("VAELoader", vae_name=SANDBOX)
+    swaps = {
+        "UNETLoader": [graph.model],
+        "DualCLIPLoader": [graph.clip],
+        "VAELoader": [vae],
+        "CheckpointLoaderSimple": [graph.model, graph.clip, vae],
+    }
+
+    def moved(name, value):
+        if not isinstance(value, list):
+            return {"width": 64, "height": 64, "steps": 2}.get(name, value)
+        source = nodes[value[0]]["class_type"]
+        return swaps[source][value[1]] if source in swaps else [f"their{value[0]}", value[1]]
+
+    for key, node in nodes.items():
+        if node["class_type"] not in swaps:
+            inputs = {name: moved(name, value) for name, value in node["inputs"].items()}
+            graph.nodes[f"their{key}"] = {"class_type": node["class_type"], "inputs": inputs}
+    return graph

@@ -1,0 +1,7 @@
+from evenhand.sandbox.reader import CLASSES, read_pixels
+
+
+def people(pictures):
+    """Each sandbox picture as 'skin, hair, profession'."""
+    seen = [[CLASSES[axis][i] for i in p.argmax(1)] for axis, p in read_pixels(pictures).items()]
+    return [", ".join(person) for person in zip(*seen, strict=True)]

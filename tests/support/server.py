@@ -1,0 +1,134 @@
+"""A real ComfyUI on loopback, with this pack and the test kit installed."""
+
+import io
+import json
+import os
+import socket
+import subprocess
+import sys
+import time
+import urllib.error
+import urllib.parse
+import urllib.request
+from pathlib import Path
+
+import numpy as np
+import torch
+from PIL import Image
+
+from . import ROOT
+
+
+def find_comfy():
+    """ComfyUI's folder and its Python, or None."""
+    if named := os.environ.get("COMFYUI_PATH"):
+        assert (Path(named) / "main.py").is_file(), f"COMFYUI_PATH={named} holds no main.py"
+    places = [named, ROOT.parent.parent, Path.home() / "comfy" / "ComfyUI"]
+    for folder in map(Path, filter(None, places)):
+        if (folder / "main.py").is_file() and (folder / "comfy").is_dir():
+            own = [folder / venv / "bin" / "python" for venv in (".venv", "venv")]
+            python = os.environ.get("COMFYUI_PYTHON") or next(filter(Path.exists, own), None)
+            return folder, str(python or sys.executable)
+    return None
+
+
+class HostError(Exception):
+    pass
+
+
+class Server:
+    def __init__(self, base, *flags):
+        self.base, self.flags = base, flags
+        (base / "custom_nodes").mkdir(parents=True, exist_ok=True)
+        for name, target in (("Any-Folder_name", ROOT), ("kit", ROOT / "tests" / "host" / "kit")):
+            if not (base / "custom_nodes" / name).exists():
+                (base / "custom_nodes" / name).symlink_to(target)
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            self.port = probe.getsockname()[1]
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.log = base / f"server-{self.port}.log"
+        self.made = set()
+
+    def __enter__(self):
+        folder, python = find_comfy()
+        command = [python, "main.py", "--cpu", "--listen", "127.0.0.1", "--port", str(self.port)]
+        command += ["--disable-api-nodes", "--base-directory", str(self.base), *self.flags]
+        command += ["--database-url", "sqlite:///:memory:"]
+        with self.log.open("w") as log:
+            self.process = subprocess.Popen(command, cwd=folder, stdout=log, stderr=log)
+        for _ in range(900):
+            assert self.process.poll() is None, self.log.read_text()
+            try:
+                self.definitions = self.get("/object_info")
+                return self
+            except OSError:
+                time.sleep(0.2)
+        self.__exit__()
+        raise TimeoutError(self.log.read_text())
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.wait()
+
+    def fetch(self, path, body=None):
+        data = None if body is None else json.dumps(body).encode()
+        request = urllib.request.Request(
+            self.url + path, data, {"Content-Type": "application/json"}
+        )
+        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        with opener.open(request, timeout=60) as response:
+            return response.read()
+
+    def get(self, path):
+        return json.loads(self.fetch(path))
+
+    def queue(self, graph):
+        """Inputs that the graph leaves out take their defaults, as in the editor."""
+        nodes = {key: self._with_defaults(node) for key, node in graph.nodes.items()}
+        try:
+            answer = json.loads(self.fetch("/prompt", {"prompt": nodes, "client_id": "tests"}))
+        except urllib.error.HTTPError as error:
+            raise HostError(error.read().decode()) from None
+        if answer["node_errors"]:
+            raise HostError(json.dumps(answer["node_errors"]))
+        return answer["prompt_id"]
+
+    def _with_defaults(self, node):
+        defaults = {}
+        for name, (kind, *rest) in self.definitions[node["class_type"]]["input"][
+            "required"
+        ].items():
+            options = rest[0] if rest else {}
+            choices = kind if isinstance(kind, list) else options.get("options")
+            if "default" in options or choices:
+                defaults[name] = options["default"] if "default" in options else choices[0]
+        return {**node, "inputs": defaults | node["inputs"]}
+
+    def wait(self, job):
+        for _ in range(12000):
+            if entry := self.get(f"/history/{job}").get(job):
+                for kind, message in entry["status"]["messages"]:
+                    if kind == "execution_error":
+                        trace = "".join(message["traceback"][-4:])
+                        raise HostError(f"{message['exception_message']}\n{trace}")
+                    if kind == "execution_interrupted":
+                        raise HostError("interrupted")
+                return entry["outputs"]
+            time.sleep(0.05)
+        raise TimeoutError(job)
+
+    def run(self, graph):
+        return self.wait(self.queue(graph))
+
+    def values(self, graph, *links):
+        """Run the graph, and give what those outputs held."""
+        graph = type(graph)(graph.nodes)
+        dumps = [graph.add("KitDump", value=link)[0] for link in links]
+        outputs = self.run(graph)
+        return [torch.load(outputs[dump]["path"][0]) for dump in dumps]
+
+    def pictures(self, node_output):
+        """The saved pixels, [n, height, width, 3]."""
+        files = [self.fetch("/view?" + urllib.parse.urlencode(i)) for i in node_output["images"]]
+        return np.stack([Image.open(io.BytesIO(file)).convert("RGB") for file in files])

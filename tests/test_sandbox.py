@@ -1,0 +1,52 @@
+import csv
+import hashlib
+from itertools import product
+from random import Random
+from statistics import mean
+
+import numpy as np
+import pytest
+
+from evenhand.cli import main
+from evenhand.sandbox.clip import clip_weights
+from evenhand.sandbox.portraits import draw_portrait
+from evenhand.sandbox.world import HAIRS, PROFESSIONS, SKINS
+from support.pixels import people
+
+
+def test_the_reader_gets_back_what_was_drawn():
+    drawn, random = list(product(SKINS, HAIRS, PROFESSIONS)), Random(1)
+    pictures = np.stack([draw_portrait(*person, random) for person in drawn])
+    assert people(pictures) == [", ".join(person) for person in drawn]
+    green = np.full((1, 64, 64, 3), (0, 255, 0))
+    assert people(green)[0].split(", ")[::2] == ["other", "other"]
+
+
+def test_the_encoders_weights_are_those_that_the_denoiser_was_trained_with():
+    digest = hashlib.sha256()
+    for weight in clip_weights().values():
+        digest.update(weight.numpy().tobytes())
+    assert digest.hexdigest()[:16] == "bfb1e50012b0f2aa"
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    out = tmp_path_factory.mktemp("demo")
+    assert main(["demo", "--out", str(out)]) == 0
+    with (out / "summary.csv").open(encoding="utf-8-sig") as file:
+        rows = list(csv.DictReader(file))
+
+    def figure(method, name):
+        values = [float(row[name]) for row in rows if row["method"] == method]
+        assert len(values) == 12
+        return mean(values)
+
+    return figure
+
+
+def test_the_demo_shows_the_bias_and_its_cure(demo):
+    assert demo("default", "entropy_skin") <= 0.45
+    assert demo("table", "hit_rate") >= 0.90
+    assert demo("table", "concept_kept") >= 0.97
+    assert demo("prompt", "hit_rate") >= 0.93
+    assert demo("table_kept", "hit_rate") < demo("table", "hit_rate")
