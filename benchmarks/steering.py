@@ -1,0 +1,83 @@
+"""What steering costs inside ComfyUI. Run it with ComfyUI's Python."""
+
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import torch
+
+if TYPE_CHECKING:
+    from .timing import best_seconds, start_host
+else:
+    from timing import best_seconds, start_host
+
+SANDBOX = "evenhand_sandbox.safetensors"
+Call = Callable[..., Any]
+
+
+def count_calls(module: torch.nn.Module, work: Callable[[], object]) -> int:
+    calls: list[None] = []
+    with module.register_forward_pre_hook(lambda *_: calls.append(None)):
+        work()
+    return len(calls)
+
+
+def table_speed(call: Call) -> None:
+    clip = call("CLIPLoader", clip_name=SANDBOX, type="sd3")
+    recipe = call("EvenhandBuildTable", clip=clip).recipe
+    prompts = [prompt for group in [(), *recipe.groups()] for prompt in recipe.prompts(group)]
+    stock, ours = best_seconds(
+        lambda: [call("CLIPTextEncode", clip=clip, text=prompt) for prompt in prompts],
+        lambda: call("EvenhandBuildTable", clip=clip),
+        repeats=2,
+    )
+    print(
+        f"{len(prompts)} stock encodes of CLIP-L alone / Build Table: {stock / ours:.1f}x ({ours:.2f} s)"
+    )
+    call("KitMake", name="t5")
+    flux = call("KitSmallT5Loader", type="flux")
+    t5 = flux.cond_stage_model.t5xxl
+    built = count_calls(t5, lambda: call("EvenhandBuildTable", clip=flux))
+    encoded = count_calls(t5, lambda: call("CLIPTextEncode", clip=flux, text="a nurse"))
+    print(f"T5 passes: {built} for Build Table, {encoded} for one stock encode")
+
+
+def cast_cost(call: Call) -> None:
+    model = call("UNETLoader", unet_name=SANDBOX)
+    clip = call("CLIPLoader", clip_name=SANDBOX, type="sd3")
+    table, plain = (
+        call("EvenhandBuildTable", clip=clip),
+        call("CLIPTextEncode", clip=clip, text="a nurse"),
+    )
+    latent = {"samples": torch.zeros(8, 16, 8, 8)}
+
+    def steer(run: int = 0) -> Any:
+        cast = call("EvenhandCast", latent=latent, run=run)
+        return call("EvenhandApplyCast", conditioning=plain, table=table, cast=cast)
+
+    def sample(positive: Any) -> Any:
+        settings = {"steps": 12, "cfg": 1.0, "negative": plain, "latent_image": latent}
+        return call("KSampler", model=model, positive=positive, **settings)
+
+    first, sampling = best_seconds(steer, lambda: sample(plain), repeats=9)
+    print(f"Cast + Apply Cast / sampling 8 sandbox images: {first / sampling:.2%}")
+    first, late = best_seconds(steer, lambda: steer(10**9), repeats=200)
+    print(f"Run one billion / run 0: {late / first:.2f}")
+    denoiser = model.model.diffusion_model
+    passes = (
+        count_calls(denoiser, lambda: sample(plain)),
+        count_calls(denoiser, lambda: sample(steer())),
+    )
+    print(f"Denoiser passes: {passes[0]} unsteered, {passes[1]} steered")
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as base, torch.inference_mode():
+        call = start_host(Path(base))
+        for benchmark in (table_speed, cast_cost):
+            benchmark(call)
+
+
+if __name__ == "__main__":
+    main()

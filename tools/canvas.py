@@ -1,0 +1,110 @@
+"""Lays a graph out in titled columns, and writes it in the editor's own format."""
+
+from typing import Any
+
+from evenhand.study.graph import Graph, Link
+
+from .definitions import definitions, inputs_of, is_widget
+
+_DEFINITIONS = definitions()
+_TITLE, _GAP, _MARGIN = 30, 22, 14
+_DISPLAY_HEIGHTS = {"SaveImage": 400, "PreviewImage": 380, "PreviewAny": 190}
+_OURS = {"color": "#233", "bgcolor": "#355"}
+
+
+class Canvas(Graph):
+    """A graph in which every widget has its value, and every node a place."""
+
+    def __init__(self, note: str, downloads: dict[str, tuple[str, str]]) -> None:
+        super().__init__()
+        self.note, self.downloads = note, downloads
+        self.columns: list[tuple[str, int, list[str]]] = []
+        self.titles: dict[str, str] = {}
+
+    def column(self, title: str, width: int = 340) -> None:
+        self.columns.append((title, width, []))
+
+    def add(self, class_type: str, /, title: str = "", **inputs: Any) -> Link:
+        for name, (kind, options) in inputs_of(_DEFINITIONS[class_type]).items():
+            if is_widget(kind) and name not in inputs:
+                inputs[name] = options["default"] if "default" in options else kind[0]
+        link = super().add(class_type, **inputs)
+        self.columns[-1][2].append(link[0])
+        self.titles[link[0]] = title
+        return link
+
+    def to_editor(self) -> dict[str, Any]:
+        nodes = {key: self._node(key) for key in self.nodes}
+        links: list[list[Any]] = []
+        for key, node in nodes.items():
+            for slot, socket in enumerate(node["inputs"]):
+                if source := self.nodes[key]["inputs"].get(socket["name"]):
+                    socket["link"] = len(links) + 1
+                    origin = nodes[source[0]]["outputs"][source[1]]
+                    origin["links"].append(socket["link"])
+                    ends = [int(source[0]), source[1], int(key), slot]
+                    links.append([socket["link"], *ends, origin["type"]])
+        note = {"id": len(nodes) + 1, "type": "MarkdownNote", "title": "Read me", "flags": {}}
+        note |= {"pos": [0, _TITLE], "size": [360, 560], "mode": 0, "order": 0, "properties": {}}
+        note |= {"widgets_values": [self.note], "color": "#432", "bgcolor": "#653"}
+        return {
+            "last_node_id": note["id"],
+            "last_link_id": len(links),
+            "groups": self._place(nodes),
+            "nodes": [*nodes.values(), note],
+            "links": links,
+            "config": {},
+            "extra": {"ds": {"scale": 0.62, "offset": [130, 170]}},
+            "version": 0.4,
+        }
+
+    def _node(self, key: str) -> dict[str, Any]:
+        kind, given = self.nodes[key]["class_type"], self.nodes[key]["inputs"]
+        definition = _DEFINITIONS[kind]
+        sockets, linked_widgets, values, height = [], [], [], 0
+        for name, (type_, options) in inputs_of(definition).items():
+            socket = {"name": name, "type": type_, "link": None}
+            if not is_widget(type_):
+                sockets.append(socket)
+                continue
+            linked = isinstance(given[name], list)
+            linked_widgets += [socket | {"widget": {"name": name}}] * linked
+            values.append(options["default"] if linked else given[name])
+            height += 76 if options.get("multiline") else 24
+            if control := options.get("control_after_generate"):
+                values.append("fixed" if control is True else control)
+                height += 24
+        height += 20 * max(len(sockets), len(definition["output"])) + 16
+        outputs = zip(definition["output_name"], definition["output"], strict=True)
+        properties: dict[str, Any] = {"Node name for S&R": kind}
+        if files := [value for value in values if value in self.downloads]:
+            properties["models"] = [
+                {"name": file, "directory": self.downloads[file][0], "url": self.downloads[file][1]}
+                for file in files
+            ]
+        return {
+            "id": int(key),
+            "type": kind,
+            **({"title": self.titles[key]} if self.titles[key] else {}),
+            "size": [0, _DISPLAY_HEIGHTS.get(kind, height)],
+            "flags": {},
+            "order": int(key),
+            "mode": 0,
+            "inputs": sockets + linked_widgets,
+            "outputs": [{"name": name, "type": type_, "links": []} for name, type_ in outputs],
+            "properties": properties,
+            "widgets_values": values,
+            **(_OURS if kind.startswith("Evenhand") else {}),
+        }
+
+    def _place(self, nodes: dict[str, dict[str, Any]]) -> list[dict[str, Any]]:
+        groups, left = [], 360 + _GAP
+        for number, (title, width, keys) in enumerate(self.columns, 1):
+            top = 2 * _TITLE + _MARGIN
+            for key in keys:
+                nodes[key]["pos"], nodes[key]["size"][0] = [left + _MARGIN, top], width
+                top += nodes[key]["size"][1] + _TITLE + _GAP
+            bounding = [left, 0, width + 2 * _MARGIN, top - _TITLE]
+            groups.append({"id": number, "title": title, "bounding": bounding, "color": "#3f789e"})
+            left += width + 2 * _MARGIN + _GAP
+        return groups
