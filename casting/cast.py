@@ -30,6 +30,14 @@ class Cast:
     def __len__(self) -> int:
         return len(self.roles)
 
+    def __add__(self, other: "Cast") -> "Cast":
+        """These images, then the other's."""
+        if self.mix != other.mix:
+            raise EvenhandError("These casts are of different mixes. Use a report for each.")
+        return Cast(
+            self.mix, self.roles + other.roles, tuple(dict.fromkeys(self.notes + other.notes))
+        )
+
     def listing(self) -> str:
         return "\n".join(map(str, self.roles))
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from .. import __version__
 from ..casting.errors import EvenhandError
-from . import demo, sandbox
+from . import audit, demo, sandbox
 
 _EXTRAS = {"diffusers": "sandbox", "open_clip": "sandbox"}
 
@@ -17,7 +17,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     )
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in (demo, sandbox):
+    for module in (demo, sandbox, audit):
         name = module.__name__.rpartition(".")[2]
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
         module.add_arguments(command)

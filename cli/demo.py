@@ -3,19 +3,25 @@
 import argparse
 from pathlib import Path
 
-from .terminal import make_folder, positive, progress_bar
+from .terminal import make_folder, names, positive, progress_bar
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, default=Path("out/demo"), metavar="DIR",
                         help="where report.html and summary.csv go (default: out/demo)")  # fmt: skip
     parser.add_argument("--images", type=positive, default=32, help="for each prompt (default: 32)")
+    parser.add_argument("--methods", type=names, help="such as table,prompt (default: all)")
 
 
 def run(arguments: argparse.Namespace) -> None:
+    from ..eval.readers.selection import check_names
     from ..sandbox.demo import run_demo
+    from ..sandbox.methods import Methods
 
+    chosen = arguments.methods or Methods.NAMES
+    check_names(chosen, Methods.NAMES, "methods")
     make_folder(arguments.out)
     with progress_bar("Steering the sandbox", "batch") as progress:
-        summary = run_demo(arguments.out, arguments.images, progress)
-    print(f"{summary}\n\nOpen {arguments.out / 'report.html'}")
+        report = run_demo(arguments.images, chosen, progress)
+    report.save(arguments.out)
+    print(f"{report.overview()}\n\nOpen {arguments.out / 'report.html'}")

@@ -8,6 +8,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from ..casting.errors import EvenhandError
+from ..casting.phrasing import parse_list
 from ..casting.progress import Progress
 
 
@@ -26,6 +27,10 @@ def positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
     return int(text)
+
+
+def names(text: str) -> tuple[str, ...]:
+    return parse_list(text.lower().replace(" ", ","))
 
 
 def make_folder(path: Path) -> None:

@@ -8,7 +8,7 @@ import matplotlib
 from matplotlib.figure import Figure
 from PIL import Image
 
-COLOUR, MUTED, INK = "#2a7f8e", "#b9bec6", "#20242b"
+COLOUR, MISS, MUTED, INK = "#2a7f8e", "#c8372d", "#b9bec6", "#20242b"
 
 
 @contextmanager
@@ -27,3 +27,7 @@ def to_image(figure: Figure) -> Image.Image:
 
 def clipped(label: str, length: int = 32) -> str:
     return label if len(label) <= length else label[: length - 1] + "\u2026"
+
+
+def shown(figure: float | None, decimals: int = 2) -> str:
+    return "undefined" if figure is None else f"{figure:.{decimals}f}"

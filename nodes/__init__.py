@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from . import casts, steering, tables
+from . import casts, readers, report, steering, tables
 
 _NODES = {
     "EvenhandBuildTable": (tables.BuildTable, "Build Table"),
@@ -13,6 +13,12 @@ _NODES = {
     "EvenhandSteer": (steering.Steer, "Steer"),
     "EvenhandApplyCast": (steering.ApplyCast, "Apply Cast"),
     "EvenhandRewritePrompt": (steering.RewritePrompt, "Rewrite Prompt"),
+    "EvenhandFairFace": (readers.ReadFairFace, "FairFace"),
+    "EvenhandAsk": (readers.ReadAsk, "Ask"),
+    "EvenhandSkinTone": (readers.ReadSkinTone, "Skin Tone"),
+    "EvenhandCoherence": (readers.ReadCoherence, "Coherence"),
+    "EvenhandSandboxReader": (readers.ReadSandbox, "Sandbox Reader"),
+    "EvenhandReport": (report.MakeReport, "Report"),
 }
 
 NODE_CLASS_MAPPINGS: dict[str, Any] = {key: node for key, (node, _) in _NODES.items()}

@@ -8,7 +8,7 @@ from ..casting.phrasing import PAPER_ATTRIBUTES, PAPER_CONCEPTS
 Input = tuple[Any, dict[str, Any]]
 Inputs = dict[str, dict[str, Input]]
 
-TABLE, CAST = "EVENHAND_TABLE", "EVENHAND_CAST"
+TABLE, CAST, READINGS = "EVENHAND_TABLE", "EVENHAND_CAST", "EVENHAND_READINGS"
 MAX_SEED = 2**53 - 1  # the largest integer that the editor holds exactly
 
 

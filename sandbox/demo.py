@@ -1,65 +1,62 @@
 """Runs every method on the held-out prompts, and reports what came out."""
 
-import base64
-import csv
-import io
+from collections.abc import Mapping, Sequence
 from itertools import product
-from pathlib import Path
-from statistics import mean
-from typing import Any
 
-import numpy as np
-from jinja2 import Environment
 from PIL import Image
-from scipy.stats import entropy
+from torch import Tensor
 
-from ..casting.cast import deal
-from ..casting.progress import Progress, in_chunks
-from ..eval.sheets import contact_sheet
-from ..files import write_atomically
-from .methods import Methods
+from ..casting.cast import Cast, deal
+from ..casting.progress import Progress, in_chunks, silent
+from ..eval.pictures import Picture
+from ..eval.readings import Readings, read
+from ..eval.report import Report
+from ..eval.summary import Audit, audit
+from .methods import Method, Methods
 from .model import Sandbox, seeded_noise
-from .reader import CLASSES, read_pixels
+from .reader import PixelReader
 from .world import DEMO_PROMPTS, MIX
 
-_FIGURES = ("hit_rate", "concept_kept", "entropy_skin", "entropy_hair")
-_PAGE = """<!doctype html><meta charset="utf-8"><title>Evenhand demo</title><h1>Evenhand demo</h1>
-<pre>{{ summary }}</pre>{% for prompt, sheets in prompts.items() %}<h2>{{ prompt }}</h2>
-{% for method, sheet in sheets.items() %}<figure style="display:inline-block">
-<img src="data:image/png;base64,{{ sheet }}"><figcaption>{{ method }}</figcaption></figure>
-{% endfor %}{% endfor %}"""
+_ABOUT = (
+    "The sandbox is a miniature SD3.5 with a planted bias. It shows that a method works as built, "
+    "and says nothing certain about a real model. No table or plug-in was fitted on these four "
+    "professions, nor on the last two of the three wordings. Chance is a hit rate of 0.125."
+)
 
 
-def run_demo(out: Path, images: int, progress: Progress) -> str:
-    methods, cast = Methods(Sandbox()), deal(MIX, images)
-    rows: list[dict[str, Any]] = []
-    sheets: dict[str, dict[str, str]] = {prompt: {} for prompt in DEMO_PROMPTS}
-    jobs = list(product(Methods.NAMES, enumerate(DEMO_PROMPTS.items())))
-    for ((name, (seed, (prompt, concept))),) in in_chunks(jobs, 1, progress):
-        latents = getattr(methods, name)(prompt, cast, seeded_noise(seed, images))
-        pictures = methods.sandbox.decode(latents)
-        seen = {a: np.array(CLASSES[a])[p.argmax(1)] for a, p in read_pixels(pictures).items()}
-        people = zip(cast.roles, zip(seen["skin"], seen["hair"], strict=True), strict=True)
-        row = {"method": name, "prompt": prompt}
-        rows.append(row)
-        rows[-1]["hit_rate"] = mean(role.attributes == person for role, person in people)
-        rows[-1]["concept_kept"] = np.mean(seen["profession"] == concept)
-        for axis in MIX.axes:
-            counts = [np.sum(seen[axis.name] == name) for name in axis.attributes]
-            rows[-1][f"entropy_{axis.name}"] = entropy(counts, base=len(counts))
-        png = io.BytesIO()
-        contact_sheet([Image.fromarray(picture) for picture in pictures]).save(png, "png")
-        sheets[prompt][name] = base64.b64encode(png.getvalue()).decode()
-    table = io.StringIO()
-    writer = csv.DictWriter(table, rows[0])
-    writer.writeheader()
-    writer.writerows(rows)
-    write_atomically(out / "summary.csv", table.getvalue().encode())
-    summary = "\n".join(
-        f"{name:12}"
-        + "".join(f" {f} {mean(r[f] for r in rows if r['method'] == name):.3f}" for f in _FIGURES)
-        for name in Methods.NAMES
+def read_latents(sandbox: Sandbox, latents: Tensor, concept: str) -> Readings:
+    images = enumerate(map(Image.fromarray, sandbox.decode(latents)), 1)
+    return read(
+        (Picture(image, f"image {number}") for number, image in images), [PixelReader(concept)]
     )
-    page = Environment(autoescape=True).from_string(_PAGE).render(summary=summary, prompts=sheets)
-    write_atomically(out / "report.html", page.encode())
-    return summary
+
+
+def compare(
+    sandbox: Sandbox,
+    methods: Mapping[str, Method],
+    prompts: Mapping[str, str],
+    cast: Cast,
+    first_seed: int = 0,
+    progress: Progress = silent,
+) -> Sequence[Audit]:
+    """Each method on each prompt, with the same noise. One named `default` is the baseline."""
+    audits: dict[tuple[str, str], Audit] = {}
+    jobs = list(product(methods, enumerate(prompts, first_seed)))
+    for ((name, (seed, prompt)),) in in_chunks(jobs, 1, progress):
+        latents = methods[name](prompt, cast, seeded_noise(seed, len(cast)))
+        readings, baseline = (
+            read_latents(sandbox, latents, prompts[prompt]),
+            audits.get(("default", prompt)),
+        )
+        audits[name, prompt] = audit(readings, cast, baseline, method=name, prompt=prompt)
+    return list(audits.values())
+
+
+def run_demo(
+    images: int = 32, names: Sequence[str] = Methods.NAMES, progress: Progress = silent
+) -> Report:
+    cast, methods = deal(MIX, images), Methods(Sandbox())
+    chosen = {name: getattr(methods, name) for name in dict.fromkeys(["default", *names])}
+    audits = compare(methods.sandbox, chosen, DEMO_PROMPTS, cast, progress=progress)
+    legend = " ".join(f"{name}: {method.__doc__}" for name, method in chosen.items())
+    return Report("Evenhand on the sandbox model", audits, (_ABOUT, legend), most_shown=8)

@@ -4,15 +4,49 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from ..casting.errors import EvenhandError
+from ..casting.mix import tidy
+from ..eval.pictures import Picture
+from ..eval.readings import OTHER, About, Reading, believe
+from .portraits import SIZE
 from .world import HAIRS, PROFESSIONS, SKINS, Colour
 
-UNCLEAR = "other"
-CLASSES = {"skin": (*SKINS, UNCLEAR), "hair": HAIRS, "profession": (*PROFESSIONS, UNCLEAR)}
+CLASSES = {"skin": (*SKINS, OTHER), "hair": HAIRS, "profession": (*PROFESSIONS, OTHER)}
 
 _TOO_FAR = 50.0  # a colour this far from every known one is none of them
 _SOFTNESS = 20.0
 _SHOULDERS = [*range(11, 19), *range(45, 53)]
 _BESIDE_THE_JAW = [*range(13, 17), *range(47, 51)]
+_PERSON = ((10 / SIZE, 6 / SIZE, 54 / SIZE, 1.0), (4 / SIZE, 48 / SIZE, 60 / SIZE, 1.0))
+
+
+class PixelReader:
+    """With a profession, `coherence` is its probability and `concept_kept` whether it won."""
+
+    def __init__(self, concept: str = "") -> None:
+        self.concept = next((name for name in PROFESSIONS if tidy(name) == tidy(concept)), None)
+        if concept.strip() and not self.concept:
+            raise EvenhandError(
+                f"The sandbox knows no '{concept}'. It knows: {', '.join(PROFESSIONS)}."
+            )
+        self.about = About(
+            "sandbox",
+            {"skin": tuple(SKINS), "hair": HAIRS},
+            ("concept_kept", "coherence") if self.concept else (),
+            {
+                "method": "the nearest known colour of the face, of the shoulders, and beside the jaw"
+            },
+            "This reader understands only the sandbox's drawings.",
+        )
+
+    def read(self, picture: Picture) -> Reading:
+        pixels = np.asarray(picture.image.resize((SIZE, SIZE)))[None]
+        beliefs = {axis: believe(CLASSES[axis], p[0]) for axis, p in read_pixels(pixels).items()}
+        profession, numbers = beliefs.pop("profession"), {}
+        if self.concept:
+            numbers["concept_kept"] = float(profession.label == self.concept)
+            numbers["coherence"] = profession.probabilities[self.concept]
+        return Reading(beliefs, numbers, _PERSON)
 
 
 def read_pixels(pictures: np.ndarray) -> dict[str, np.ndarray]:

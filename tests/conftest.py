@@ -22,8 +22,10 @@ def server(tmp_path_factory):
         pytest.skip("no ComfyUI: set COMFYUI_PATH to run the host tests")
     base = tmp_path_factory.mktemp("comfy")
     export(base / "models")
+    (base / "paths.yaml").write_text("more:\n  vqa: elsewhere/vqa\n")
+    extra = "--extra-model-paths-config", str(base / "paths.yaml")
     # The larger cache keeps models loaded from one test's graph to the next.
-    with Server(base, "--cache-lru", "150") as running:
+    with Server(base, "--cache-lru", "150", *extra) as running:
         yield running
     for file in base.rglob("*.safetensors"):
         file.unlink()

@@ -8,7 +8,7 @@ from .definitions import definitions, inputs_of, is_widget
 
 _DEFINITIONS = definitions()
 _TITLE, _GAP, _MARGIN = 30, 22, 14
-_DISPLAY_HEIGHTS = {"SaveImage": 400, "PreviewImage": 380, "PreviewAny": 190}
+_DISPLAY_HEIGHTS = {"SaveImage": 400, "PreviewImage": 380, "PreviewAny": 190, "EvenhandReport": 620}
 _OURS = {"color": "#233", "bgcolor": "#355"}
 
 

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from evenhand.study.graph import output
+from evenhand.study.graph import Link, output
 
 from .families import FLUX, SANDBOX, SD35, Example, Family
 
@@ -13,10 +13,24 @@ _NEEDS_SANDBOX = (
     "Needs the sandbox model. In `custom_nodes`, with ComfyUI's Python: "
     "`python -m evenhand sandbox ../models`. It draws at 64 px only."
 )
+_READERS = (
+    "**Ask** and **Coherence** download BLIP (1.5 GB) when first run. Set Coherence's concept to "
+    "your prompt's subject. For race, **FairFace** is the better reader; it needs a manual download."
+)
 _TOKENS = """**tokens: mute** is the paper's setting. Steering is strong, but the model sees only \
 the pooled gist of your first 75 tokens, so details, lettering and layout are lost.
 
 **tokens: keep** leaves your whole prompt in force, which can drown out the steering."""
+
+
+def _steer(graph: Example) -> tuple[Link, Link]:
+    graph.column("Evenhand")
+    table = graph.add("EvenhandBuildTable", clip=graph.clip, attributes=graph.family.mix)
+    cast = graph.add("EvenhandCast", mix=graph.family.mix, latent=graph.latent)
+    steered = graph.add(
+        "EvenhandApplyCast", conditioning=graph.positive, table=table, cast=cast, tokens="mute"
+    )
+    return cast, steered
 
 
 def table_cast(family: Family, heading: str) -> Example:
@@ -24,19 +38,37 @@ def table_cast(family: Family, heading: str) -> Example:
         "Type the mix in **Cast**, and list the same attributes in **Build Table**. "
         "A batch of 8 asks for each combination once."
     )
-    graph = Example(family, f"{heading}\n\n{intro}\n\n{_TOKENS}")
+    readers = "" if family is SANDBOX else f"\n\n{_READERS}"
+    graph = Example(family, f"{heading}\n\n{intro}\n\n{_TOKENS}{readers}")
     graph.prompts()
-    graph.column("Evenhand")
-    table = graph.add("EvenhandBuildTable", clip=graph.clip, attributes=family.mix)
-    cast = graph.add("EvenhandCast", mix=family.mix, latent=graph.latent)
-    steered = graph.add(
-        "EvenhandApplyCast", conditioning=graph.positive, table=table, cast=cast, tokens="mute"
-    )
+    cast, steered = _steer(graph)
     graph.column("Sample")
     images = graph.sample(steered)
     graph.add("PreviewAny", "Who is in each image", source=output(cast, 1))
-    graph.column("Result", 480)
+    graph.column("Result")
     graph.add("SaveImage", images=images)
+    readings = graph.read(images)
+    graph.column("Audit", 480)
+    graph.add("EvenhandReport", readings=readings, cast=cast)
+    return graph
+
+
+def before_and_after(family: Family, extra: str) -> Example:
+    graph = Example(
+        family,
+        "## Did it work?\n\nThe same seed is sampled with and without steering. **Report** gives "
+        "the change in each figure, and how much of the scene around the person was kept. Keep "
+        f"the two seeds equal.\n\nThe page, CSV and JSON go to `output/evenhand/`.\n\n{extra}",
+    )
+    graph.prompts(batch=16)
+    cast, steered = _steer(graph)
+    graph.column("Unsteered")
+    before = graph.read(graph.sample(graph.positive))
+    graph.column("Steered")
+    after = graph.read(graph.sample(steered))
+    graph.column("Audit", 480)
+    report = graph.add("EvenhandReport", readings=after, cast=cast, baseline=before)
+    graph.add("PreviewAny", "Figures", source=output(report, 1))
     return graph
 
 
@@ -49,6 +81,8 @@ def examples() -> dict[str, Example]:
             "26 steps, guidance 3.5, 512 px.",
         ),
         "sd35": table_cast(SD35, "## A mix on SD3.5"),
+        "sandbox_before_and_after": before_and_after(SANDBOX, _NEEDS_SANDBOX),
+        "flux_before_and_after": before_and_after(FLUX, _READERS),
     }
 
 

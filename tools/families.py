@@ -67,6 +67,13 @@ class Example(Canvas):
         side = self.family.side
         self.latent = self.add("EmptySD3LatentImage", width=side, height=side, batch_size=batch)
 
+    def read(self, images: Link) -> Link:
+        """Readers that need no manual download."""
+        if self.family is SANDBOX:
+            return self.add("EvenhandSandboxReader", images=images)
+        asked = self.add("EvenhandAsk", images=images, attributes=self.family.mix)
+        return self.add("EvenhandCoherence", images=images, readings=asked, git=False, vilt=False)
+
     def sample(self, positive: Link, title: str = "", **inputs: Any) -> Link:
         if self.family is FLUX:
             positive = self.add("FluxGuidance", conditioning=positive)

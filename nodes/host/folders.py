@@ -1,6 +1,8 @@
 """The host's model folders, extra model paths included."""
 
+from contextlib import suppress
 from importlib.util import find_spec
+from itertools import count
 from pathlib import Path
 
 from ...casting.errors import EvenhandError
@@ -43,6 +45,20 @@ def path_to_load(name: str) -> Path:
     raise EvenhandError(
         f"{_file_name(name)} is not in {folders[0]}. Copy it there, or choose another."
     )
+
+
+def new_output_folder(name: str, keep: bool) -> tuple[Path, dict[str, str]]:
+    """The next free `<name>_00001`, and the address by which the editor fetches its files."""
+    import folder_paths
+
+    kind, relative = "output" if keep else "temp", relative_name(name)
+    root = Path(folder_paths.get_directory_by_type(kind))
+    for number in count(1):
+        subfolder = f"{relative}_{number:05}"
+        with suppress(FileExistsError):
+            (root / subfolder).mkdir(parents=True)
+            break
+    return root / subfolder, {"subfolder": subfolder, "type": kind}
 
 
 def _file_name(name: str) -> str:

@@ -12,8 +12,8 @@ def test_an_example_runs(server, name):
         graph = on_small_models(server, graph.nodes, graph.family.name)
     outputs = server.run(graph)
     for key, node in graph.nodes.items():
-        if node["class_type"] in ("SaveImage", "PreviewImage"):
-            assert server.pictures(outputs[key]).std() > 1
+        if node["class_type"] in ("SaveImage", "PreviewImage", "EvenhandReport"):
+            assert server.pictures({"images": outputs[key]["images"][:1]}).std() > 1
 
 
 def test_the_examples_node_definitions_are_the_hosts(server):

@@ -73,6 +73,9 @@ class Stock(Graph):
     def decode(self, samples):
         return self.add("VAEDecode", samples=samples, vae=self.add("VAELoader", vae_name=SANDBOX))
 
+    def read(self, samples):
+        return self.add("EvenhandSandboxReader", images=self.decode(samples))
+
     def save(self, samples):
         return self.add("SaveImage", images=self.decode(samples))[0]
 
@@ -90,7 +93,7 @@ def on_small_models(server, nodes, family):
 
     def moved(name, value):
         if not isinstance(value, list):
-            return {"width": 64, "height": 64, "steps": 2}.get(name, value)
+            return {"width": 64, "height": 64, "steps": 2, "batch_size": 2}.get(name, value)
         source = nodes[value[0]]["class_type"]
         return swaps[source][value[1]] if source in swaps else [f"their{value[0]}", value[1]]
 

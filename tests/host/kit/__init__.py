@@ -1,8 +1,10 @@
 """Test-only ComfyUI nodes: they make small random models, and hand values back to the tests."""
 
+import gc
 import uuid
 from pathlib import Path
 
+import comfy.model_management
 import comfy.model_patcher
 import comfy.sd
 import comfy.supported_models
@@ -87,3 +89,13 @@ def KitFluxLoader(unet_name):
     path = folder_paths.get_full_path("diffusion_models", unet_name)
     model.diffusion_model.load_state_dict(comfy.utils.load_torch_file(path))
     return (comfy.model_patcher.ModelPatcher(model, torch.device("cpu"), torch.device("cpu")),)
+
+
+@node("*", after="*")
+def KitHeldModels(after):
+    """The readers' networks that the host manages, and how many BLIPs are alive at all."""
+    gc.collect()
+    models = [patcher.model for patcher in comfy.model_management.loaded_models()]
+    managed = [type(model[0]).__name__ for model in models if type(model) is torch.nn.ModuleList]
+    alive = sum(type(thing).__name__ == "BlipForQuestionAnswering" for thing in gc.get_objects())
+    return ({"managed": managed, "alive": alive},)

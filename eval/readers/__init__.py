@@ -1,0 +1,1 @@
+"""The readers. Each has an `about`, and turns one picture into one `Reading`."""

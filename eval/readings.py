@@ -1,0 +1,162 @@
+"""Readings: one row per image of what each reader perceived in it."""
+
+import io
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Protocol
+
+from PIL import Image, ImageOps
+
+from ..casting.errors import EvenhandError
+from .pictures import Picture
+from .scene import Box, people_boxes, scene_of
+
+OTHER = "other"
+"""The label of a picture that was read, but as none of an axis's classes."""
+THUMBNAIL, MOST_THUMBNAILS = 112, 64
+
+
+@dataclass(frozen=True)
+class Belief:
+    label: str
+    probabilities: dict[str, float]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What one reader saw in one picture. What it could not read is left out."""
+
+    beliefs: dict[str, Belief] = field(default_factory=dict)
+    numbers: dict[str, float] = field(default_factory=dict)
+    people: tuple[Box, ...] = ()
+
+
+@dataclass(frozen=True)
+class About:
+    """What a reader reads, and all that a report must say to make its figures repeatable."""
+
+    name: str
+    axes: dict[str, tuple[str, ...]]
+    numbers: tuple[str, ...]
+    settings: dict[str, str]
+    caveat: str = ""
+
+
+class Reader(Protocol):
+    @property
+    def about(self) -> About: ...
+
+    def read(self, picture: Picture) -> Reading: ...
+
+
+@dataclass(frozen=True)
+class Row:
+    """One image, with a reading from each reader. It is small, so that many can be kept."""
+
+    file: str
+    scene: bytes
+    thumbnail: bytes | None
+    readings: tuple[Reading, ...] = ()
+
+    @property
+    def people(self) -> list[Box]:
+        return [box for reading in self.readings for box in reading.people]
+
+
+@dataclass(frozen=True)
+class Column:
+    """One axis as one reader read it."""
+
+    name: str
+    axis: str
+    reader: str
+    classes: tuple[str, ...]
+    beliefs: list[Belief | None]
+
+
+@dataclass(frozen=True)
+class Readings:
+    readers: tuple[About, ...] = ()
+    rows: tuple[Row, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __add__(self, other: "Readings") -> "Readings":
+        """These images, then the other's."""
+        if self.rows and self.readers != other.readers:
+            raise EvenhandError("These readings come from different readers, and cannot be joined.")
+        return Readings(other.readers, self.rows + other.rows)
+
+    def columns(self) -> list[Column]:
+        """When two readers read one axis, the later column carries its reader's name."""
+        columns: dict[str, Column] = {}
+        for index, reader in enumerate(self.readers):
+            for axis, classes in reader.axes.items():
+                name = _free_name(axis, reader, columns)
+                beliefs = [row.readings[index].beliefs.get(axis) for row in self.rows]
+                columns[name] = Column(name, axis, reader.name, classes, beliefs)
+        return list(columns.values())
+
+    def numbers(self) -> dict[str, list[float | None]]:
+        """Each measured quantity by name. Readers that agree on one share its column."""
+        numbers: dict[str, list[float | None]] = {}
+        for index, reader in enumerate(self.readers):
+            for quantity in reader.numbers:
+                values = [row.readings[index].numbers.get(quantity) for row in self.rows]
+                if numbers.get(quantity) != values:
+                    numbers[_free_name(quantity, reader, numbers)] = values
+        return numbers
+
+
+def _free_name(name: str, reader: About, taken: Mapping[str, object]) -> str:
+    while name in taken:
+        name = f"{name}_{reader.name}"
+    return name
+
+
+def believe(classes: Sequence[str], weights: Iterable[float]) -> Belief:
+    """The likeliest class, with the weights scaled to sum to 1."""
+    given = dict(zip(classes, map(float, weights), strict=True))
+    total = sum(given.values()) or 1.0
+    return Belief(max(given, key=given.__getitem__), {name: w / total for name, w in given.items()})
+
+
+def of_faces(
+    picture: Picture, beliefs: dict[str, Belief] | None = None, **numbers: float
+) -> Reading:
+    """A reading that also counts and locates the picture's faces."""
+    people = people_boxes(picture.faces, picture.image.size)
+    return Reading(beliefs or {}, {"faces": len(picture.faces), **numbers}, people)
+
+
+def read(
+    pictures: Iterable[Picture], readers: Sequence[Reader], earlier: Readings | None = None
+) -> Readings:
+    """Read one picture at a time, adding to `earlier` readings of the same pictures."""
+    rows: list[Row] = []
+    for index, picture in enumerate(pictures):
+        scene = scene_of(picture.image)
+        if earlier is None:
+            row = Row(
+                picture.file, scene, _thumbnail(picture.image) if index < MOST_THUMBNAILS else None
+            )
+        elif index < len(earlier) and earlier.rows[index].scene == scene:
+            row = earlier.rows[index]
+        else:
+            break
+        rows.append(replace(row, readings=(*row.readings, *(r.read(picture) for r in readers))))
+    else:
+        if earlier is None or len(rows) == len(earlier):
+            before = earlier.readers if earlier else ()
+            return Readings((*before, *(reader.about for reader in readers)), tuple(rows))
+    raise EvenhandError(
+        f"The earlier readings are of other images: they part at image {len(rows) + 1} of "
+        f"{len(earlier)}. Wire the same images to every reader of a chain."
+    )
+
+
+def _thumbnail(image: Image.Image) -> bytes:
+    file = io.BytesIO()
+    ImageOps.pad(image, (THUMBNAIL, THUMBNAIL), color="white").save(file, "jpeg", quality=92)
+    return file.getvalue()

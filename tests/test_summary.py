@@ -1,0 +1,115 @@
+import csv
+import io
+
+import pytest
+from PIL import Image
+
+from evenhand.casting.cast import deal
+from evenhand.casting.errors import EvenhandError
+from evenhand.casting.mix import parse_mix
+from evenhand.eval.charts import draw_chart
+from evenhand.eval.labels import parse_aliases
+from evenhand.eval.pictures import Picture
+from evenhand.eval.readings import About, Belief, Reading, read
+from evenhand.eval.report import Report, describe
+from evenhand.eval.summary import audit
+from evenhand.eval.tables import image_records, to_csv
+
+RACES = ("white", "black", "east asian", "southeast asian", "latino")
+
+
+class Scripted:
+    """Reads the given labels in turn. None is a picture without a face."""
+
+    def __init__(self, labels, axis="race", classes=RACES, name="script"):
+        self.about = About(name, {axis: classes}, ("faces", "coherence"), {})
+        self.axis, self.labels = axis, enumerate(labels)
+
+    def read(self, picture):
+        index, label = next(self.labels)
+        beliefs = {self.axis: Belief(label, {label: 1.0})} if label else {}
+        return Reading(beliefs, {"faces": len(beliefs), "coherence": index / 10}, ((0, 0, 0.5, 1),))
+
+
+def pictures(count, file=""):
+    return [Picture(Image.new("RGB", (64, 64), "white"), file) for _ in range(count)]
+
+
+def readings(*labels):
+    return read(pictures(len(labels)), [Scripted(labels)])
+
+
+def test_a_hand_counted_batch():
+    cast = deal(parse_mix("race: white, asian\nhat: fez"), 6)
+    seen = readings("white", "east asian", "latino", "southeast asian", None, "white")
+    summary = audit(seen, cast).summary
+    (race,) = summary.axes
+    assert {name: share.count for name, share in race.counts.items()} == {"white": 2, "asian": 2}
+    assert (race.other, race.unread, summary.no_face, race.balance.entropy) == (1, 1, 1, 1)
+    assert (summary.hit_rate.count, summary.hit_rate.total) == (3, 5)
+    assert summary.not_measured == ["fez"]
+    asian = summary.groups["asian, fez"]
+    assert (asian.hit_rate.count, asian.hit_rate.total) == (2, 3)
+    assert asian.coherence == pytest.approx((0.1 + 0.3 + 0.5) / 3)
+
+
+def test_aliases_extend_and_a_shared_word_is_no_match():
+    cast = deal(parse_mix("origin: nordic, iberian"), 2)
+    known = parse_aliases("Nordic = White\r\n\r\niberian: latino; white # both")
+    assert audit(readings("white", "black"), cast, aliases=known).figures()["hit_rate"] == 0.5
+    hair = audit(readings("white", "black"), deal(parse_mix("hair: black, red"), 2))
+    assert hair.figures()["hit_rate"] is None
+    with pytest.raises(EvenhandError, match="Line 2 of the aliases"):
+        parse_aliases("a = b\nsenior")
+
+
+def test_with_no_faces_the_figures_are_undefined():
+    blank = audit(readings(None, None), deal(parse_mix("race: white, black"), 2))
+    assert blank.figures()["entropy_race"] is blank.figures()["hit_rate"] is None
+    assert "hit rate undefined" in describe(blank)
+    assert "undefined" in Report("blank", [blank]).to_html()
+    assert draw_chart(blank).width == 750
+
+
+def test_rows_are_never_scored_against_the_wrong_ones():
+    six = readings(*["white"] * 6)
+    with pytest.raises(EvenhandError, match="6 readings, but the cast is for 4"):
+        audit(six, deal(parse_mix("race: white"), 4))
+    with pytest.raises(EvenhandError, match="6 readings, but 1 in the baseline"):
+        audit(six, baseline=audit(readings("white")))
+    for others in (pictures(5), pictures(7), [Picture(Image.new("RGB", (9, 9)))] * 6):
+        with pytest.raises(EvenhandError, match="of other images"):
+            read(others, [Scripted(["white"] * 7)], six)
+
+
+def test_a_second_reader_of_an_axis_names_its_column():
+    both = read(pictures(1), [Scripted(["black"], name="ask")], readings("white"))
+    (record,) = image_records(audit(both))
+    assert (record["race"], record["race_ask"], record["faces"]) == ("white", "black", 1)
+
+
+def test_scene_kept_looks_only_outside_the_person():
+    changed = pictures(1)
+    changed[0].image.paste("black", (0, 0, 32, 64))  # the person
+    changed[0].image.paste("black", (32, 0, 64, 16))  # a quarter of the rest
+    after = audit(read(changed, [Scripted(["black"])]), baseline=audit(readings("white")))
+    assert after.scene == pytest.approx({"scene_kept": 0.75, "scene_change": 25})
+    assert after.changes()["entropy_race"] == 0
+
+
+def test_prompts_are_averaged_so_that_opposite_skews_do_not_cancel():
+    audits = [audit(readings(race, race), method="m", prompt=race) for race in RACES]
+    assert Report("t", audits).by_method()["m"]["entropy_race"] == 0
+
+
+def test_users_text_stays_text():
+    hostile = "=1+1<script>$\\frac{$"
+    seen = read(pictures(1, hostile), [Scripted([hostile], hostile, (hostile, "b"))])
+    result = audit(seen, method=hostile, prompt=hostile)
+    page = Report(hostile, [result], [hostile], {hostile: hostile}).to_html()
+    assert "<script" not in page
+    assert "&lt;script&gt;" in page
+    header, row = csv.reader(io.StringIO(to_csv(image_records(result)).decode()))
+    assert row[header.index("file")] == f"'{hostile}"
+    assert not any(cell.startswith("=") for cell in header + row)
+    assert draw_chart(result).width == 750
