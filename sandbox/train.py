@@ -44,7 +44,11 @@ PEOPLE = list(product(SKINS, HAIRS, PROFESSIONS))
 
 def draw_gallery(each: int, random: Random) -> Tensor:
     """`each` portraits of each of `PEOPLE` in turn, as bytes [n, 3, 64, 64]."""
-    drawn = [draw_portrait(*who, random) for who in tqdm(PEOPLE, "drawing") for _ in range(each)]
+    drawn = [
+        np.asarray(draw_portrait(skin, hair, job, random))
+        for skin, hair, job in tqdm(PEOPLE, "drawing")
+        for _ in range(each)
+    ]
     return torch.from_numpy(np.stack(drawn)).permute(0, 3, 1, 2)
 
 
@@ -176,7 +180,7 @@ def train_denoiser(random: Random, polish: bool = False, each: int = 48) -> dict
 
 def train_decoder(random: Random, steps: int = 4000) -> dict[str, Tensor]:
     gallery = draw_gallery(32, random)
-    model = new_decoder().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    model = new_decoder().to(memory_format=torch.channels_last)
 
     def loss() -> Tensor:
         pictures = gallery[torch.randint(len(gallery), (8,))] / 255
