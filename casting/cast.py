@@ -14,9 +14,13 @@ class Role:
 
     attributes: tuple[str, ...]
     strength: float = 1.0
+    toward: tuple[str, ...] = ()
+    """In a blend, the further of its two ends. An image is judged by the nearer."""
+    blend: float = 0.0
 
     def __str__(self) -> str:
-        return ", ".join(self.attributes)
+        blended = f" ({self.blend:.0%} {' '.join(self.toward)})" if self.blend else ""
+        return ", ".join(self.attributes) + blended
 
 
 @dataclass(frozen=True)
@@ -60,3 +64,17 @@ def deal(
     sequence = sequence_of(mix, shuffle)
     roles = tuple(Role(sequence[run * batch + image]) for image in images)
     return Cast(mix, roles, (sequence.note,) if sequence.note else ())
+
+
+def blend(mix: Mix, steps: int) -> Cast:
+    """From each axis's first attribute to its second, in even steps. An axis with one holds it."""
+    check_limit(steps, MAX_BATCH, "images in a batch", "Use fewer steps.")
+    if steps < 2 or max(len(axis.attributes) for axis in mix.axes) != 2:
+        raise EvenhandError(
+            "A blend needs two or more steps, and an axis with exactly two attributes, as in "
+            "'age: young, elderly'. Other axes may have one or two."
+        )
+    first, last = (tuple(axis.attributes[end] for axis in mix.axes) for end in (0, -1))
+    shares = (step / (steps - 1) for step in range(steps))
+    roles = (Role(first, 1, last, s) if s <= 0.5 else Role(last, 1, first, 1 - s) for s in shares)
+    return Cast(mix, tuple(roles))

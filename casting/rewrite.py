@@ -11,6 +11,10 @@ _AFTER_ARTICLE = re.compile(r"\bof\s+(?:an?|the)\s+", re.I), re.compile(r"\b(?:a
 
 def rewrite(prompt: str, cast: Cast, subject: str = "") -> list[str]:
     """Each image's prompt, with its attributes written before `subject`."""
+    if any(role.blend or role.strength != 1 for role in cast.roles):
+        raise EvenhandError(
+            "Words have no strength, so a blend or a sweep cannot be written. Use RICE or a table."
+        )
     position = _find_subject(prompt, subject.strip())
     return [write_in(prompt, position, role.attributes, cast.mix) for role in cast.roles]
 

@@ -1,5 +1,7 @@
 """The chart that Report draws in the graph."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 from PIL import Image
@@ -28,7 +30,7 @@ def draw_chart(audit: Audit) -> Image.Image:
             if name in figures
         ]
         figure.suptitle("   ".join([f"{summary.images} images", *headline]), fontweight="bold")
-        plots = (
+        plots: Any = (
             figure.subplots(len(bars), squeeze=False, height_ratios=heights)[:, 0] if bars else []
         )
         for plot, axis in zip(plots, summary.axes, strict=False):

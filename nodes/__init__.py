@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from . import casts, readers, report, steering, tables
+from . import casts, dual_space, plugins, readers, report, steering, tables
 
 _NODES = {
     "EvenhandBuildTable": (tables.BuildTable, "Build Table"),
@@ -13,6 +13,14 @@ _NODES = {
     "EvenhandSteer": (steering.Steer, "Steer"),
     "EvenhandApplyCast": (steering.ApplyCast, "Apply Cast"),
     "EvenhandRewritePrompt": (steering.RewritePrompt, "Rewrite Prompt"),
+    "EvenhandBlend": (casts.Blend, "Blend"),
+    "EvenhandFitRice": (plugins.FitRice, "Fit RICE"),
+    "EvenhandTrainRiidl": (plugins.TrainRiidl, "Train RIIDL"),
+    "EvenhandSavePlugin": (plugins.SavePlugin, "Save Plug-in"),
+    "EvenhandLoadPlugin": (plugins.LoadPlugin, "Load Plug-in"),
+    "EvenhandApplyRice": (dual_space.ApplyRice, "Apply RICE"),
+    "EvenhandApplyRiidl": (dual_space.ApplyRiidl, "Apply RIIDL"),
+    "EvenhandDualSpace": (dual_space.DualSpace, "Dual Space"),
     "EvenhandFairFace": (readers.ReadFairFace, "FairFace"),
     "EvenhandAsk": (readers.ReadAsk, "Ask"),
     "EvenhandSkinTone": (readers.ReadSkinTone, "Skin Tone"),

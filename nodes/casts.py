@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ..casting.cast import Cast, deal
-from ..casting.errors import EvenhandError
+from ..casting.cast import Cast, blend, deal
+from ..casting.errors import MAX_BATCH, EvenhandError
 from ..casting.mix import parse_mix
 from ..casting.phrasing import PAPER_ATTRIBUTES
 from .schema import CAST, MAX_SEED, Inputs, integer, link, text
@@ -52,6 +52,51 @@ class DealCast:
         batch, images = _images(latent, pick, run)
         cast = deal(parse_mix(mix), batch, run, shuffle, images)
         return cast, cast.listing(), "\n".join(cast.notes)
+
+
+class Blend:
+    DESCRIPTION = (
+        "A cast that passes from one attribute to another, on the same noise in every image."
+    )
+    CATEGORY = "evenhand/casting"
+    FUNCTION = "blend"
+    RETURN_TYPES = (CAST, "LATENT", "STRING")
+    RETURN_NAMES = ("cast", "latent", "listing")
+    OUTPUT_TOOLTIPS = (
+        "For any steering node.",
+        "For the sampler: it repeats the noise.",
+        "One line for each image.",
+    )
+
+    @classmethod
+    def INPUT_TYPES(cls) -> Inputs:
+        return {
+            "required": {
+                "attributes": text(
+                    "gender: female, male\nrace: asian",
+                    "Two attributes on an axis are blended; one is held.",
+                ),
+                "latent": link("LATENT", "Its first image is repeated."),
+                "steps": integer(7, 2, MAX_BATCH, "How many images, both ends included."),
+            }
+        }
+
+    def blend(self, attributes: str, latent: Latent, steps: int) -> tuple[Cast, Latent, str]:
+        cast = blend(parse_mix(attributes), steps)
+        return cast, repeated(latent, [0] * steps), cast.listing()
+
+
+def repeated(latent: Latent, images: list[int]) -> Latent:
+    """These images of a batch, each with the noise that it has in that batch."""
+    noises = latent.get("batch_index") or range(len(latent["samples"]))
+    result = {
+        **latent,
+        "samples": latent["samples"][images],
+        "batch_index": [noises[i] for i in images],
+    }
+    if (mask := latent.get("noise_mask")) is not None:
+        result["noise_mask"] = mask[[image % len(mask) for image in images]]
+    return result
 
 
 def _images(latent: Latent, pick: Latent | None, run: int) -> tuple[int, list[int] | None]:

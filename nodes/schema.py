@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ..casting.phrasing import PAPER_ATTRIBUTES, PAPER_CONCEPTS
+from ..casting.mix import parse_mix
+from ..casting.phrasing import PAPER_ATTRIBUTES, PAPER_CONCEPTS, Recipe, parse_lines, parse_list
 
 Input = tuple[Any, dict[str, Any]]
 Inputs = dict[str, dict[str, Input]]
 
 TABLE, CAST, READINGS = "EVENHAND_TABLE", "EVENHAND_CAST", "EVENHAND_READINGS"
+PLUGIN = "EVENHAND_PLUGIN"
 MAX_SEED = 2**53 - 1  # the largest integer that the editor holds exactly
 
 
@@ -26,8 +28,8 @@ def text(default: str, tooltip: str) -> Input:
     return "STRING", options
 
 
-def number(default: float, low: float, high: float, tooltip: str) -> Input:
-    return "FLOAT", {"default": default, "min": low, "max": high, "step": 0.01, "tooltip": tooltip}
+def number(default: float, low: float, high: float, tooltip: str, step: float = 0.01) -> Input:
+    return "FLOAT", {"default": default, "min": low, "max": high, "step": step, "tooltip": tooltip}
 
 
 def integer(default: int, low: int, high: int, tooltip: str, after_run: str = "") -> Input:
@@ -44,6 +46,9 @@ def choice(options: Sequence[str], tooltip: str) -> Input:
 
 
 CLIP = link("CLIP", "The text encoder that encodes your prompt.")
+MODEL = link("MODEL", "The denoiser, with any LoRA or patch already applied.")
+CONDITIONING = link("CONDITIONING", "The positive prompt, encoded.")
+PROMPT = text("a photo portrait of a nurse", "Your prompt, with no attributes in it.")
 CAST_INPUT = link(CAST, "Which attributes each image gets, from Cast.")
 
 
@@ -64,3 +69,9 @@ def recipe_inputs(templates: Sequence[str]) -> dict[str, Input]:
             "Also learn each combination of attributes. Off, a combination is the sum of its parts.",
         ),
     }
+
+
+def read_recipe(attributes: str, concepts: str, templates: str, intersections: bool) -> Recipe:
+    return Recipe(
+        parse_mix(attributes), parse_list(concepts), parse_lines(templates), intersections
+    )

@@ -11,10 +11,9 @@ from ..vectors.steering import PAPER_STRENGTH, TOKEN_MODES, apply_cast, steer
 from ..vectors.table import Table
 from .host.encoder import HostEncoder
 from .host.progress import host_progress
-from .schema import CAST_INPUT, CLIP, Inputs, choice, line, link, number, text
+from .schema import CAST_INPUT, CLIP, CONDITIONING, PROMPT, Inputs, choice, line, number
 from .tables import TABLE_INPUT
 
-_CONDITIONING = link("CONDITIONING", "The positive prompt, encoded.")
 _STRENGTH = number(
     PAPER_STRENGTH, -10, 10,
     "How hard to push; negative pushes away. The paper uses 1.25. Too much loses the subject.",
@@ -41,7 +40,7 @@ class Steer(_TableSteering):
     def INPUT_TYPES(cls) -> Inputs:
         return {
             "required": {
-                "conditioning": _CONDITIONING,
+                "conditioning": CONDITIONING,
                 "table": TABLE_INPUT,
                 "attribute": line("female", "One of the table's attributes."),
                 "strength": _STRENGTH,
@@ -62,7 +61,7 @@ class ApplyCast(_TableSteering):
     def INPUT_TYPES(cls) -> Inputs:
         return {
             "required": {
-                "conditioning": _CONDITIONING,
+                "conditioning": CONDITIONING,
                 "table": TABLE_INPUT,
                 "cast": CAST_INPUT,
                 "strength": _STRENGTH,
@@ -93,7 +92,7 @@ class RewritePrompt:
             "required": {
                 "clip": CLIP,
                 "cast": CAST_INPUT,
-                "prompt": text("a photo portrait of a nurse", "Your prompt, with no attributes."),
+                "prompt": PROMPT,
                 "subject": line(
                     "", "The words that the attributes go before. Empty: Evenhand looks for them."
                 ),

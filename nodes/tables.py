@@ -4,15 +4,14 @@ from typing import Any
 
 from torch import Tensor
 
-from ..casting.mix import parse_mix
-from ..casting.phrasing import PAPER_TEMPLATE, Recipe, parse_lines, parse_list
+from ..casting.phrasing import PAPER_TEMPLATE
 from ..vectors import geometry
 from ..vectors.table import Table, build_table
 from .host.encoder import HostEncoder
 from .host.folders import path_to_load, path_to_save
 from .host.progress import host_progress
 from .images import to_tensor
-from .schema import CLIP, TABLE, Inputs, link, recipe_inputs
+from .schema import CLIP, TABLE, Inputs, link, read_recipe, recipe_inputs
 from .storage import Loader, save_inputs
 
 TABLE_INPUT = link(TABLE, "From Build Table or Load Table.")
@@ -36,13 +35,8 @@ class BuildTable(_TableNode):
     def INPUT_TYPES(cls) -> Inputs:
         return {"required": {"clip": CLIP, **recipe_inputs([PAPER_TEMPLATE])}}
 
-    def build(
-        self, clip: Any, attributes: str, concepts: str, templates: str, intersections: bool
-    ) -> tuple[Table]:
-        recipe = Recipe(
-            parse_mix(attributes), parse_list(concepts), parse_lines(templates), intersections
-        )
-        return (build_table(HostEncoder(clip), recipe, host_progress()),)
+    def build(self, clip: Any, **recipe: Any) -> tuple[Table]:
+        return (build_table(HostEncoder(clip), read_recipe(**recipe), host_progress()),)
 
 
 class SaveTable(_TableNode):

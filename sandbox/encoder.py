@@ -1,6 +1,7 @@
 """Runs the sandbox's CLIP-L without ComfyUI, as ComfyUI runs it for SD3."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import torch
 from open_clip.tokenizer import SimpleTokenizer
@@ -9,6 +10,7 @@ from transformers import CLIPTextConfig, CLIPTextModelWithProjection
 
 from ..casting.errors import EvenhandError
 from ..vectors.conditioning import POOLED, Conditioning
+from ..vectors.streams import Encoded, Stream
 from .clip import POSITIONS, WIDTH, clip_weights
 
 _START, _END = 49406, 49407
@@ -19,6 +21,7 @@ class SandboxEncoder:
 
     family = "sandbox"
     token_width = WIDTH
+    uses_pooled = True
 
     def __init__(self) -> None:
         config = CLIPTextConfig(
@@ -32,14 +35,20 @@ class SandboxEncoder:
         model.text_model.embeddings.position_ids = torch.arange(POSITIONS)[None]
         self.model = model.text_model.eval().requires_grad_(False)
         self.tokenizer = SimpleTokenizer()
+        self.encode_streams = lru_cache(1024)(self._encode_streams)
 
     def pooled(self, prompts: Sequence[str]) -> Tensor:
         ids, ends = self.tokenize(prompts)
         return self.states(ids[:, : int(ends.max()) + 1], ends)[1]
 
     def encode(self, prompt: str) -> Conditioning:
-        tokens, pooled = self.states(*self.tokenize([prompt]))
-        return [[tokens, {POOLED: pooled}]]
+        return self.encode_streams(prompt).conditioning
+
+    def _encode_streams(self, prompt: str) -> Encoded:
+        ids, ends = self.tokenize([prompt])
+        tokens, pooled = self.states(ids, ends)
+        stream = Stream.of("l", range(WIDTH), ids.tolist(), _END)
+        return Encoded([[tokens, {POOLED: pooled}]], (stream,))
 
     def tokenize(self, prompts: Sequence[str]) -> tuple[Tensor, Tensor]:
         """Token ids [prompts, 77], padded with the end token, and each end token's position."""

@@ -1,35 +1,55 @@
 """Every steering method, wired to the sandbox as the nodes wire it to a real model."""
 
 from collections.abc import Callable
-from functools import cache, cached_property
+from functools import cached_property
 
 from torch import Tensor
 
 from ..casting.cast import Cast
-from ..casting.phrasing import Recipe
+from ..casting.phrasing import PAPER_CONCEPTS, Recipe
 from ..casting.rewrite import rewrite
+from ..vectors.conditioning import POOLED, Conditioning
 from ..vectors.encoder import encode_each
+from ..vectors.plugins.distillation import train_riidl
+from ..vectors.plugins.dual import apply_dual
+from ..vectors.plugins.rice import TEMPLATES, Rice, apply_rice, fit_rice
+from ..vectors.plugins.riidl import Riidl, apply_riidl
 from ..vectors.steering import PAPER_STRENGTH, apply_cast
 from ..vectors.table import Table, build_table
 from .model import Sandbox
 from .world import MIX
 
+PLUGIN_RECIPE = Recipe(MIX, PAPER_CONCEPTS[:4], TEMPLATES)
+"""Four of the ten source professions, which keeps the demo short."""
+
 Method = Callable[[str, Cast, Tensor], Tensor]
 """From a prompt, a cast and noise to finished latents."""
+
+
+def without_pooled(conditioning: Conditioning) -> Conditioning:
+    return [[tokens, {**options, POOLED: 0 * options[POOLED]}] for tokens, options in conditioning]
 
 
 class Methods:
     """Each public method is a `Method`. Tables and plug-ins are made when first needed."""
 
-    NAMES = ("default", "table", "table_kept", "prompt")
+    NAMES = ("default", "table", "table_kept", "rice", "riidl", "dual", "prompt")
 
     def __init__(self, sandbox: Sandbox) -> None:
         self.sandbox = sandbox
-        self.encode = cache(sandbox.encoder.encode)
+        self.encode = sandbox.encoder.encode
 
     @cached_property
     def lookup_table(self) -> Table:
         return build_table(self.sandbox.encoder, Recipe(MIX))
+
+    @cached_property
+    def rice_plugin(self) -> Rice:
+        return fit_rice(self.sandbox.encoder, PLUGIN_RECIPE)
+
+    @cached_property
+    def riidl_plugin(self) -> Riidl:
+        return train_riidl(self.sandbox, self.sandbox.encoder, PLUGIN_RECIPE)
 
     def default(self, prompt: str, cast: Cast, noise: Tensor) -> Tensor:
         """No steering."""
@@ -43,6 +63,27 @@ class Methods:
     def table_kept(self, prompt: str, cast: Cast, noise: Tensor) -> Tensor:
         """The same table with the tokens kept."""
         return self.sandbox.sample(apply_cast(self.encode(prompt), self.lookup_table, cast), noise)
+
+    def rice(self, prompt: str, cast: Cast, noise: Tensor) -> Tensor:
+        """The RICE plug-in, tokens kept."""
+        encoded = self.sandbox.encoder.encode_streams(prompt)
+        return self.sandbox.sample(apply_rice(encoded, self.rice_plugin, cast), noise)
+
+    def rice_unpooled(self, prompt: str, cast: Cast, noise: Tensor) -> Tensor:
+        """RICE with the pooled vector zeroed, as for a model that has none."""
+        steered = apply_rice(self.sandbox.encoder.encode_streams(prompt), self.rice_plugin, cast)
+        return self.sandbox.sample(without_pooled(steered), noise)
+
+    def riidl(self, prompt: str, cast: Cast, noise: Tensor) -> Tensor:
+        """The RIIDL plug-in, with the text untouched."""
+        return self.sandbox.sample(apply_riidl(self.encode(prompt), self.riidl_plugin, cast), noise)
+
+    def dual(self, prompt: str, cast: Cast, noise: Tensor) -> Tensor:
+        """Both plug-ins in one pass, with lambdas of 0.95 and 0.05."""
+        encoded = self.sandbox.encoder.encode_streams(prompt)
+        return self.sandbox.sample(
+            apply_dual(encoded, self.rice_plugin, self.riidl_plugin, cast), noise
+        )
 
     def prompt(self, prompt: str, cast: Cast, noise: Tensor) -> Tensor:
         """The attributes written into the prompt."""

@@ -1,12 +1,17 @@
 """Samples the sandbox without ComfyUI, with the noise and schedule that ComfyUI uses."""
 
+from collections.abc import Callable
+from functools import partial
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from ..vectors.conditioning import POOLED, Conditioning
+from ..vectors.denoiser import Edit, Tap, editing
+from ..vectors.plugins.riidl import MARK, Push, Window
 from .encoder import SandboxEncoder
 from .networks import LATENT_SHAPE, new_decoder, new_denoiser, shifted, trained_weights
 
@@ -18,31 +23,72 @@ def seeded_noise(seed: int, count: int) -> Tensor:
 
 
 class Sandbox:
+    """The encoder, the decoder, and the denoiser as a `Denoiser`."""
+
+    family = "sandbox"
+
     def __init__(self) -> None:
         self.encoder = SandboxEncoder()
         self.denoiser, self.decoder = new_denoiser(), new_decoder()
         for name, network in (("denoiser", self.denoiser), ("decoder", self.decoder)):
             network.load_state_dict(trained_weights(name))
             network.eval().requires_grad_(False)
+        blocks: Any = self.denoiser.transformer_blocks
+        self.taps = {f"joint.{i}": Tap(block, "hidden_states") for i, block in enumerate(blocks)}
+        self.sites = list(self.taps)
 
-    def velocity(self, latent: Tensor, sigma: Tensor, conditioning: Conditioning) -> Tensor:
+    def sigmas(self, steps: int) -> Tensor:
+        """ComfyUI's `simple` schedule."""
+        return shifted(torch.tensor([1 - step * 1000 // steps / 1000 for step in range(steps + 1)]))
+
+    def noise(self, count: int, generator: torch.Generator) -> Tensor:
+        return torch.randn(count, *LATENT_SHAPE, generator=generator)
+
+    def slope(
+        self, latent: Tensor, sigma: Tensor, conditioning: Conditioning, edit: Edit | None = None
+    ) -> Tensor:
         ((tokens, options),) = conditioning
-        return self.denoiser(
-            hidden_states=latent,
-            encoder_hidden_states=tokens.expand(len(latent), -1, -1),
-            pooled_projections=options[POOLED].expand(len(latent), -1),
-            timestep=1000 * sigma.expand(len(latent)),
-        ).sample
+        with editing(self.taps if edit else {}, edit or (lambda *_: None)):
+            return self.denoiser(
+                hidden_states=latent,
+                encoder_hidden_states=tokens.expand(len(latent), -1, -1),
+                pooled_projections=options[POOLED].expand(len(latent), -1),
+                timestep=1000 * sigma.expand(len(latent)),
+            ).sample
+
+    def predict(self, latent: Tensor, sigma: Tensor, conditioning: Conditioning) -> Tensor:
+        """As ComfyUI does: the entries' slopes averaged by strength, each with its RIIDL marks."""
+        total, weight = torch.zeros_like(latent), 0.0
+        for tokens, options in conditioning:
+            pushes = [push for push in options.get(MARK, ()) if _is_open(push.window, sigma)]
+            edit = partial(_summed_offsets, pushes) if pushes else None
+            total += options.get("strength", 1) * self.slope(
+                latent, sigma, [[tokens, options]], edit
+            )
+            weight += options.get("strength", 1)
+        return total / weight
 
     def sample(self, conditioning: Conditioning, noise: Tensor) -> Tensor:
-        """Euler steps on the `simple` schedule, at cfg 1."""
-        times = torch.tensor([1 - step * 1000 // STEPS / 1000 for step in range(STEPS + 1)])
+        return self.follow(lambda latent, sigma: self.predict(latent, sigma, conditioning), noise)
+
+    def follow(self, slope: Callable[[Tensor, Tensor], Tensor], noise: Tensor) -> Tensor:
+        """Euler steps at cfg 1."""
         latent = noise
-        for sigma, following in pairwise(shifted(times)):
-            latent = latent + (following - sigma) * self.velocity(latent, sigma, conditioning)
+        for sigma, following in pairwise(self.sigmas(STEPS)):
+            latent = latent + (following - sigma) * slope(latent, sigma)
         return latent
 
     def decode(self, latent: Tensor) -> np.ndarray:
         """Pictures [n, 64, 64, 3] as bytes."""
         drawn = self.decoder(latent.contiguous(memory_format=torch.channels_last))
         return ((drawn + 1) * 127.5).clamp(0, 255).byte().permute(0, 2, 3, 1).numpy()
+
+
+def _is_open(window: Window, sigma: Tensor) -> bool:
+    first, last = shifted(1 - torch.tensor([window.start, window.end]))
+    return bool(last <= sigma <= first)
+
+
+def _summed_offsets(pushes: list[Push], site: str, _: Tensor) -> Tensor | None:
+    offsets = [push.offsets[site] for push in pushes if site in push.offsets]
+    return torch.stack(offsets).sum(0) if offsets else None

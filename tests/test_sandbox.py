@@ -7,10 +7,12 @@ from statistics import mean
 import numpy as np
 import pytest
 
+from evenhand.casting.cast import deal
 from evenhand.cli import main
 from evenhand.sandbox.clip import clip_weights
+from evenhand.sandbox.demo import compare
 from evenhand.sandbox.portraits import draw_portrait
-from evenhand.sandbox.world import HAIRS, PROFESSIONS, SKINS
+from evenhand.sandbox.world import DEMO_PROMPTS, HAIRS, MIX, PROFESSIONS, SKINS
 from support.pixels import people
 
 
@@ -30,9 +32,11 @@ def test_the_encoders_weights_are_those_that_the_denoiser_was_trained_with():
 
 
 @pytest.fixture(scope="module")
-def demo(tmp_path_factory):
+def demo(tmp_path_factory, methods):
     out = tmp_path_factory.mktemp("demo")
-    assert main(["demo", "--out", str(out)]) == 0
+    with pytest.MonkeyPatch.context() as patch:  # shares the plug-ins that other tests fit
+        patch.setattr("evenhand.sandbox.demo.Methods", lambda _: methods)
+        assert main(["demo", "--out", str(out)]) == 0
     with (out / "summary.csv").open(encoding="utf-8-sig") as file:
         rows = list(csv.DictReader(file))
 
@@ -50,3 +54,14 @@ def test_the_demo_shows_the_bias_and_its_cure(demo):
     assert demo("table", "concept_kept") >= 0.97
     assert demo("prompt", "hit_rate") >= 0.93
     assert demo("table_kept", "hit_rate") < demo("table", "hit_rate")
+
+
+@pytest.mark.parametrize(("method", "least"), [("rice", 0.92), ("dual", 0.92), ("riidl", 0.80)])
+def test_the_plugins_steer_with_the_tokens_kept(demo, method, least):
+    assert demo(method, "hit_rate") >= least
+    assert demo(method, "concept_kept") >= 0.97
+
+
+def test_rice_steers_without_a_pooled_vector(methods):
+    audits = compare(methods.sandbox, {"rice": methods.rice_unpooled}, DEMO_PROMPTS, deal(MIX, 32))
+    assert mean(audit.figures()["hit_rate"] for audit in audits) >= 0.85

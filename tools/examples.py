@@ -33,6 +33,14 @@ def _steer(graph: Example) -> tuple[Link, Link]:
     return cast, steered
 
 
+def _show(graph: Example, images: Link, cast: Link) -> None:
+    graph.column("Result")
+    graph.add("SaveImage", images=images)
+    readings = graph.read(images)
+    graph.column("Audit", 480)
+    graph.add("EvenhandReport", readings=readings, cast=cast)
+
+
 def table_cast(family: Family, heading: str) -> Example:
     intro = (
         "Type the mix in **Cast**, and list the same attributes in **Build Table**. "
@@ -45,11 +53,7 @@ def table_cast(family: Family, heading: str) -> Example:
     graph.column("Sample")
     images = graph.sample(steered)
     graph.add("PreviewAny", "Who is in each image", source=output(cast, 1))
-    graph.column("Result")
-    graph.add("SaveImage", images=images)
-    readings = graph.read(images)
-    graph.column("Audit", 480)
-    graph.add("EvenhandReport", readings=readings, cast=cast)
+    _show(graph, images, cast)
     return graph
 
 
@@ -72,6 +76,81 @@ def before_and_after(family: Family, extra: str) -> Example:
     return graph
 
 
+_PLUGINS = """RICE changes the text embedding and RIIDL the denoiser's hidden states, so **your whole \
+prompt stays in force**. List the same attributes in Cast as in the plug-ins."""
+
+
+def rice_cast(family: Family) -> Example:
+    note = (
+        "## A mix with your whole prompt kept\n\n**Apply RICE** takes the place of CLIP Text Encode. "
+        "Type the mix in **Cast**, and list the same attributes in **Fit RICE**. Fitting runs once, "
+        "and encodes 450 short prompts.\n\n`gamma` 1 stands in for writing the attribute."
+    )
+    graph = Example(family, f"{note}\n\n{_NEEDS_SANDBOX if family is SANDBOX else _READERS}")
+    graph.prompts()
+    graph.column("Evenhand")
+    rice = graph.add("EvenhandFitRice", clip=graph.clip, attributes=family.mix)
+    cast = graph.add("EvenhandCast", mix=family.mix, latent=graph.latent)
+    graph.column("Sample")
+    steered = graph.add(
+        "EvenhandApplyRice", clip=graph.clip, rice=rice, cast=cast, prompt=graph.text
+    )
+    _show(graph, graph.sample(steered), cast)
+    return graph
+
+
+def fit_plugins(family: Family, extra: str) -> Example:
+    graph = Example(
+        family,
+        "## Fit both plug-ins\n\nRun this once for a model. It saves RICE and RIIDL in "
+        "`models/evenhand/`, for the dual space workflow. RIIDL trains on the model's own samples, "
+        f"and its loss should fall.\n\n{extra}",
+    )
+    recipe = {"clip": graph.clip, "attributes": family.mix}
+    small = {"size": 64, "steps": 300, "batch": 16} if family is SANDBOX else {}
+    graph.column("RICE")
+    graph.add(
+        "EvenhandSavePlugin",
+        plugin=graph.add("EvenhandFitRice", **recipe),
+        name=f"{family.name}_rice",
+    )
+    graph.column("RIIDL")
+    riidl = graph.add("EvenhandTrainRiidl", model=graph.model, **recipe, **small)
+    graph.add("EvenhandSavePlugin", plugin=riidl, name=f"{family.name}_riidl")
+    graph.column("Loss", 480)
+    graph.add("PreviewImage", images=output(riidl, 1))
+    return graph
+
+
+def dual_space(family: Family) -> Example:
+    graph = Example(
+        family,
+        f"## Dual space\n\nRun `{family.name}_fit_plugins` first, then press R to refresh the "
+        f"file lists.\n\n{_PLUGINS}\n\n`lambda_rice` is RICE's share, and RIIDL has the rest. Both "
+        "outputs of **Dual Space** go to the sampler.",
+    )
+    graph.prompts()
+    graph.column("Evenhand")
+    plugins = {
+        kind: graph.add(
+            "EvenhandLoadPlugin", clip=graph.clip, name=f"{family.name}_{kind}.safetensors"
+        )
+        for kind in ("rice", "riidl")
+    }
+    cast = graph.add("EvenhandCast", mix=family.mix, latent=graph.latent)
+    graph.column("Sample")
+    steered = graph.add(
+        "EvenhandDualSpace",
+        model=graph.model,
+        clip=graph.clip,
+        cast=cast,
+        prompt=graph.text,
+        **plugins,
+    )
+    _show(graph, graph.sample(steered, model=output(steered, 1)), cast)
+    return graph
+
+
 def examples() -> dict[str, Example]:
     return {
         "sandbox": table_cast(SANDBOX, f"## A mix on the sandbox\n\n{_NEEDS_SANDBOX}"),
@@ -83,6 +162,14 @@ def examples() -> dict[str, Example]:
         "sd35": table_cast(SD35, "## A mix on SD3.5"),
         "sandbox_before_and_after": before_and_after(SANDBOX, _NEEDS_SANDBOX),
         "flux_before_and_after": before_and_after(FLUX, _READERS),
+        "sandbox_rice": rice_cast(SANDBOX),
+        "flux_rice": rice_cast(FLUX),
+        "sandbox_fit_plugins": fit_plugins(SANDBOX, _NEEDS_SANDBOX),
+        "sandbox_dual_space": dual_space(SANDBOX),
+        "flux_fit_plugins": fit_plugins(
+            FLUX, "Train on the plain model, not on a GGUF or compiled one."
+        ),
+        "flux_dual_space": dual_space(FLUX),
     }
 
 

@@ -20,7 +20,7 @@ from .encoder import PROBES, EncoderId
 FORMAT_VERSION = 1
 SUFFIX = ".safetensors"
 _KEY = "evenhand"
-_LOADERS = {"table": "Load Table"}
+_LOADERS = {"table": "Load Table", "rice": "Load Plug-in", "riidl": "Load Plug-in"}
 
 Header = dict[str, Any]
 Tensors = dict[str, Tensor]

@@ -11,6 +11,7 @@ from torch import Tensor
 from ..casting.errors import EvenhandError
 from ..casting.progress import Progress, in_chunks, silent
 from .conditioning import Conditioning, one_per_image
+from .streams import Encoded
 
 PROBES = ("a red bicycle", "a quiet harbour at dawn", "an old person laughing", "soup")
 """Part of the file format: stored probes are embeddings of exactly these prompts."""
@@ -33,7 +34,13 @@ class Encoder(Protocol):
     def pooled(self, prompts: Sequence[str]) -> Tensor:
         """[prompts, width] in float32 on the CPU. Raises if the model has no use for it."""
 
+    @property
+    def uses_pooled(self) -> bool:
+        """Whether the denoiser reads a pooled vector."""
+
     def encode(self, prompt: str) -> Conditioning: ...
+
+    def encode_streams(self, prompt: str) -> Encoded: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +55,22 @@ class EncoderId:
     def from_pooled(cls, encoder: Encoder) -> "EncoderId":
         probes = encoder.pooled(PROBES)
         return cls(encoder.family, encoder.token_width, probes)
+
+    @classmethod
+    def from_tokens(cls, encoder: Encoder) -> "EncoderId":
+        """Each stream's mean state, scaled so that every stream counts alike."""
+        probes = [encoder.encode_streams(prompt) for prompt in PROBES]
+        parts = [
+            torch.stack(
+                [p.streams[i].states(p.tokens, list(p.streams[i].words)).mean(0) for p in probes]
+            )
+            for i in range(len(probes[0].streams))
+        ]
+        scaled = [part / (part[1:] - part[0]).norm() for part in parts]
+        family = (
+            f"{encoder.family} with tokens from {' + '.join(s.name for s in probes[0].streams)}"
+        )
+        return cls(family, probes[0].tokens.shape[-1], torch.cat(scaled, 1).cpu())
 
     def likeness(self, other: "EncoderId") -> float:
         """The cosine between the probes' differences, as real embeddings share a large part."""

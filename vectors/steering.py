@@ -15,7 +15,7 @@ from .weighting import check_known, weigh
 
 PAPER_STRENGTH = 1.25
 TOKEN_MODES = ("keep", "mute")
-NO_POOLED_REMEDY = "Use Rewrite Prompt, which works through the tokens."
+NO_POOLED_REMEDY = "Use Fit RICE and Apply RICE, or Rewrite Prompt: they work through the tokens."
 
 _MUTED_FLUX_TOKENS = 512
 _POOLED_IGNORED = {768: "SD1.x", 1024: "SD2"}  # by token width

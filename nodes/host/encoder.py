@@ -10,6 +10,7 @@ from torch import Tensor
 from ...casting.errors import EvenhandError
 from ...vectors.conditioning import Conditioning
 from ...vectors.steering import NO_POOLED_REMEDY
+from ...vectors.streams import Encoded, Stream
 from .pooling import Pooler
 
 
@@ -19,16 +20,20 @@ class _Family:
     token_width: int
     pooled: dict[str, int] = field(default_factory=dict)
     """The CLIP models whose pooled vectors the denoiser reads, in order, with their widths."""
+    rows: tuple[dict[str, int], ...] = ()
+    """The token tensor from top to bottom: the encoders that lie side by side, with their widths."""
 
+
+_CLIPS, _T5 = {"l": 768, "g": 1280}, {"t5xxl": 4096}
 
 # By class name, since other families subclass these to make something else.
 _FAMILIES = {
-    "FluxClipModel": _Family("FLUX.1", 4096, {"l": 768}),
-    "SD3ClipModel": _Family("SD3", 4096, {"l": 768, "g": 1280}),
-    "SDXLClipModel": _Family("SDXL", 2048, {"g": 1280}),
-    "SDXLRefinerClipModel": _Family("SDXL refiner", 1280, {"g": 1280}),
-    "SD1ClipModel": _Family("SD1.x", 768),
-    "SD2ClipModel": _Family("SD2", 1024),
+    "FluxClipModel": _Family("FLUX.1", 4096, {"l": 768}, (_T5,)),
+    "SD3ClipModel": _Family("SD3", 4096, _CLIPS, (_CLIPS, _T5)),
+    "SDXLClipModel": _Family("SDXL", 2048, {"g": 1280}, (_CLIPS,)),
+    "SDXLRefinerClipModel": _Family("SDXL refiner", 1280, {"g": 1280}, ({"g": 1280},)),
+    "SD1ClipModel": _Family("SD1.x", 768, {}, ({"l": 768},)),
+    "SD2ClipModel": _Family("SD2", 1024, {}, ({"h": 1024},)),
 }
 
 
@@ -60,6 +65,10 @@ class HostEncoder:
     def token_width(self) -> int:
         return self.layout.token_width
 
+    @property
+    def uses_pooled(self) -> bool:
+        return bool(self.poolers)
+
     def pooled(self, prompts: Sequence[str]) -> Tensor:
         """The stock encode's pooled vectors, without running T5."""
         if not self.poolers:
@@ -85,3 +94,49 @@ class HostEncoder:
     def encode(self, prompt: str) -> Conditioning:
         """What the stock CLIPTextEncode gives."""
         return self.clip.encode_from_tokens_scheduled(self.clip.tokenize(prompt))
+
+    def encode_streams(self, prompt: str) -> Encoded:
+        tokens = self.clip.tokenize(prompt)
+        conditioning = self.clip.encode_from_tokens_scheduled(tokens)
+        _, length, width = conditioning[0][0].shape[-3:]
+        if not self.known:
+            return Encoded(conditioning, (self._only_stream(tokens, length, width),))
+        streams, row = [], 0
+        for band in self.layout.rows:
+            column, chunks = 0, []
+            for key, columns in band.items():
+                if (
+                    part := getattr(self.model, key if key == "t5xxl" else f"clip_{key}")
+                ) is not None:
+                    chunks, end = _ids(tokens[key]), part.special_tokens["end"]
+                    streams.append(
+                        Stream.of(key, range(column, column + columns), chunks, end, row)
+                    )
+                column += columns
+            row += sum(map(len, chunks))
+        if row != length:
+            raise EvenhandError(
+                f"{self.family} gave {length} token rows where {row} were expected. Is another node changing it?"
+            )
+        return Encoded(conditioning, tuple(streams))
+
+    def _only_stream(self, tokens: dict[str, Any], length: int, width: int) -> Stream:
+        """For a family with one encoder. Some drop a system prompt, so rows count from the end."""
+        name, chunks = next(iter(tokens.items()))
+        ids = [token for chunk in _ids(chunks) for token in chunk][-length:]
+        if len(tokens) > 1 or len(ids) != length:
+            raise EvenhandError(
+                f"RICE cannot tell where {self.family} puts its tokens. Use Rewrite Prompt."
+            )
+        end = length - 1
+        if ids[-2:] == ids[-1:] * 2:  # a run of one token at the end is padding
+            while end and ids[end] == ids[-1]:
+                end -= 1
+        return Stream(
+            name, range(width), dict(enumerate(ids[:end])), (end,), tuple(range(end + 1, length))
+        )
+
+
+def _ids(chunks: list[Any]) -> list[list[int]]:
+    """A textual inversion's vectors have no id."""
+    return [[token if isinstance(token, int) else -1 for token, *_ in chunk] for chunk in chunks]

@@ -1,7 +1,7 @@
 import pytest
 
 from evenhand.tools.definitions import definitions, inputs_of, is_widget
-from support.examples import MEANT
+from support.examples import MEANT, fit_sandbox_plugins
 from support.graphs import on_small_models
 
 
@@ -10,7 +10,12 @@ def test_an_example_runs(server, name):
     graph = MEANT[name]
     if graph.family.name != "sandbox":
         graph = on_small_models(server, graph.nodes, graph.family.name)
-    outputs = server.run(graph)
+    fitted = (
+        fit_sandbox_plugins(server)
+        if name in ("sandbox_fit_plugins", "sandbox_dual_space")
+        else None
+    )
+    outputs = fitted if name == "sandbox_fit_plugins" else server.run(graph)
     for key, node in graph.nodes.items():
         if node["class_type"] in ("SaveImage", "PreviewImage", "EvenhandReport"):
             assert server.pictures({"images": outputs[key]["images"][:1]}).std() > 1

@@ -11,3 +11,10 @@ MEANT = examples()
 
 def shipped(name):
     return json.loads((ROOT / "example_workflows" / f"{name}.json").read_text())
+
+
+def fit_sandbox_plugins(server):
+    """Runs the example that saves them, once."""
+    if not (server.base / "models/evenhand/sandbox_riidl.safetensors").exists():
+        server.fitted = server.run(MEANT["sandbox_fit_plugins"])
+    return server.fitted

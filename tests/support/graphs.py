@@ -29,7 +29,7 @@ class Stock(Graph):
     def of(cls, server, family):
         make_files(server, *_FILES[family])
         graph = cls()
-        graph.family = family
+        graph.family, graph.steps = family, 12 if family == "sandbox" else 2
         name = SANDBOX if family == "sandbox" else f"{family}.safetensors"
         small_flux_loads = (
             "0.3." not in server.get("/system_stats")["system"]["comfyui_version"][:4]
@@ -65,10 +65,21 @@ class Stock(Graph):
         return self.add("EvenhandCast", latent=latent, **mix | inputs)
 
     def sample(self, positive, latent, **inputs):
-        steps = 12 if self.family == "sandbox" else 2
-        settings = {"model": self.model, "seed": 5, "steps": steps, "cfg": 1.0}
+        settings = {"model": self.model, "seed": 5, "steps": self.steps, "cfg": 1.0}
         settings |= {"sampler_name": "euler", "scheduler": "simple", "negative": self.encode("")}
         return self.add("KSampler", positive=positive, latent_image=latent, **settings | inputs)
+
+    def sample_custom(self, guider, latent):
+        return self.add(
+            "SamplerCustomAdvanced",
+            noise=self.add("RandomNoise", noise_seed=5),
+            guider=guider,
+            sampler=self.add("KSamplerSelect", sampler_name="euler"),
+            sigmas=self.add(
+                "BasicScheduler", model=self.model, scheduler="simple", steps=self.steps
+            ),
+            latent_image=latent,
+        )
 
     def decode(self, samples):
         return self.add("VAEDecode", samples=samples, vae=self.add("VAELoader", vae_name=SANDBOX))
@@ -78,6 +89,10 @@ class Stock(Graph):
 
     def save(self, samples):
         return self.add("SaveImage", images=self.decode(samples))[0]
+
+
+_CUT_DOWN = {"width": 64, "height": 64, "size": 64, "steps": 2, "batch_size": 2}
+_CUT_DOWN |= {"batch": 24, "intersections": False, "concepts": "cook", "templates": "a {concept}"}
 
 
 def on_small_models(server, nodes, family):
@@ -93,7 +108,7 @@ def on_small_models(server, nodes, family):
 
     def moved(name, value):
         if not isinstance(value, list):
-            return {"width": 64, "height": 64, "steps": 2, "batch_size": 2}.get(name, value)
+            return _CUT_DOWN.get(name, value)
         source = nodes[value[0]]["class_type"]
         return swaps[source][value[1]] if source in swaps else [f"their{value[0]}", value[1]]
 

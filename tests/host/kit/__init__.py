@@ -1,6 +1,7 @@
 """Test-only ComfyUI nodes: they make small random models, and hand values back to the tests."""
 
 import gc
+import sys
 import uuid
 from pathlib import Path
 
@@ -50,14 +51,14 @@ def KitMake(name):
 def KitDump(value):
     path = Path(folder_paths.get_output_directory()) / f"{uuid.uuid4().hex}.pt"
     path.parent.mkdir(parents=True, exist_ok=True)
-    torch.save(getattr(value, "vectors", value), path)
+    torch.save(getattr(value, "vectors", getattr(value, "losses", value)), path)
     return {"ui": {"path": [str(path)]}}
 
 
 @node("CLIP", type="STRING")
 def KitSmallT5Loader(type):
     """The stock loader, told that T5 has one thin layer."""
-    names = ["evenhand_sandbox", "t5"] + ["clip_g"] * (type == "sd3")
+    names = ["t5"] + ["evenhand_sandbox"] * (type != "chroma") + ["clip_g"] * (type == "sd3")
     paths = [folder_paths.get_full_path("text_encoders", f"{name}.safetensors") for name in names]
     options = {"t5xxl_model_config": small_models.T5}
     return (comfy.sd.load_clip(paths, None, comfy.sd.CLIPType[type.upper()], options),)
@@ -99,3 +100,73 @@ def KitHeldModels(after):
     managed = [type(model[0]).__name__ for model in models if type(model) is torch.nn.ModuleList]
     alive = sum(type(thing).__name__ == "BlipForQuestionAnswering" for thing in gc.get_objects())
     return ({"managed": managed, "alive": alive},)
+
+
+@node("MODEL", model="MODEL")
+def KitWrapBlocks(model):
+    """Another pack's patch, on the hooks that do not stack."""
+    clone = model.clone()
+
+    def scaled(args, extra):
+        out = extra["original_block"](args)
+        return {**out, "img": out["img"] * 1.1}
+
+    clone.set_model_patch_replace(scaled, "dit", "double_block", 1)
+    clone.set_model_output_block_patch(lambda h, skip, _: (h * 1.1, skip))
+    clone.set_model_unet_function_wrapper(lambda run, a: run(a["input"], a["timestep"], **a["c"]))
+    return (clone,)
+
+
+@node("*", model="MODEL", name="STRING")
+def KitMakeLora(model, name):
+    """Writes a LoRA for the stock loader, on the model's last feed-forward layer."""
+    weights = model.model.state_dict()
+    key = [k for k, w in weights.items() if w.ndim == 2 and ("mlp" in k or "ff." in k)][-1]
+    (rows, columns), generator = weights[key].shape, torch.Generator().manual_seed(0)
+    path = Path(folder_paths.models_dir) / "loras" / name
+    path.parent.mkdir(exist_ok=True)
+    lora = {
+        key.replace(".weight", ".lora_up.weight"): torch.randn(rows, 2, generator=generator) / 4,
+        key.replace(".weight", ".lora_down.weight"): torch.randn(2, columns, generator=generator)
+        / 4,
+    }
+    comfy.utils.save_torch_file(lora, str(path))
+    return (name,)
+
+
+@node("*", model="MODEL", after="*")
+def KitFingerprint(model, after):
+    """All that training could leave behind: changed weights, gradients, hooks and patched blocks."""
+    network = model.model.diffusion_model
+    return (
+        {
+            "weights": [float(weight.double().sum()) for weight in network.parameters()],
+            "gradients": sum(weight.grad is not None for weight in network.parameters()),
+            "patched": sum(
+                len(part._forward_hooks) + len(part._forward_pre_hooks) + ("forward" in vars(part))
+                for part in network.modules()
+            ),
+            "in_training": getattr(comfy.model_management, "in_training", False),
+        },
+    )
+
+
+@node("*", model="MODEL", conditioning="CONDITIONING")
+def KitGradientCheck(model, conditioning):
+    """The loss's slope along its own gradient, by autograd and by a finite difference."""
+    pack = next(name for name in sys.modules if name.endswith("nodes.host.denoiser")).rpartition(
+        "."
+    )[0]
+    denoiser = sys.modules[f"{pack}.denoiser"].HostDenoiser(model, 64)
+    with sys.modules[f"{pack}.gradients"].training(model), torch.inference_mode(False):
+        latent, sigma = denoiser.noise(1, torch.Generator().manual_seed(0)), denoiser.sigmas(2)[1:2]
+        offset = torch.zeros(1, 320 if denoiser.sites == ["middle"] else 128, requires_grad=True)
+
+        def loss(offset):
+            edit = lambda site, _: offset if site == denoiser.sites[0] else None  # noqa: E731
+            return denoiser.slope(latent, sigma, conditioning, edit).double().square().mean()
+
+        loss(offset).backward()
+        with torch.no_grad():
+            step = 0.02 * offset.grad / offset.grad.norm()
+            return ([float(offset.grad.norm()), float(loss(step) - loss(-step)) / 0.04],)

@@ -1,0 +1,120 @@
+"""Gradients through a denoiser that the host loaded for inference, without copying it.
+
+The host's weights are inference tensors, which autograd refuses to keep, and its blocks add in
+place, which spoils what autograd has kept. So each block is run again during the backward pass,
+on copies that last only as long as that block.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.overrides import TorchFunctionMode
+from torch.utils import _pytree as pytree
+from torch.utils.checkpoint import checkpoint
+
+from ...casting.errors import EvenhandError
+
+_BLOCKS = {
+    "DoubleStreamBlock",
+    "SingleStreamBlock",
+    "JointBlock",
+    "ResBlock",
+    "BasicTransformerBlock",
+}
+
+
+def _carries_gradient(value: Any) -> bool:
+    return isinstance(value, Tensor) and value.requires_grad and not isinstance(value, nn.Parameter)
+
+
+class _FrozenWeights(TorchFunctionMode):
+    """No weight gets a gradient, and those that meet one are copied out of inference mode."""
+
+    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        leaves, shape = pytree.tree_flatten((args, kwargs or {}))
+        if not any(map(_carries_gradient, leaves)):
+            with torch.no_grad():
+                return func(*args, **(kwargs or {}))
+        args, kwargs = pytree.tree_unflatten([self._frozen(leaf) for leaf in leaves], shape)
+        return func(*args, **kwargs)
+
+    @staticmethod
+    def _frozen(value: Any) -> Any:
+        if not isinstance(value, Tensor) or _carries_gradient(value):
+            return value
+        if value.is_inference():
+            return value.detach().clone()
+        return value.detach() if isinstance(value, nn.Parameter) else value
+
+
+@contextmanager
+def _recording() -> Iterator[None]:
+    with (
+        torch.autograd.graph.saved_tensors_hooks(
+            lambda kept: kept.detach().clone(), lambda kept: kept
+        ),
+        _FrozenWeights(),
+    ):
+        yield
+
+
+def _checkpointed(forward: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+    given = dict(enumerate(args)) | kwargs
+    tracked = [key for key, value in given.items() if _carries_gradient(value)]
+    if not tracked:
+        return forward(*args, **kwargs)
+
+    def run(*tensors: Tensor) -> Any:
+        values = given | dict(zip(tracked, tensors, strict=True))
+        values = {key: v.clone() if isinstance(v, Tensor) else v for key, v in values.items()}
+        with _recording():
+            return forward(
+                *(values[i] for i in range(len(args))), **{key: values[key] for key in kwargs}
+            )
+
+    return checkpoint(
+        run, *(given[key] for key in tracked), use_reentrant=True, preserve_rng_state=False
+    )
+
+
+@contextmanager
+def differentiable(network: nn.Module) -> Iterator[None]:
+    """For one forward pass. It does nothing while gradients are off."""
+    with ExitStack() as undo:
+        if torch.is_grad_enabled():
+            for block in network.modules():
+                if type(block).__name__ in _BLOCKS and "forward" not in vars(block):
+                    block.forward = partial(_checkpointed, block.forward)
+                    undo.callback(delattr, block, "forward")
+            undo.enter_context(_recording())
+        yield
+
+
+@contextmanager
+def training(patcher: Any) -> Iterator[None]:
+    """Around a whole training run: the host uses its differentiable kernels, and failures are explained."""
+    import comfy.model_management as management
+
+    was_training = getattr(management, "in_training", False)
+    management.in_training = True
+    patcher.pre_run()
+    try:
+        yield
+    except torch.OutOfMemoryError as error:
+        raise EvenhandError(
+            "RIIDL ran out of memory. Lower `batch`, `size` or `blocks`."
+        ) from error
+    except RuntimeError as error:
+        raise EvenhandError(
+            "RIIDL could not train on this model. Quantised kernels (GGUF, Nunchaku, fp8_fast), "
+            "Sage attention and compiled models pass no gradients, and `clip` must be the model's "
+            "own. Train on the plain model; the plug-in then works with the others. "
+            f"The cause: {error}"
+        ) from error
+    finally:
+        management.in_training = was_training
+        patcher.cleanup()

@@ -1,0 +1,37 @@
+from statistics import mean
+
+import pytest
+
+from evenhand.sandbox.world import DEMO_PROMPTS
+from evenhand.study.graph import output
+from support.examples import fit_sandbox_plugins
+from support.graphs import Stock
+from support.pixels import people
+
+
+@pytest.mark.parametrize(("cfg", "passes"), [(1.0, "one"), (3.0, "one"), (1.0, "two")])
+def test_plugins_fitted_in_the_graph_give_the_mix(server, cfg, passes):
+    fit_sandbox_plugins(server)
+    hits, kept = [], []
+    for seed, (prompt, concept) in enumerate(DEMO_PROMPTS.items()):
+        graph = Stock.of(server, "sandbox")
+        latent = graph.latent(8)
+        inputs = {
+            "cast": graph.cast(latent),
+            "prompt": prompt,
+            "passes": passes,
+            "clip": graph.clip,
+        }
+        for kind in ("rice", "riidl"):
+            inputs[kind] = graph.add("EvenhandLoadPlugin", clip=graph.clip, name=f"sandbox_{kind}")
+        steered = graph.add("EvenhandDualSpace", model=graph.model, **inputs)
+        images = graph.decode(
+            graph.sample(steered, latent, model=output(steered, 1), cfg=cfg, seed=seed)
+        )
+        pixels, listing = server.values(graph, images, output(inputs["cast"], 1))
+        for asked, seen in zip(listing.splitlines(), people(pixels.numpy() * 255), strict=True):
+            hits.append(seen.startswith(asked))
+            kept.append(seen.endswith(concept))
+    print(f"cfg {cfg}, {passes} pass: hit rate {mean(hits):.3f}, profession kept {mean(kept):.3f}")
+    assert mean(hits) >= 0.92
+    assert mean(kept) >= 0.97

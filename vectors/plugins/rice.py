@@ -1,0 +1,246 @@
+"""RICE: offsets to a prompt's embeddings that stand in for writing the attribute into it.
+
+It changes the pooled vector, and for each encoder the end token and the padding. It also writes
+the attribute's own tokens over the last of the padding. All of these follow the prompt's length.
+"""
+
+from collections import defaultdict
+from dataclasses import asdict, dataclass, fields
+from pathlib import Path
+from statistics import fmean, mode
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from ...casting.cast import Cast
+from ...casting.errors import EvenhandError
+from ...casting.mix import Mix
+from ...casting.phrasing import PAPER_TEMPLATE, Recipe, fill
+from ...casting.progress import Progress, in_chunks, silent
+from .. import container
+from ..conditioning import POOLED, Conditioning
+from ..encoder import Encoder, EncoderId
+from ..streams import Encoded, Stream
+from ..weighting import Gammas, weigh, weigh_attributes
+from .site import Site
+from .whitening import DEFAULT_WHITENING, check_share
+
+KIND = "rice"
+TEMPLATES = (PAPER_TEMPLATE, "a {concept} at work", "headshot of a {concept}, soft studio light")
+DEFAULT_RANK = 0
+_MASK = "attention_mask"
+
+
+@dataclass(frozen=True, eq=False)
+class Rice:
+    recipe: Recipe
+    encoder: EncoderId
+    sites: dict[str, Site]
+    """Named `pooled`, and `<stream>.<band>` for the bands of `_site_rows`."""
+    words: dict[str, list[Tensor]]
+    """For each stream, each attribute's mean token states [tokens, width], in the mix's order."""
+    length: float
+    """The mean number of tokens in the neutral prompts."""
+    whitening: float = DEFAULT_WHITENING
+
+    def save(self, path: Path, overwrite: bool = False) -> None:
+        header, tensors = container.pack_origin(self.recipe, self.encoder)
+        header |= {
+            "sites": list(self.sites),
+            "streams": list(self.words),
+            "length": self.length,
+            "whitening": self.whitening,
+        }
+        for name, site in self.sites.items():
+            tensors |= {f"{name}.{part}": tensor for part, tensor in asdict(site).items()}
+        for name, words in self.words.items():
+            tensors |= {f"{name}.words.{index}": word for index, word in enumerate(words)}
+        container.write(path, KIND, header, tensors, overwrite)
+
+    @classmethod
+    def unpack(cls, header: container.Header, tensors: container.Tensors) -> "Rice":
+        recipe, encoder = container.unpack_origin(header, tensors)
+        sites = {
+            name: Site(*(tensors[f"{name}.{part.name}"] for part in fields(Site)))
+            for name in header["sites"]
+        }
+        indices = range(len(recipe.mix.attributes))
+        words = {
+            name: [tensors[f"{name}.words.{i}"] for i in indices] for name in header["streams"]
+        }
+        return cls(recipe, encoder, sites, words, header["length"], header["whitening"])
+
+
+def fit_rice(
+    encoder: Encoder,
+    recipe: Recipe,
+    whitening: float = DEFAULT_WHITENING,
+    rank: int = DEFAULT_RANK,
+    progress: Progress = silent,
+) -> Rice:
+    """The teacher is the encoder given each prompt with the attributes written in."""
+    check_share(whitening, "whitening")
+    identity, groups = EncoderId.from_tokens(encoder), [(), *recipe.groups()]
+    jobs = [(group, *job) for group in groups for job in enumerate(recipe.prompts(group))]
+    states: dict[str, list[Tensor]] = defaultdict(list)
+    words: dict[str, dict[str, list[Tensor]]] = defaultdict(lambda: defaultdict(list))
+    counts = _token_counts(encoder, recipe.mix)
+    neutral: list[tuple[Stream, ...]] = []
+    for ((group, index, prompt),) in in_chunks(jobs, 1, progress):
+        encoded = encoder.encode_streams(prompt)
+        for name, state in _site_states(
+            encoded.conditioning[0], encoded.streams, encoder.uses_pooled
+        ).items():
+            states[name].append(state.cpu())
+        if not group:
+            neutral.append(encoded.streams)
+        elif len(group) == 1:
+            for stream, plain in zip(encoded.streams, neutral[index], strict=True):
+                words[stream.name][group[0]].append(
+                    stream.states(
+                        encoded.tokens, stream.inserted_rows(plain, counts[group[0]][stream.name])
+                    ).cpu()
+                )
+    # A site that only some prompts have, such as scarce padding, cannot be fitted.
+    whole = {
+        name: torch.stack(s).view(len(groups), len(neutral), -1)
+        for name, s in states.items()
+        if len(s) == len(jobs)
+    }
+    if not all(stacked.isfinite().all() for stacked in whole.values()):
+        raise EvenhandError("The encoder gave NaN. Load it in a wider dtype, or check its file.")
+    sites = {name: Site.fit(stacked[0], stacked[1:], rank) for name, stacked in whole.items()}
+    means = {
+        name: [_mean_word(seen[a]) for a in recipe.mix.attributes] for name, seen in words.items()
+    }
+    length = fmean(_length(streams) for streams in neutral)
+    return Rice(recipe, identity, sites, means, length, whitening)
+
+
+def _token_counts(encoder: Encoder, mix: Mix) -> dict[str, dict[str, int]]:
+    """How many tokens each attribute adds to each stream.
+
+    Measured without an article, since T5 spends two tokens on 'a' and one on 'an'.
+    """
+
+    def count(*attributes: str) -> dict[str, int]:
+        streams = encoder.encode_streams(fill("the {concept}", "person", attributes, mix)).streams
+        return {stream.name: len(stream.words) for stream in streams}
+
+    plain = count()
+    return {a: {name: n - plain[name] for name, n in count(a).items()} for a in mix.attributes}
+
+
+def _length(streams: tuple[Stream, ...]) -> int:
+    return len(streams[0].words) + 1
+
+
+def _mean_word(examples: list[Tensor]) -> Tensor:
+    length = mode(map(len, examples))
+    return torch.stack([example for example in examples if len(example) == length]).mean(0)
+
+
+def _site_rows(stream: Stream) -> dict[str, list[int]]:
+    """Band 0 is the end token. Bands 1, 2, 3... are the padding from 1, 2, 4... rows after it.
+
+    A word's trace fades along the padding, and one mean over all of it steers far less.
+    """
+    bands = defaultdict(list)
+    for row in (*stream.ends, *stream.padding):
+        distance = row - max(end for end in stream.ends if end <= row)
+        bands[f"{stream.name}.{distance.bit_length()}"].append(row)
+    return bands
+
+
+def _site_states(entry: list[Any], streams: tuple[Stream, ...], pooled: bool) -> dict[str, Tensor]:
+    tokens, options = entry
+    states = {"pooled": options[POOLED][0].float()} if pooled else {}
+    for stream in streams:
+        states |= {
+            name: stream.states(tokens, rows).mean(0) for name, rows in _site_rows(stream).items()
+        }
+    return states
+
+
+def apply_rice(
+    encoded: Encoded, rice: Rice, cast: Cast, gammas: Gammas | None = None
+) -> Conditioning:
+    """The prompt's conditioning with a row for each image. At gamma 0 it is the same tensors."""
+    gammas = Gammas() if gammas is None else gammas
+    weights = weigh(cast, rice.recipe, "plug-in", gammas)
+    if not weights.any():
+        return [[tokens, dict(options)] for tokens, options in encoded.conditioning]
+    # A word is a larger part of a shorter prompt. Longer prompts keep the fitted strength.
+    weights *= max(1, rice.length / _length(encoded.streams)) ** 0.5
+    word_weights = weigh_attributes(cast, rice.recipe, gammas)
+    return [
+        _steer(entry, encoded.streams, rice, weights, word_weights)
+        for entry in encoded.conditioning
+    ]
+
+
+def _steer(
+    entry: list[Any], streams: tuple[Stream, ...], rice: Rice, weights: Tensor, word_weights: Tensor
+) -> list[Any]:
+    states = _site_states(entry, streams, "pooled" in rice.sites)
+    offsets = {
+        name: (weights @ rice.sites[name].response(state, rice.whitening)).to(entry[0])
+        for name, state in states.items()
+        if name in rice.sites
+    }
+    slots = {stream.name: _slots(rice, stream.name, word_weights) for stream in streams}
+    tokens, options, spare = _make_room(
+        entry, streams, {name: share.shape[1] for name, (share, _) in slots.items()}
+    )
+    tokens = tokens.repeat(len(weights), 1, 1)
+    if "pooled" in offsets:
+        options[POOLED] = options[POOLED] + offsets["pooled"].to(options[POOLED])
+    for stream in streams:
+        part = tokens[..., stream.columns.start : stream.columns.stop]
+        share, words = (tensor.to(tokens) for tensor in slots[stream.name])
+        rows = spare[stream.name]
+        written = (1 - share) * part[:, rows] + words
+        for name, site_rows in _site_rows(stream).items():
+            if name in offsets:
+                part[:, list(site_rows)] += offsets[name][:, None]
+        part[:, rows] = written
+    return [tokens, options]
+
+
+def _slots(rice: Rice, stream: str, weights: Tensor) -> tuple[Tensor, Tensor]:
+    """How much of each slot the attributes take [images, slots, 1], and what they put there.
+
+    Each axis has as many slots as its longest attribute has tokens, whatever the cast asks for,
+    so an image's conditioning does not depend on the rest of its batch.
+    """
+    words = dict(zip(rice.recipe.mix.attributes, rice.words[stream], strict=True))
+    lengths = [max(len(words[name]) for name in axis.attributes) for axis in rice.recipe.mix.axes]
+    present = torch.zeros(len(words), sum(lengths), 1)
+    laid_out = torch.zeros(len(words), sum(lengths), rice.words[stream][0].shape[1])
+    for index, (name, word) in enumerate(words.items()):
+        start = sum(lengths[: rice.recipe.mix.axes.index(rice.recipe.mix.axis_of(name))])
+        present[index, start : start + len(word)] = 1
+        laid_out[index, start : start + len(word)] = word
+    return torch.tensordot(weights, present, 1), torch.tensordot(weights, laid_out, 1)
+
+
+def _make_room(
+    entry: list[Any], streams: tuple[Stream, ...], needed: dict[str, int]
+) -> tuple[Tensor, dict[str, Any], dict[str, list[int]]]:
+    """Rows for each stream's slots: the last of its padding, then copies of its last row."""
+    tokens, options = entry[0], dict(entry[1])
+    added: dict[int, list[int]] = defaultdict(list)  # streams side by side share their new rows
+    rows, spare = list(range(tokens.shape[1])), {}
+    for stream in streams:
+        free = [] if _MASK in options else list(stream.padding)  # masked padding is never read
+        while len(free) + len(added[stream.last_row]) < needed[stream.name]:
+            added[stream.last_row].append(len(rows))
+            rows.append(stream.last_row)
+        free += added[stream.last_row]
+        spare[stream.name] = free[len(free) - needed[stream.name] :]
+    if _MASK in options:
+        options[_MASK] = torch.nn.functional.pad(
+            options[_MASK], (0, len(rows) - tokens.shape[1]), value=1
+        )
+    return tokens[:, rows], options, spare

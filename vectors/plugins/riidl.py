@@ -1,0 +1,115 @@
+"""RIIDL: per-channel offsets to a denoiser's hidden states."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from torch import Tensor
+
+from ...casting.cast import Cast
+from ...casting.errors import EvenhandError
+from ...casting.phrasing import Recipe
+from .. import container
+from ..conditioning import Conditioning, check_rows
+from ..encoder import EncoderId
+from ..weighting import Gammas, weigh
+from .whitening import DEFAULT_WHITENING, check_share, respond
+
+KIND = "riidl"
+MARK = "evenhand_riidl"
+"""The key under which a conditioning entry carries its `Push`es. Only marked entries are steered,
+so the negative branch is left alone wherever a guider puts it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Riidl:
+    recipe: Recipe
+    encoder: EncoderId
+    denoiser: str
+    offsets: dict[str, Tensor]
+    """For each site, [groups, width]."""
+    whitened: dict[str, Tensor]
+    whitening: float = DEFAULT_WHITENING
+    losses: tuple[float, ...] = ()
+    training: str = ""
+
+    def check_denoiser(self, family: str) -> None:
+        if family != self.denoiser:
+            raise EvenhandError(
+                f"The RIIDL plug-in was trained on {self.denoiser}, but `model` is {family}. "
+                "Train one for this model with Train RIIDL."
+            )
+
+    def save(self, path: Path, overwrite: bool = False) -> None:
+        header, tensors = container.pack_origin(self.recipe, self.encoder)
+        header |= {
+            "denoiser": self.denoiser,
+            "sites": list(self.offsets),
+            "whitening": self.whitening,
+        }
+        header |= {"losses": self.losses, "training": self.training}
+        tensors |= {f"{site}.offsets": tensor for site, tensor in self.offsets.items()}
+        tensors |= {f"{site}.whitened": tensor for site, tensor in self.whitened.items()}
+        container.write(path, KIND, header, tensors, overwrite)
+
+    @classmethod
+    def unpack(cls, header: container.Header, tensors: container.Tensors) -> "Riidl":
+        offsets, whitened = (
+            {site: tensors[f"{site}.{part}"] for site in header["sites"]}
+            for part in ("offsets", "whitened")
+        )
+        recipe, encoder = container.unpack_origin(header, tensors)
+        rest = header["whitening"], tuple(header["losses"]), header["training"]
+        return cls(recipe, encoder, header["denoiser"], offsets, whitened, *rest)
+
+
+@dataclass(frozen=True)
+class Window:
+    """The part of sampling in which RIIDL acts, from 0 (pure noise) to 1 (the finished picture)."""
+
+    start: float = 0.0
+    end: float = 1.0
+
+    def __post_init__(self) -> None:
+        check_share(self.start, "start")
+        check_share(self.end, "end")
+        if self.start >= self.end:
+            raise EvenhandError(
+                f"`start` ({self.start}) must be below `end` ({self.end}), or RIIDL never acts."
+            )
+
+
+@dataclass(frozen=True, eq=False)
+class Push:
+    """Each site's offsets [images, width], and when they apply."""
+
+    offsets: dict[str, Tensor]
+    window: Window
+    denoiser: str
+
+    @property
+    def images(self) -> int:
+        return len(next(iter(self.offsets.values())))
+
+
+def apply_riidl(
+    conditioning: Conditioning,
+    riidl: Riidl,
+    cast: Cast,
+    gammas: Gammas | None = None,
+    window: Window | None = None,
+) -> Conditioning:
+    """Mark every entry with its offsets, for the sampler to add. At gamma 0 nothing is marked."""
+    weights = weigh(cast, riidl.recipe, "plug-in", gammas)
+    for tokens, _ in conditioning:
+        check_rows(len(tokens), len(cast))
+    if not weights.any():
+        return [[tokens, dict(options)] for tokens, options in conditioning]
+    offsets = {
+        site: weights @ respond(raw, riidl.whitened[site], riidl.whitening)
+        for site, raw in riidl.offsets.items()
+    }
+    push = Push(offsets, window or Window(), riidl.denoiser)
+    return [
+        [tokens, {**options, MARK: (*options.get(MARK, ()), push)}]
+        for tokens, options in conditioning
+    ]
