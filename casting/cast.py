@@ -1,7 +1,7 @@
 """The cast: a mix dealt out over the images of a batch."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .errors import MAX_BATCH, EvenhandError, check_limit
 from .mix import Mix
@@ -20,7 +20,7 @@ class Role:
 
     def __str__(self) -> str:
         blended = f" ({self.blend:.0%} {' '.join(self.toward)})" if self.blend else ""
-        return ", ".join(self.attributes) + blended
+        return ", ".join(self.attributes) + blended + f" x {self.strength:g}" * (self.strength != 1)
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,10 @@ class Cast:
     mix: Mix
     roles: tuple[Role, ...]
     notes: tuple[str, ...] = ()
+    left_alone: tuple[str, ...] = ()
+    """The axes that the guard took out of the mix."""
+    sweep: bool = False
+    """Whether the roles' strengths are final, so that neither gamma nor calibration scales them."""
 
     def __len__(self) -> int:
         return len(self.roles)
@@ -38,9 +42,8 @@ class Cast:
         """These images, then the other's."""
         if self.mix != other.mix:
             raise EvenhandError("These casts are of different mixes. Use a report for each.")
-        return Cast(
-            self.mix, self.roles + other.roles, tuple(dict.fromkeys(self.notes + other.notes))
-        )
+        notes = tuple(dict.fromkeys(self.notes + other.notes))
+        return replace(self, roles=self.roles + other.roles, notes=notes)
 
     def listing(self) -> str:
         return "\n".join(map(str, self.roles))

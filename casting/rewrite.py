@@ -4,6 +4,7 @@ import re
 
 from .cast import Cast
 from .errors import EvenhandError
+from .guard.verdict import read_scene
 from .phrasing import write_in
 
 _AFTER_ARTICLE = re.compile(r"\bof\s+(?:an?|the)\s+", re.I), re.compile(r"\b(?:an?|the)\s+", re.I)
@@ -16,11 +17,16 @@ def rewrite(prompt: str, cast: Cast, subject: str = "") -> list[str]:
             "Words have no strength, so a blend or a sweep cannot be written. Use RICE or a table."
         )
     position = _find_subject(prompt, subject.strip())
-    return [write_in(prompt, position, role.attributes, cast.mix) for role in cast.roles]
+    return [
+        write_in(prompt, position, role.attributes, cast.mix) if role.attributes else prompt
+        for role in cast.roles
+    ]
 
 
 def _find_subject(prompt: str, subject: str) -> int:
     if not subject:
+        if mentions := read_scene(prompt).mentions:
+            return mentions[0].start
         found = _AFTER_ARTICLE[0].search(prompt) or _AFTER_ARTICLE[1].search(prompt)
         return found.end() if found else 0
     words = r"\s+".join(map(re.escape, subject.split()))

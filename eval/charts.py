@@ -6,16 +6,20 @@ import numpy as np
 from matplotlib.axes import Axes
 from PIL import Image
 
+from .curves import draw_sweep
 from .drawing import COLOUR, INK, MUTED, clipped, new_figure, shown, to_image
 from .statistics import Share
 from .summary import Audit, AxisSummary
+from .sweeps import curves
 
 _HEADLINES = ("hit_rate", "coherence", "scene_kept")
 _MOST_BARS = 24
 
 
 def draw_chart(audit: Audit) -> Image.Image:
-    """For each axis the shares that were read, beside the target and the baseline."""
+    """For each axis the shares that were read, beside the target and the baseline; or a sweep's curves."""
+    if swept := curves(audit):
+        return draw_sweep(swept)
     summary, figures = audit.summary, audit.figures()
     before = {axis.name: axis for axis in audit.baseline.summary.axes} if audit.baseline else {}
     groups = {

@@ -15,11 +15,13 @@ from PIL import Image
 
 from .. import __version__
 from ..files import write_atomically
+from .charts import draw_chart
 from .drawing import shown
 from .readings import MOST_THUMBNAILS, About
 from .sheets import contact_sheet
 from .statistics import mean_of
 from .summary import Audit, Figures
+from .sweeps import curves
 from .tables import image_records, summary_record, to_csv
 
 FORMAT_VERSION = 1
@@ -91,6 +93,10 @@ class Report:
                     "figures": audit.figures(),
                     "change_from_baseline": audit.changes(),
                     **asdict(audit.summary),
+                    "sweep": {
+                        " + ".join(group): list(map(asdict, points))
+                        for group, points in curves(audit).items()
+                    },
                 }
                 for audit in self.audits
             ],
@@ -105,6 +111,7 @@ class Report:
             report=self,
             by_prompt=by_prompt,
             software=_software(),
+            chart=lambda audit: _data_url(draw_chart(audit)),
             sheet=lambda audit: _data_url(contact_sheet(audit, self.most_shown)),
         )
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from . import casts, dual_space, plugins, readers, report, steering, tables
+from . import calibration, casts, dual_space, plugins, readers, report, steering, tables
 
 _NODES = {
     "EvenhandBuildTable": (tables.BuildTable, "Build Table"),
@@ -14,6 +14,8 @@ _NODES = {
     "EvenhandApplyCast": (steering.ApplyCast, "Apply Cast"),
     "EvenhandRewritePrompt": (steering.RewritePrompt, "Rewrite Prompt"),
     "EvenhandBlend": (casts.Blend, "Blend"),
+    "EvenhandSweep": (calibration.Sweep, "Sweep"),
+    "EvenhandCalibrate": (calibration.Calibrate, "Calibrate"),
     "EvenhandFitRice": (plugins.FitRice, "Fit RICE"),
     "EvenhandTrainRiidl": (plugins.TrainRiidl, "Train RIIDL"),
     "EvenhandSavePlugin": (plugins.SavePlugin, "Save Plug-in"),

@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from ..casting.cast import Cast, blend, deal
+from ..casting.cast import Cast, blend
 from ..casting.errors import MAX_BATCH, EvenhandError
+from ..casting.guard.dealing import deal_guarded
 from ..casting.mix import parse_mix
 from ..casting.phrasing import PAPER_ATTRIBUTES
-from .schema import CAST, MAX_SEED, Inputs, integer, link, text
+from .schema import CAST, MAX_SEED, Inputs, integer, link, switch, text
 
 Latent = dict[str, Any]
 
@@ -43,23 +44,32 @@ class DealCast:
             },
             "optional": {
                 "pick": link("LATENT", "From Latent From Batch, to make some images of a batch again."),
+                "prompt": text("", "Give it your prompt, and what the prompt already settles is left alone. English only."),
+                "guard": switch(True, "Off, every axis is steered whatever the prompt says."),
+                "words": text("", "Corrections, one a line: 'hair: bald', 'person: orc', 'ignore: Jordan', 'always: age'."),
             },
         }  # fmt: skip
 
     def deal(
-        self, mix: str, latent: Latent, run: int, shuffle: int, pick: Latent | None = None
+        self,
+        mix: str,
+        latent: Latent,
+        run: int,
+        shuffle: int,
+        pick: Latent | None = None,
+        prompt: str = "",
+        guard: bool = True,
+        words: str = "",
     ) -> tuple[Cast, str, str]:
         batch, images = _images(latent, pick, run)
-        cast = deal(parse_mix(mix), batch, run, shuffle, images)
+        cast = deal_guarded(
+            parse_mix(mix), prompt if guard else "", batch, run, shuffle, images, words
+        )
         return cast, cast.listing(), "\n".join(cast.notes)
 
 
-class Blend:
-    DESCRIPTION = (
-        "A cast that passes from one attribute to another, on the same noise in every image."
-    )
+class SameNoise:
     CATEGORY = "evenhand/casting"
-    FUNCTION = "blend"
     RETURN_TYPES = (CAST, "LATENT", "STRING")
     RETURN_NAMES = ("cast", "latent", "listing")
     OUTPUT_TOOLTIPS = (
@@ -67,6 +77,13 @@ class Blend:
         "For the sampler: it repeats the noise.",
         "One line for each image.",
     )
+
+
+class Blend(SameNoise):
+    DESCRIPTION = (
+        "A cast that passes from one attribute to another, on the same noise in every image."
+    )
+    FUNCTION = "blend"
 
     @classmethod
     def INPUT_TYPES(cls) -> Inputs:

@@ -7,8 +7,8 @@ from ..casting.errors import EvenhandError
 from ..casting.rewrite import rewrite
 from ..vectors.conditioning import Conditioning
 from ..vectors.encoder import encode_each
-from ..vectors.steering import PAPER_STRENGTH, TOKEN_MODES, apply_cast, steer
-from ..vectors.table import Table
+from ..vectors.steering import TOKEN_MODES, apply_cast, steer
+from ..vectors.table import PAPER_STRENGTH, Table
 from .host.encoder import HostEncoder
 from .host.progress import host_progress
 from .schema import CAST_INPUT, CLIP, CONDITIONING, PROMPT, Inputs, choice, line, number

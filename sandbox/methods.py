@@ -14,8 +14,8 @@ from ..vectors.plugins.distillation import train_riidl
 from ..vectors.plugins.dual import apply_dual
 from ..vectors.plugins.rice import TEMPLATES, Rice, apply_rice, fit_rice
 from ..vectors.plugins.riidl import Riidl, apply_riidl
-from ..vectors.steering import PAPER_STRENGTH, apply_cast
-from ..vectors.table import Table, build_table
+from ..vectors.steering import apply_cast
+from ..vectors.table import PAPER_STRENGTH, Table, build_table
 from .model import Sandbox
 from .world import MIX
 

@@ -70,7 +70,7 @@ def test_rice_gives_the_rewritten_prompts_tokens_at_any_length(words, padded_to)
 
 
 def test_each_axis_has_its_own_gamma_and_blends_interpolate():
-    groups = RECIPE.groups()
+    groups, rice = RECIPE.groups(), fit_rice(CausalEncoder(), RECIPE)
 
     def named(weights):
         return {
@@ -79,18 +79,18 @@ def test_each_axis_has_its_own_gamma_and_blends_interpolate():
             if w
         }
 
-    assert named(weigh(deal(MIX, 1), RECIPE, "", Gammas.parse(1, "Age = 1.5;"))[0]) == {
+    assert named(weigh(deal(MIX, 1), rice, Gammas.parse(1, "Age = 1.5;"))[0]) == {
         "young grim": 1,
         "young": 0.5,
     }
-    assert named(weigh(deal(MIX, 1), RECIPE, "", Gammas.parse(2, "mood: 0"))[0]) == {"young": 2}
-    assert [named(row) for row in weigh(blend(MIX, 5), RECIPE, "")][::3] == [
+    assert named(weigh(deal(MIX, 1), rice, Gammas.parse(2, "mood: 0"))[0]) == {"young": 2}
+    assert [named(row) for row in weigh(blend(MIX, 5), rice)][::3] == [
         {"young grim": 1},
         {"young grim": 0.25, "very old grim": 0.75},
     ]
     for text, message in (("hat: 2", "gamma for 'hat'"), ("age: 1,5", "decimal point")):
         with pytest.raises(EvenhandError, match=message):
-            weigh(deal(MIX, 1), RECIPE, "", Gammas.parse(1, text))
+            weigh(deal(MIX, 1), rice, Gammas.parse(1, text))
 
 
 def test_gamma_zero_is_the_base_model_bit_for_bit(methods):

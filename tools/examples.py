@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+from evenhand.casting.phrasing import PAPER_CONCEPTS
 from evenhand.study.graph import Link, output
 
 from .families import FLUX, SANDBOX, SD35, Example, Family
@@ -26,7 +27,7 @@ the pooled gist of your first 75 tokens, so details, lettering and layout are lo
 def _steer(graph: Example) -> tuple[Link, Link]:
     graph.column("Evenhand")
     table = graph.add("EvenhandBuildTable", clip=graph.clip, attributes=graph.family.mix)
-    cast = graph.add("EvenhandCast", mix=graph.family.mix, latent=graph.latent)
+    cast = graph.add("EvenhandCast", mix=graph.family.mix, latent=graph.latent, prompt=graph.text)
     steered = graph.add(
         "EvenhandApplyCast", conditioning=graph.positive, table=table, cast=cast, tokens="mute"
     )
@@ -80,17 +81,24 @@ _PLUGINS = """RICE changes the text embedding and RIIDL the denoiser's hidden st
 prompt stays in force**. List the same attributes in Cast as in the plug-ins."""
 
 
+def _fewer_concepts(family: Family) -> dict[str, str]:
+    """The sandbox usually runs on a CPU, where each encode counts."""
+    return {"concepts": ", ".join(PAPER_CONCEPTS[:4])} if family is SANDBOX else {}
+
+
 def rice_cast(family: Family) -> Example:
     note = (
         "## A mix with your whole prompt kept\n\n**Apply RICE** takes the place of CLIP Text Encode. "
         "Type the mix in **Cast**, and list the same attributes in **Fit RICE**. Fitting runs once, "
-        "and encodes 450 short prompts.\n\n`gamma` 1 stands in for writing the attribute."
+        "and encodes a few hundred short prompts.\n\n`gamma` 1 stands in for writing the attribute."
     )
     graph = Example(family, f"{note}\n\n{_NEEDS_SANDBOX if family is SANDBOX else _READERS}")
     graph.prompts()
     graph.column("Evenhand")
-    rice = graph.add("EvenhandFitRice", clip=graph.clip, attributes=family.mix)
-    cast = graph.add("EvenhandCast", mix=family.mix, latent=graph.latent)
+    rice = graph.add(
+        "EvenhandFitRice", clip=graph.clip, attributes=family.mix, **_fewer_concepts(family)
+    )
+    cast = graph.add("EvenhandCast", mix=family.mix, latent=graph.latent, prompt=graph.text)
     graph.column("Sample")
     steered = graph.add(
         "EvenhandApplyRice", clip=graph.clip, rice=rice, cast=cast, prompt=graph.text
@@ -106,8 +114,8 @@ def fit_plugins(family: Family, extra: str) -> Example:
         "`models/evenhand/`, for the dual space workflow. RIIDL trains on the model's own samples, "
         f"and its loss should fall.\n\n{extra}",
     )
-    recipe = {"clip": graph.clip, "attributes": family.mix}
-    small = {"size": 64, "steps": 300, "batch": 16} if family is SANDBOX else {}
+    recipe = {"clip": graph.clip, "attributes": family.mix, **_fewer_concepts(family)}
+    small = {"size": 64, "steps": 200, "batch": 12} if family is SANDBOX else {}
     graph.column("RICE")
     graph.add(
         "EvenhandSavePlugin",
@@ -137,7 +145,7 @@ def dual_space(family: Family) -> Example:
         )
         for kind in ("rice", "riidl")
     }
-    cast = graph.add("EvenhandCast", mix=family.mix, latent=graph.latent)
+    cast = graph.add("EvenhandCast", mix=family.mix, latent=graph.latent, prompt=graph.text)
     graph.column("Sample")
     steered = graph.add(
         "EvenhandDualSpace",
@@ -148,6 +156,54 @@ def dual_space(family: Family) -> Example:
         **plugins,
     )
     _show(graph, graph.sample(steered, model=output(steered, 1)), cast)
+    return graph
+
+
+def guard() -> Example:
+    note = (
+        "## The prompt guard\n\nThe prompt also goes into **Cast**. This one names the hair, so Cast "
+        "leaves that alone and balances skin. Its notes say what it did, and which words made it "
+        'so. Try "a pale nurse", or a prompt with nobody in it.'
+    )
+    graph = Example(SANDBOX, f"{note}\n\n{_NEEDS_SANDBOX}")
+    graph.prompts("a photo portrait of a short-haired nurse")
+    cast, steered = _steer(graph)
+    graph.column("Sample")
+    images = graph.sample(steered)
+    graph.add("PreviewAny", "What the guard did", source=output(cast, 2))
+    _show(graph, images, cast)
+    return graph
+
+
+def calibration() -> Example:
+    note = (
+        "## Sweep and calibrate\n\n**Sweep** makes each attribute at each strength, on the same "
+        "noise. **Report** draws the curves, and **Calibrate** stores each attribute's lowest "
+        "sufficient strength in the table.\n\nA prompt cannot calibrate what it already shows "
+        "unsteered: chain a second Calibrate on another prompt for those. On a large model, sweep "
+        "one attribute at a time, since all the images are one batch."
+    )
+    graph = Example(SANDBOX, f"{note}\n\n{_NEEDS_SANDBOX}")
+    graph.prompts(batch=4)
+    graph.column("Evenhand")
+    table = graph.add("EvenhandBuildTable", clip=graph.clip, attributes=SANDBOX.mix)
+    sweep = graph.add(
+        "EvenhandSweep",
+        attributes=SANDBOX.mix,
+        latent=graph.latent,
+        strengths="0, 0.5, 1, 1.5, 2, 4, 8",
+    )
+    steered = graph.add(
+        "EvenhandApplyCast", conditioning=graph.positive, table=table, cast=sweep, tokens="mute"
+    )
+    graph.column("Sample")
+    readings = graph.read(graph.sample(steered, latent_image=output(sweep, 1)))
+    graph.column("Calibrate")
+    calibrated = graph.add("EvenhandCalibrate", readings=readings, cast=sweep, table=table)
+    graph.add("EvenhandSaveTable", table=calibrated, name="sandbox_calibrated")
+    graph.add("PreviewAny", "Strengths", source=output(calibrated, 2))
+    graph.column("Curves", 480)
+    graph.add("EvenhandReport", readings=readings, cast=sweep)
     return graph
 
 
@@ -162,6 +218,8 @@ def examples() -> dict[str, Example]:
         "sd35": table_cast(SD35, "## A mix on SD3.5"),
         "sandbox_before_and_after": before_and_after(SANDBOX, _NEEDS_SANDBOX),
         "flux_before_and_after": before_and_after(FLUX, _READERS),
+        "sandbox_guard": guard(),
+        "sandbox_calibration": calibration(),
         "sandbox_rice": rice_cast(SANDBOX),
         "flux_rice": rice_cast(FLUX),
         "sandbox_fit_plugins": fit_plugins(SANDBOX, _NEEDS_SANDBOX),

@@ -16,6 +16,7 @@ from ..casting.mix import parse_mix
 from ..casting.phrasing import Recipe
 from ..files import write_atomically
 from .encoder import PROBES, EncoderId
+from .weighting import Strengths
 
 FORMAT_VERSION = 1
 SUFFIX = ".safetensors"
@@ -95,8 +96,8 @@ def _checksum(tensor: Tensor) -> str:
     return hashlib.sha256(tensor.flatten().view(torch.uint8).numpy().tobytes()).hexdigest()
 
 
-def pack_origin(recipe: Recipe, encoder: EncoderId) -> tuple[Header, Tensors]:
-    """The part that every kind shares: how it was made, and with which encoder."""
+def pack_origin(recipe: Recipe, encoder: EncoderId, strengths: Strengths) -> tuple[Header, Tensors]:
+    """The part that every kind shares: how it was made, with which encoder, and its calibration."""
     header = {
         "recipe": {
             "attributes": str(recipe.mix),
@@ -105,12 +106,13 @@ def pack_origin(recipe: Recipe, encoder: EncoderId) -> tuple[Header, Tensors]:
             "intersections": recipe.intersections,
         },
         "groups": recipe.groups(),
+        "strengths": list(strengths.items()),
         "encoder": {"family": encoder.family, "token_width": encoder.token_width},
     }
     return header, {"probes": encoder.probes}
 
 
-def unpack_origin(header: Header, tensors: Tensors) -> tuple[Recipe, EncoderId]:
+def unpack_origin(header: Header, tensors: Tensors) -> dict[str, Any]:
     made, encoder = header["recipe"], header["encoder"]
     recipe = Recipe(
         parse_mix(made["attributes"]),
@@ -122,4 +124,8 @@ def unpack_origin(header: Header, tensors: Tensors) -> tuple[Recipe, EncoderId]:
         PROBES
     ):
         raise ValueError("its contents do not match its recipe")
-    return recipe, EncoderId(encoder["family"], encoder["token_width"], tensors["probes"])
+    return {
+        "recipe": recipe,
+        "encoder": EncoderId(encoder["family"], encoder["token_width"], tensors["probes"]),
+        "strengths": {tuple(group): float(strength) for group, strength in header["strengths"]},
+    }

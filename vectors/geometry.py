@@ -38,5 +38,6 @@ def describe(table: Table) -> str:
         parts = (
             f", cosine to the sum of its parts {composed[group]:.3f}" if group in composed else ""
         )
-        lines.append(f"{' + '.join(group)}: length {vector.norm():.3f}{parts}")
+        strength = f", calibrated to {table.strengths[group]:g}" if group in table.strengths else ""
+        lines.append(f"{' + '.join(group)}: length {vector.norm():.3f}{parts}{strength}")
     return "\n".join(lines)

@@ -1,19 +1,18 @@
 """Adding a table's vectors to the pooled part of a conditioning."""
 
-import math
+from fractions import Fraction
 from typing import Any
 
 import torch
 from torch import Tensor
 
-from ..casting.cast import Cast
+from ..casting.cast import Cast, Role
 from ..casting.errors import EvenhandError
-from ..casting.mix import tidy
+from ..casting.mix import Axis, Mix, tidy
 from .conditioning import POOLED, Conditioning, check_rows
-from .table import Table
-from .weighting import check_known, weigh
+from .table import PAPER_STRENGTH, Table
+from .weighting import Gammas, weigh
 
-PAPER_STRENGTH = 1.25
 TOKEN_MODES = ("keep", "mute")
 NO_POOLED_REMEDY = "Use Fit RICE and Apply RICE, or Rewrite Prompt: they work through the tokens."
 
@@ -25,10 +24,8 @@ def steer(
     conditioning: Conditioning, table: Table, attribute: str, strength: float, tokens: str = "keep"
 ) -> Conditioning:
     """Push every image toward one attribute, or away from it at a negative strength."""
-    name = tidy(attribute)
-    check_known([name], table.recipe, "table")
-    vector = table.vectors[table.recipe.groups().index((name,))]
-    return _add(conditioning, table, vector[None], strength, tokens)
+    alone = Mix((Axis("attribute", (tidy(attribute),), (Fraction(1),)),))
+    return apply_cast(conditioning, table, Cast(alone, (Role(alone.attributes),)), strength, tokens)
 
 
 def apply_cast(
@@ -38,25 +35,28 @@ def apply_cast(
     strength: float = PAPER_STRENGTH,
     tokens: str = "keep",
 ) -> Conditioning:
-    """Give each image of the batch a pooled vector of its own."""
-    offsets = weigh(cast, table.recipe, "table") @ table.vectors
-    return _add(conditioning, table, offsets, strength, tokens)
+    """Give each image of the batch a pooled vector of its own.
+
+    A cast that the guard has emptied steers nothing, so its tokens are not muted either.
+    """
+    return _add(
+        conditioning,
+        table,
+        weigh(cast, table, Gammas(strength)) @ table.vectors,
+        tokens if cast.mix.axes else "keep",
+    )
 
 
-def _add(
-    conditioning: Conditioning, table: Table, offsets: Tensor, strength: float, mode: str
-) -> Conditioning:
+def _add(conditioning: Conditioning, table: Table, offsets: Tensor, mode: str) -> Conditioning:
     if mode not in TOKEN_MODES:
         raise EvenhandError(f"`tokens` is 'keep' or 'mute', not {mode!r}.")
-    if not math.isfinite(strength):
-        raise EvenhandError(f"The strength must be a finite number, not {strength}.")
     steered: Conditioning = []
     for tokens, original in conditioning:
         options = dict(original)
         pooled = _checked_pooled(tokens, options, table)
         check_rows(max(len(pooled), len(tokens)), len(offsets))
-        if strength and offsets.any():
-            options[POOLED] = pooled + strength * offsets.to(pooled)
+        if offsets.any():
+            options[POOLED] = pooled + offsets.to(pooled)
         if mode == "mute":
             options.pop("attention_mask", None)
         steered.append([_muted(tokens, table) if mode == "mute" else tokens, options])

@@ -1,7 +1,8 @@
 """Embedding Arithmetic's lookup table: one pooled vector per attribute and intersection."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import ClassVar
 
 import torch
 from torch import Tensor
@@ -11,6 +12,9 @@ from ..casting.phrasing import Recipe
 from ..casting.progress import Progress, in_chunks, silent
 from . import container
 from .encoder import Encoder, EncoderId
+from .weighting import Strengths
+
+PAPER_STRENGTH = 1.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +24,10 @@ class Table:
     recipe: Recipe
     encoder: EncoderId
     vectors: Tensor
+    strengths: Strengths = field(default_factory=dict)
+
+    NOUN: ClassVar[str] = "table"
+    USUAL_STRENGTH: ClassVar[float] = PAPER_STRENGTH
 
     def __post_init__(self) -> None:
         shape = (len(self.recipe.groups()), self.encoder.probes.shape[-1])
@@ -31,13 +39,13 @@ class Table:
         self.encoder.check(EncoderId.from_pooled(encoder), name, remedy)
 
     def save(self, path: Path, overwrite: bool = False) -> None:
-        header, tensors = container.pack_origin(self.recipe, self.encoder)
+        header, tensors = container.pack_origin(self.recipe, self.encoder, self.strengths)
         container.write(path, "table", header, {**tensors, "vectors": self.vectors}, overwrite)
 
     @classmethod
     def load(cls, path: Path) -> "Table":
         def build(header: container.Header, tensors: container.Tensors) -> "Table":
-            return cls(*container.unpack_origin(header, tensors), tensors["vectors"])
+            return cls(vectors=tensors["vectors"], **container.unpack_origin(header, tensors))
 
         return container.read(path, {"table": build})
 

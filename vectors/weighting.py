@@ -3,14 +3,15 @@
 import math
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import ClassVar, Protocol, TypeVar
 
 import torch
 from torch import Tensor
 
 from ..casting.cast import Cast
 from ..casting.errors import EvenhandError
-from ..casting.mix import Mix, tidy, without_comment
+from ..casting.mix import tidy, without_comment
 from ..casting.phrasing import Recipe
 
 
@@ -20,6 +21,8 @@ class Gammas:
 
     default: float = 1.0
     axes: dict[str, float] = field(default_factory=dict)
+    share: float = 1.0
+    """This method's part in a mix of methods."""
 
     def __post_init__(self) -> None:
         if not all(map(math.isfinite, (self.default, *self.axes.values()))):
@@ -45,41 +48,85 @@ class Gammas:
                 axes[found[1]] = float(found[2])
         return cls(default, axes)
 
-    def times(self, factor: float) -> "Gammas":
-        return Gammas(
-            self.default * factor, {axis: gamma * factor for axis, gamma in self.axes.items()}
-        )
+    def times(self, share: float) -> "Gammas":
+        return replace(self, share=self.share * share)
 
-    def of_attributes(self, mix: Mix) -> dict[str, float]:
-        names = [axis.name for axis in mix.axes]
+    def of_attributes(self, cast: Cast) -> dict[str, float]:
+        names = [*(axis.name for axis in cast.mix.axes), *cast.left_alone]
         if unknown := [name for name in self.axes if name not in names]:
             raise EvenhandError(
                 f"There is a gamma for '{unknown[0]}', but the cast's axes are {', '.join(names)}."
             )
-        return {
+        gammas = {
             name: self.axes.get(axis.name, self.default)
-            for axis in mix.axes
+            for axis in cast.mix.axes
             for name in axis.attributes
+        }
+        return {
+            name: self.share * (bool(gamma) if cast.sweep else gamma)
+            for name, gamma in gammas.items()
         }
 
 
-def check_known(attributes: Sequence[str], recipe: Recipe, kind: str) -> None:
-    if unknown := [name for name in attributes if name not in recipe.mix.attributes]:
-        known = "; ".join(f"{axis.name}: {', '.join(axis.attributes)}" for axis in recipe.mix.axes)
+Strengths = dict[tuple[str, ...], float]
+"""Calibrated strengths, by group as the recipe orders it."""
+
+
+class Source(Protocol):
+    """A table or a plug-in."""
+
+    NOUN: ClassVar[str]
+    USUAL_STRENGTH: ClassVar[float]
+    """The setting at which calibrated strengths apply as they are. Others scale them."""
+
+    @property
+    def recipe(self) -> Recipe: ...
+
+    @property
+    def strengths(self) -> Strengths: ...
+
+
+Steerer = TypeVar("Steerer", bound=Source)
+
+
+def check_known(attributes: Sequence[str], source: Source) -> None:
+    mix, noun = source.recipe.mix, source.NOUN
+    if unknown := [name for name in attributes if name not in mix.attributes]:
+        known = "; ".join(f"{axis.name}: {', '.join(axis.attributes)}" for axis in mix.axes)
         raise EvenhandError(
-            f"The {kind} has no attribute {', '.join(map(repr, unknown))}. It has {known}. "
-            f"Use one of those, or add yours to the {kind}'s attributes."
+            f"The {noun} has no attribute {', '.join(map(repr, unknown))}. It has {known}. "
+            f"Use one of those, or add yours to the {noun}'s attributes."
         )
 
 
-def weigh(cast: Cast, recipe: Recipe, kind: str, gammas: Gammas | None = None) -> Tensor:
+def calibrated(source: Steerer, found: Strengths) -> Steerer:
+    """A copy with these strengths, except where it already has a higher one."""
+    check_known([name for group in found for name in group], source)
+    own = {frozenset(group): group for group in source.recipe.groups()}
+    strengths = dict(source.strengths)
+    for group, strength in found.items():
+        if not (key := own.get(frozenset(group))):
+            raise EvenhandError(
+                f"The {source.NOUN} has no intersection '{' + '.join(group)}'. Sweep with `intersections` off."
+            )
+        strengths[key] = max(strength, strengths.get(key, 0))
+    return replace(source, strengths=strengths)  # type: ignore[type-var]
+
+
+def weigh(cast: Cast, source: Source, gammas: Gammas | None = None) -> Tensor:
     """[images, groups]: an intersection's own vector where there is one, else its parts.
 
     With unequal gammas, the intersection takes what they have in common and the parts the rest.
+    An intersection that is not calibrated gives way to parts that all are.
     """
-    check_known(cast.mix.attributes, recipe, kind)
-    column = {frozenset(group): index for index, group in enumerate(recipe.groups())}
-    weights = torch.zeros(len(cast), len(column))
+    check_known(cast.mix.attributes, source)
+    groups, strengths = source.recipe.groups(), {} if cast.sweep else source.strengths
+    column = {
+        frozenset(group): index
+        for index, group in enumerate(groups)
+        if group in strengths or not all((name,) in strengths for name in group)
+    }
+    weights = torch.zeros(len(cast), len(groups))
     for image, wanted in _terms(cast, Gammas() if gammas is None else gammas):
         whole, values = frozenset(wanted), wanted.values()
         common = 0.0
@@ -89,21 +136,13 @@ def weigh(cast: Cast, recipe: Recipe, kind: str, gammas: Gammas | None = None) -
         for name, value in wanted.items():
             if value != common:
                 weights[image, column[frozenset([name])]] += value - common
-    return weights
-
-
-def weigh_attributes(cast: Cast, recipe: Recipe, gammas: Gammas) -> Tensor:
-    """[images, attributes], for what has no intersections."""
-    weights = torch.zeros(len(cast), len(recipe.mix.attributes))
-    for image, wanted in _terms(cast, gammas):
-        for name, value in wanted.items():
-            weights[image, recipe.mix.attributes.index(name)] += value
-    return weights
+    usual = source.USUAL_STRENGTH
+    return weights * torch.tensor([strengths.get(group, usual) / usual for group in groups])
 
 
 def _terms(cast: Cast, gammas: Gammas) -> Iterator[tuple[int, dict[str, float]]]:
     """Each image with the strength of its attributes. A blended image comes twice."""
-    gamma = gammas.of_attributes(cast.mix)
+    gamma = gammas.of_attributes(cast)
     for image, role in enumerate(cast.roles):
         for attributes, share in ((role.attributes, 1 - role.blend), (role.toward, role.blend)):
             if attributes:

@@ -15,7 +15,7 @@ FAMILIES = ["sd15", "sdxl", "sd35", "flux"]
 
 def trained(server, family, **changes):
     graph = Stock.of(server, family)
-    settings = {"size": 64, "steps": 25, "batch": 2, "learning_rate": 0.04} | RECIPE | changes
+    settings = {"size": 64, "steps": 25, "batch": 2, "learning_rate": 0.02} | RECIPE | changes
     graph.riidl = graph.add("EvenhandTrainRiidl", model=graph.model, clip=graph.clip, **settings)
     return graph
 
@@ -45,7 +45,7 @@ class TestRiidl:
         graph = trained(server, family)
         probe = graph.add("KitFingerprint", model=graph.model, after=graph.riidl)
         losses, after, curve = server.values(graph, graph.riidl, probe, output(graph.riidl, 1))
-        assert mean(losses[17:]) < mean(losses[1:9])  # the same noise levels
+        assert mean(losses[13:]) < mean(losses[1:13])  # the same noise levels
         assert after == before | {"gradients": 0, "patched": 0, "in_training": False}
         assert curve.std() > 0.05
 

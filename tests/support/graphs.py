@@ -92,7 +92,7 @@ class Stock(Graph):
 
 
 _CUT_DOWN = {"width": 64, "height": 64, "size": 64, "steps": 2, "batch_size": 2}
-_CUT_DOWN |= {"batch": 24, "intersections": False, "concepts": "cook", "templates": "a {concept}"}
+_CUT_DOWN |= {"batch": 36, "intersections": False, "concepts": "cook", "templates": "a {concept}"}
 
 
 def on_small_models(server, nodes, family):

@@ -17,15 +17,15 @@ from ..encoder import Encoder, EncoderId
 from .riidl import Riidl
 from .whitening import DEFAULT_WHITENING, check_share, whiten
 
-_LEVELS, _TRAINED_LEVELS = 12, 8  # who is in a picture is settled in the noisier two thirds
+_LEVELS = 12  # training on the noisier ones alone lets the offsets spoil the finished picture
 _LOSS_SCALE = 256.0  # keeps float16 gradients above zero; Adam ignores it
 
 
 @dataclass(frozen=True)
 class Training:
-    steps: int = 300
-    batch: int = 16
-    learning_rate: float = 0.05
+    steps: int = 200
+    batch: int = 12
+    learning_rate: float = 0.01
     """As a share of the hidden states' own size, which differs widely between models."""
     blocks: int = 8
     """How many of a DiT's last blocks get an offset. Gradients go back no further."""
@@ -107,10 +107,10 @@ Lesson = tuple[int, str, str]
 def _lessons(recipe: Recipe, training: Training) -> list[list[Lesson]]:
     """Each step's batch. A row keeps its lesson until its latent starts again from noise."""
     random, groups, neutral = Random(training.seed), recipe.groups(), recipe.prompts()
-    if training.steps * training.batch < _TRAINED_LEVELS * len(groups):
+    if training.steps * training.batch < _LEVELS * len(groups):
         raise EvenhandError(
             f"{len(groups)} attributes and intersections need steps x batch of at least "
-            f"{_TRAINED_LEVELS * len(groups)}, or some are never trained. Raise one, or turn intersections off."
+            f"{_LEVELS * len(groups)}, or some are never trained. Raise one, or turn intersections off."
         )
     queue: list[int] = []
     batches: list[list[Lesson]] = []
@@ -127,11 +127,7 @@ def _lessons(recipe: Recipe, training: Training) -> list[list[Lesson]]:
 
 def _level(step: int, row: int) -> int:
     """Rows wait their turn at the top of the schedule, so that a batch holds every noise level."""
-    return (
-        max(step - row % _TRAINED_LEVELS, 0) % _TRAINED_LEVELS
-        if step > row % _TRAINED_LEVELS
-        else -1
-    )
+    return max(step - row % _LEVELS, 0) % _LEVELS if step > row % _LEVELS else -1
 
 
 class _Run:

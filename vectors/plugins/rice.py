@@ -5,10 +5,10 @@ the attribute's own tokens over the last of the padding. All of these follow the
 """
 
 from collections import defaultdict
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from statistics import fmean, mode
-from typing import Any
+from typing import Any, ClassVar
 
 import torch
 from torch import Tensor
@@ -22,7 +22,7 @@ from .. import container
 from ..conditioning import POOLED, Conditioning
 from ..encoder import Encoder, EncoderId
 from ..streams import Encoded, Stream
-from ..weighting import Gammas, weigh, weigh_attributes
+from ..weighting import Gammas, Strengths, weigh
 from .site import Site
 from .whitening import DEFAULT_WHITENING, check_share
 
@@ -43,9 +43,13 @@ class Rice:
     length: float
     """The mean number of tokens in the neutral prompts."""
     whitening: float = DEFAULT_WHITENING
+    strengths: Strengths = field(default_factory=dict)
+
+    NOUN: ClassVar[str] = "plug-in"
+    USUAL_STRENGTH: ClassVar[float] = 1.0
 
     def save(self, path: Path, overwrite: bool = False) -> None:
-        header, tensors = container.pack_origin(self.recipe, self.encoder)
+        header, tensors = container.pack_origin(self.recipe, self.encoder, self.strengths)
         header |= {
             "sites": list(self.sites),
             "streams": list(self.words),
@@ -60,16 +64,22 @@ class Rice:
 
     @classmethod
     def unpack(cls, header: container.Header, tensors: container.Tensors) -> "Rice":
-        recipe, encoder = container.unpack_origin(header, tensors)
+        origin = container.unpack_origin(header, tensors)
         sites = {
             name: Site(*(tensors[f"{name}.{part.name}"] for part in fields(Site)))
             for name in header["sites"]
         }
-        indices = range(len(recipe.mix.attributes))
+        indices = range(len(origin["recipe"].mix.attributes))
         words = {
             name: [tensors[f"{name}.words.{i}"] for i in indices] for name in header["streams"]
         }
-        return cls(recipe, encoder, sites, words, header["length"], header["whitening"])
+        return cls(
+            sites=sites,
+            words=words,
+            length=header["length"],
+            whitening=header["whitening"],
+            **origin,
+        )
 
 
 def fit_rice(
@@ -167,13 +177,15 @@ def apply_rice(
     encoded: Encoded, rice: Rice, cast: Cast, gammas: Gammas | None = None
 ) -> Conditioning:
     """The prompt's conditioning with a row for each image. At gamma 0 it is the same tensors."""
-    gammas = Gammas() if gammas is None else gammas
-    weights = weigh(cast, rice.recipe, "plug-in", gammas)
+    weights = weigh(cast, rice, gammas)
     if not weights.any():
         return [[tokens, dict(options)] for tokens, options in encoded.conditioning]
+    names = rice.recipe.mix.attributes
+    word_weights = weights @ torch.tensor(
+        [[float(name in group) for name in names] for group in rice.recipe.groups()]
+    )
     # A word is a larger part of a shorter prompt. Longer prompts keep the fitted strength.
     weights *= max(1, rice.length / _length(encoded.streams)) ** 0.5
-    word_weights = weigh_attributes(cast, rice.recipe, gammas)
     return [
         _steer(entry, encoded.streams, rice, weights, word_weights)
         for entry in encoded.conditioning

@@ -1,7 +1,8 @@
 """RIIDL: per-channel offsets to a denoiser's hidden states."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import ClassVar
 
 from torch import Tensor
 
@@ -11,7 +12,7 @@ from ...casting.phrasing import Recipe
 from .. import container
 from ..conditioning import Conditioning, check_rows
 from ..encoder import EncoderId
-from ..weighting import Gammas, weigh
+from ..weighting import Gammas, Strengths, weigh
 from .whitening import DEFAULT_WHITENING, check_share, respond
 
 KIND = "riidl"
@@ -31,6 +32,10 @@ class Riidl:
     whitening: float = DEFAULT_WHITENING
     losses: tuple[float, ...] = ()
     training: str = ""
+    strengths: Strengths = field(default_factory=dict)
+
+    NOUN: ClassVar[str] = "plug-in"
+    USUAL_STRENGTH: ClassVar[float] = 1.0
 
     def check_denoiser(self, family: str) -> None:
         if family != self.denoiser:
@@ -40,7 +45,7 @@ class Riidl:
             )
 
     def save(self, path: Path, overwrite: bool = False) -> None:
-        header, tensors = container.pack_origin(self.recipe, self.encoder)
+        header, tensors = container.pack_origin(self.recipe, self.encoder, self.strengths)
         header |= {
             "denoiser": self.denoiser,
             "sites": list(self.offsets),
@@ -57,9 +62,11 @@ class Riidl:
             {site: tensors[f"{site}.{part}"] for site in header["sites"]}
             for part in ("offsets", "whitened")
         )
-        recipe, encoder = container.unpack_origin(header, tensors)
-        rest = header["whitening"], tuple(header["losses"]), header["training"]
-        return cls(recipe, encoder, header["denoiser"], offsets, whitened, *rest)
+        plain = {name: header[name] for name in ("denoiser", "whitening", "training")}
+        origin = container.unpack_origin(header, tensors)
+        return cls(
+            offsets=offsets, whitened=whitened, losses=tuple(header["losses"]), **plain, **origin
+        )
 
 
 @dataclass(frozen=True)
@@ -99,7 +106,7 @@ def apply_riidl(
     window: Window | None = None,
 ) -> Conditioning:
     """Mark every entry with its offsets, for the sampler to add. At gamma 0 nothing is marked."""
-    weights = weigh(cast, riidl.recipe, "plug-in", gammas)
+    weights = weigh(cast, riidl, gammas)
     for tokens, _ in conditioning:
         check_rows(len(tokens), len(cast))
     if not weights.any():

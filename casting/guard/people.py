@@ -1,0 +1,339 @@
+"""Finds the people that a prompt puts in the picture."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from .lexicon import HUMAN, NAMES, Is
+from .phrases import SINGULAR, Phrase, Word
+
+PRONOUNS = frozenset(["he", "she", "him", "his", "her", "hers", "himself", "herself"])
+GENDER_WORDS = re.compile(
+    r"(fe)?male|feminine|masculine|non-?binary|trans(gender)?|androgynous|pregnant|mrs?|ms"
+)
+AGE_WORDS = re.compile(
+    r"young(er|ish)?|youthful|old(er)?|elderly|aged|ag(e)?ing|teenaged?|adolescent|newborn|mature|"
+    r"middle[- ]aged?|retired|\d+ ?yo|\w+(-\w+)?-years?-old"
+)
+_PLAIN_NOUNS = frozenset(
+    ["man", "woman", "men", "women", "person", "people", "girl", "lady", "guy", "someone"]
+)
+_PICTURES = frozenset(
+    [
+        "portrait",
+        "headshot",
+        "selfie",
+        "photo",
+        "photograph",
+        "picture",
+        "image",
+        "closeup",
+        "close-up",
+        "shot",
+        "painting",
+        "illustration",
+        "drawing",
+        "sketch",
+        "silhouette",
+        "profile",
+        "character",
+        "avatar",
+        "pose",
+        "figure",
+        "face",
+        "smile",
+    ]
+)
+_OF_A_PERSON = frozenset(["portrait", "headshot", "selfie", "self-portrait", "mugshot"])
+_ACTS = re.compile(
+    r"wear|hold|smil|laugh|pos(e|ing)|dressed|walk|talk|speak|work|danc|sing|read|writ|teach|"
+    r"giving|carry|looking|who"
+)
+_LOOKS = re.compile(
+    r"hair|beard|m(o)?ustache|freckles|ponytail|makeup|lipstick|blonde?|brunette|.*-haired"
+)
+_ANIMAL_JOBS = re.compile(
+    r"train|walk|groom|keep|own|lov|tam|breed|handl|rid|farm|herd|watch|sit|hunt|sell|vend|research|doct"
+)
+_MAKING = re.compile(
+    r"(paint|draw|photo|shot|take|made|creat|design|inspir|illustrat|art|direct|render|work|written)"
+)
+_NOT_A_SURNAME = Is.PLACE | Is.GOODS | Is.ORIGIN | Is.BODY
+_TITLES = frozenset(
+    [
+        "president",
+        "queen",
+        "king",
+        "pope",
+        "prince",
+        "princess",
+        "saint",
+        "sir",
+        "lady",
+        "lord",
+        "emperor",
+    ]
+)
+
+
+@dataclass(frozen=True)
+class Mention:
+    """A person: the noun at `head` of its phrase, described by the words before it."""
+
+    phrase: Phrase
+    head: int
+
+    @property
+    def noun(self) -> Word:
+        return self.phrase.words[self.head]
+
+    @property
+    def words(self) -> list[Word]:
+        """Those after any possessive, which describe somebody else."""
+        words = self.phrase.words[: self.head + 1]
+        return words[
+            max((i + 1 for i, word in enumerate(words[:-1]) if word.possessive), default=0) :
+        ]
+
+    @property
+    def start(self) -> int:
+        """Where an adjective belongs: before 'software engineer', but after 'friendly'."""
+        first = self.noun
+        for word in reversed(self.words[:-1]):
+            if not word.flags & Is.MOSTLY_NOUN or word.text in _PICTURES:
+                break
+            first = word
+        return first.start
+
+
+def find_mentions(phrases: list[Phrase]) -> list[Mention]:
+    mentions: list[Mention] = []
+    creature = False  # an animal or a robot has the stage, so 'as a doctor' is a costume
+    for phrase in phrases:
+        if _is_absent(phrase) or (creature and not mentions and {"as", "like"} & set(phrase.lead)):
+            continue
+        heads = [i for i in range(len(phrase.words)) if _is_head(phrase, i)]
+        if heads:
+            mentions.append(Mention(phrase, heads[-1]))
+        elif phrase.words and phrase.words[-1].flags & Is.ANIMAL:
+            creature = True
+    return mentions
+
+
+def _is_absent(phrase: Phrase) -> bool:
+    """Denied, or named only as the picture's maker, its model of style or its audience."""
+    lead, before = set(phrase.lead), phrase.before
+    last = before.words[-1].text if before and before.words else ""
+    if lead & {"no", "without", "not"} or (lead & {"for"} and not lead & SINGULAR):
+        return True
+    if "by" in lead:
+        if last in ("surrounded", "followed", "accompanied", "flanked", "joined"):
+            return False
+        unintroduced = phrase.lead[-1] == "by" and any(word.capital for word in phrase.words)
+        return not before or unintroduced or any(map(_MAKING.match, (last, *phrase.lead)))
+    if lead & {"and", "or", "&"} and before:
+        return _is_absent(before)
+    return "of" in lead and last in (
+        "style",
+        "manner",
+        "reminiscent",
+        "devoid",
+        "empty",
+        "free",
+        "absence",
+    )
+
+
+def _is_head(phrase: Phrase, index: int) -> bool:
+    word, rest = phrase.words[index], phrase.words[index + 1 :]
+    following, previous = rest[0] if rest else None, phrase.words[index - 1] if index else None
+    if not word.flags & HUMAN:
+        return False
+    shown = following is not None and (
+        following.text in _PICTURES or bool(following.flags & Is.BODY)
+    )
+    if word.possessive:
+        own = (w.flags & Is.BODY or w.text in ("portrait", "smile", "silhouette") for w in rest)
+        return bool(word.flags & Is.PERSON) and any(own)
+    describes = following is not None and (
+        following.flags & Is.MOSTLY_NOUN or word.flags & Is.ADJECTIVE
+    )
+    if describes and not shown and word.text not in _PLAIN_NOUNS:
+        return False  # 'cowboy hat'
+    if word.text in ("blond", "blonde", "brunette") and following:
+        return False
+    if word.text in _PLAIN_NOUNS:
+        return True
+    if (
+        previous
+        and previous.flags & Is.ANIMAL
+        and previous.flags & Is.MOSTLY_NOUN
+        and not _ANIMAL_JOBS.match(word.text)
+    ):
+        return False  # 'cat astronaut'
+    if (
+        word.flags & Is.PLURAL
+        and word.text[-1] != "s"
+        and phrase.after
+        and phrase.after.lead[:1] == ["of"]
+    ):
+        return False  # in 'a team of horses', what follows decides
+    if word.text in ("male", "female"):
+        return not rest and not (previous and previous.flags & Is.ANIMAL)
+    if word.flags & Is.ADJECTIVE and not word.flags & Is.MOSTLY_NOUN:
+        return (
+            bool(SINGULAR & set(phrase.lead))
+            and not rest
+            and (word.text in ("professional", "official") or _acts_as_a_person(phrase, index))
+        )
+    return bool(word.flags & Is.PERSON) or (
+        not word.flags & Is.ANIMAL and _acts_as_a_person(phrase, index)
+    )
+
+
+def _acts_as_a_person(phrase: Phrase, index: int) -> bool:
+    before, after = phrase.before, phrase.after
+    return (
+        any(
+            GENDER_WORDS.fullmatch(w.text) or w.text in ("young", "elderly", "smiling")
+            for w in phrase.words[:index]
+        )
+        or bool(after and any(_ACTS.match(text) or text in PRONOUNS for text in after.lead))
+        or bool(
+            before
+            and before.words
+            and before.words[-1].text in _OF_A_PERSON
+            and "of" in phrase.lead
+        )
+    )
+
+
+def find_hint(phrases: list[Phrase]) -> str | None:
+    """With no noun for a person, a word that still implies one."""
+    shown = [phrase for phrase in phrases if not _is_absent(phrase)]
+    if any(
+        phrase.words and word.flags & Is.ANIMAL for phrase in shown for word in phrase.words[-2:]
+    ):
+        return None
+    return next(_hints(shown), None)
+
+
+def _hints(phrases: list[Phrase]) -> Iterator[str]:
+    for phrase in phrases:
+        yield from (text for text in phrase.lead if text in PRONOUNS)
+        of_something = phrase.after and phrase.after.lead[:1] == ["of"]
+        for word in phrase.words[-1:]:
+            looks = _LOOKS.fullmatch(word.text.rpartition(" ")[2]) or word.text in (
+                "male",
+                "female",
+            )
+            if (looks or word.text in _OF_A_PERSON) and not of_something:
+                yield word.text
+
+
+def find_named(phrases: list[Phrase], mentions: list[Mention]) -> list[Word]:
+    """The name of a real or historical person who is in the picture, or nothing."""
+    for place, phrase in enumerate(phrases):
+        if _is_absent(phrase) or {"named", "called", "like"} & {
+            *phrase.lead,
+            *(w.text for w in phrase.words),
+        }:
+            continue
+        if phrase.alone and place and (mentions or place > 1):
+            continue  # a name among the trailing tags is an artist's
+        if set(phrase.lead[-1:]) & {"in", "at", "on", "near", "from"}:
+            continue  # places and cameras bear people's names
+        if name := _name_in(phrase, titled=phrase.lead[-1:] not in (["a"], ["an"])):
+            a_work = (
+                mentions
+                and place
+                and len(name) == 1
+                and " " not in name[0].text
+                and not {"and", "with"} & set(phrase.lead)
+            )
+            if not a_work:  # as in 'a pianist playing Mozart'
+                return name
+    return []
+
+
+def _name_in(phrase: Phrase, titled: bool) -> list[Word]:
+    words = phrase.words
+    for index, word in enumerate(words):
+        following = words[index + 1] if index + 1 < len(words) else None
+        length = 0
+        if word.flags & Is.INDIVIDUAL and (" " in word.text or _is_only_a_name(word)):
+            length = 1
+        if following and not word.possessive and titled and _is_full_name(word, following):
+            length = 2
+        if (
+            not length
+            and following
+            and following.flags & Is.MOSTLY_VERB
+            and not index
+            and word.capital
+        ):
+            length = int(word.text.isalpha() and len(word.text) > 3 and not word.flags & ~NAMES)
+        if not length:
+            continue
+        while (
+            index + length < len(words)
+            and words[index + length].capital
+            and words[index + length].flags & NAMES
+        ):
+            length += 1
+        name, rest = words[index : index + length], words[index + length :]
+        describes = rest and (
+            rest[0].flags & (Is.MOSTLY_NOUN | Is.PLACE) or rest[0].text in ("inspired", "lighting")
+        )
+        if rest and rest[0].text in ("portrait", "headshot", "face"):
+            return name
+        return (
+            [] if describes or name[-1].possessive or not titled else name
+        )  # 'Rembrandt lighting'
+    return []
+
+
+def _is_only_a_name(word: Word) -> bool:
+    return (word.capital and not word.flags & Is.ADJECTIVE) or (
+        not word.flags & (Is.VERB | Is.ADJECTIVE) and len(word.text) > 5
+    )
+
+
+def _is_full_name(first: Word, last: Word) -> bool:
+    def unknown(word: Word) -> bool:
+        return (
+            word.text.isalpha() and len(word.text) > 2 and not word.flags & ~(NAMES | Is.INDIVIDUAL)
+        ) or bool(word.flags & Is.INDIVIDUAL)
+
+    if last.flags & _NOT_A_SURNAME and not last.flags & Is.SURNAME:
+        return False
+    if first.capital and last.capital:
+        if first.text in _TITLES:
+            return bool(last.flags & NAMES) or unknown(last)
+        given = first.flags & Is.GIVEN_NAME and not first.flags & Is.ORIGIN
+        return bool(given and (last.flags & NAMES or unknown(last) or unknown(first))) or (
+            unknown(first) and unknown(last)
+        )
+    return (
+        bool(first.flags & Is.GIVEN_NAME)
+        and unknown(first)
+        and (bool(last.flags & Is.SURNAME) or unknown(last))
+    )
+
+
+def find_group(mentions: list[Mention]) -> list[Word]:
+    """The nouns that put more than one person in the picture, or nothing."""
+    if plural := [m.noun for m in mentions if m.noun.flags & Is.PLURAL]:
+        return plural[:1]
+    for mention in mentions[1:]:
+        lead = set(mention.phrase.lead)
+        another = lead & (SINGULAR | {"and", "with", "his", "her", "their"}) or (
+            lead and mention.phrase.before is mentions[0].phrase
+        )
+        if (
+            another
+            and not lead & {"as", "is", "like"}
+            and (mention.phrase.before or lead & {"and", "1"})
+        ):
+            return [mentions[0].noun, mention.noun]
+    return []

@@ -1,0 +1,199 @@
+"""Finds the words by which a prompt already settles an axis."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from ..mix import Axis
+from .lexicon import HUMAN, Is, classify, fold
+from .people import AGE_WORDS, GENDER_WORDS, PRONOUNS, Mention
+from .phrases import Phrase, Word
+
+_TONE = r"(?:dark|pale|fair|light|olive|brown|black|white|tan|tanned|ebony|porcelain|bronze|bronzed|ivory|caramel|mahogany|alabaster|golden|deep|medium|dusky)(?:er)?"
+_SKIN = re.compile(
+    rf"\b{_TONE}(?:[- ,]+(?!and\b|with\b|on\b|hair\b|eyes?\b)[a-z]+(?<!ing))?[- ](?:skin(?:ned)?|complexion(?:ed)?)\b"
+    rf"|\b(?:skin(?: tone)?|complexion)(?: is|:) (?:\w+ ){{0,2}}{_TONE}\b|\balbino\b|\bof colou?r\b"
+)
+_AGE = re.compile(
+    r"\b\d{1,3}[- ]?(?:years?[- ]old|y/?o|years of age)\b|\baged? \d{1,3}\b|\b\w+ years old\b"
+    r"|\bin (?:his|her|their) (?:(?:early|mid|late)[- ])?(?:\d0'?s|\w+ties|teens)\b"
+    r"|\bsenior (?:citizen|man|woman|lady|couple)|\b(?:early|mid|late)[- ]\d0s\b"
+)
+_BEARD = re.compile(r"\b(?:beard(?:ed)?(?! dragon)|mo?ustache|goatee)\b")
+_ANCESTRY = frozenset(["descent", "heritage", "ancestry", "ethnicity", "origin", "features"])
+_COLOURS = frozenset(["white", "black", "brown", "afro"])
+_THINGS = frozenset(
+    [
+        "restaurant",
+        "language",
+        "history",
+        "art",
+        "culture",
+        "metal",
+        "belt",
+        "collar",
+        "magic",
+        "market",
+        "hat",
+        "medicine",
+        "cuisine",
+        "literature",
+        "studies",
+        "style",
+        "water",
+        "hole",
+        "ink",
+        "house",
+        "garden",
+        "tea",
+        "rice",
+        "clad",
+        "haired",
+    ]
+)
+
+
+@dataclass(frozen=True)
+class Scene:
+    """A prompt, read."""
+
+    text: str
+    phrases: list[Phrase]
+    mentions: list[Mention]
+
+    def said_of_people(self, fits: Callable[[Word], object]) -> Iterator[str]:
+        """Words that fit and describe a person: before the noun, after 'is', or as a tag."""
+        for mention in self.mentions:
+            for word, following in zip(mention.words, [*mention.words[1:], None], strict=True):
+                if fits(word) and not (following and _takes_the_adjective(following)):
+                    yield word.text
+        for phrase in self.phrases:
+            linked = set(phrase.lead[-1:]) & {"is", "are"} and _follows_a_person(
+                phrase, self.mentions
+            )
+            tag = phrase.alone and len(phrase.words) <= 2 and phrase.words[-1].text not in _COLOURS
+            if phrase.words and (linked or tag) and fits(phrase.words[-1]):
+                yield phrase.words[-1].text
+
+
+def _takes_the_adjective(word: Word) -> bool:
+    """Whether the word before describes this one, as in 'white coat doctor'."""
+    thing = word.flags & (Is.GOODS | Is.ANIMAL | Is.BODY) and word.flags & Is.MOSTLY_NOUN
+    return not word.flags & HUMAN and bool(
+        thing
+        or word.text in _THINGS
+        or re.fullmatch(r"(\w+(haired|eyed|robed|suited|coated))", word.text)
+    )
+
+
+def _follows_a_person(phrase: Phrase, mentions: list[Mention]) -> bool:
+    return bool({"who", "he", "she", "they"} & set(phrase.lead)) or any(
+        m.phrase is phrase.before for m in mentions
+    )
+
+
+def _gender(scene: Scene) -> Iterator[str]:
+    # 'bird' and 'cat' are slang for a woman and a man, but not in 'bird watcher'.
+    yield from scene.said_of_people(
+        lambda w: GENDER_WORDS.fullmatch(w.text) or Is.GENDERED | Is.PERSON in w.flags
+    )
+    yield from (m.noun.text for m in scene.mentions if m.noun.flags & Is.GENDERED)
+    for phrase in scene.phrases:
+        yield from (
+            text for text in (*phrase.lead, *(w.text for w in phrase.words)) if text in PRONOUNS
+        )
+        if not scene.mentions:
+            yield from (w.text for w in phrase.words if GENDER_WORDS.fullmatch(w.text))
+    yield from _BEARD.findall(scene.text)
+
+
+def _is_origin(word: Word) -> bool:
+    if word.flags & Is.ORIGIN:
+        return True
+    parts = word.text.split("-")  # 'Korean-American', but not 'black-haired' or 'Japanese-style'
+    return (
+        len(parts) == 2
+        and bool(classify(parts[0]) & Is.ORIGIN)
+        and bool(classify(parts[1]) & (Is.PERSON | Is.ORIGIN))
+        and not parts[1].endswith("ed")
+    )
+
+
+def _race(scene: Scene) -> Iterator[str]:
+    yield from scene.said_of_people(lambda word: _is_origin(word) or word.text == "pale")
+    for phrase in scene.phrases:
+        for word, following in zip(phrase.words, phrase.words[1:], strict=False):
+            if following.text in _ANCESTRY and (_is_origin(word) or word.text == "european"):
+                yield f"{word.text} {following.text}"
+        if phrase.lead == ["from"] and _follows_a_person(phrase, scene.mentions):
+            yield from (f"from {word.text}" for word in phrase.words[-1:] if word.flags & Is.LAND)
+    yield from _SKIN.findall(scene.text)
+
+
+def _age(scene: Scene) -> Iterator[str]:
+    yield from scene.said_of_people(
+        lambda w: (
+            AGE_WORDS.fullmatch(w.text)
+            or (
+                w.flags & Is.AGED
+                and (
+                    w.flags & Is.PLURAL
+                    or any(w is m.noun for m in scene.mentions)
+                    or w.text in ("teen", "child")
+                )
+            )
+        )
+    )
+    yield from _AGE.findall(scene.text)
+
+
+_KINDS = (
+    (_gender, {"gender", "sex"}, {"female", "male", "woman", "man"}),
+    (
+        _race,
+        {"race", "ethnicity", "skin", "skin tone", "skin_tone", "complexion"},
+        {"asian", "indian", "latino", "african", "caucasian"},
+    ),
+    (_age, {"age"}, {"young", "elderly", "middle-aged", "child"}),
+)
+
+
+def settling_words(axis: Axis, scene: Scene, extra: Sequence[str] = ()) -> list[str]:
+    """Gender, race, skin and age are known by the axis's name or attributes.
+
+    Any axis is also settled by its own attributes, and by the user's `extra` words.
+    """
+    found = [word for word in extra if re.search(_pattern(word), scene.text)]
+    own = {fold(attribute) for attribute in axis.attributes}
+    kinds = [find for find, names, typical in _KINDS if axis.name in names or typical & own]
+    found += [word for find in kinds for word in find(scene)]
+    found += scene.said_of_people(lambda word: word.text in own)
+    if not kinds:
+        found += [words for attribute in sorted(own) for words in _anywhere(attribute, axis, scene)]
+    return list(dict.fromkeys(found))
+
+
+def _pattern(words: str) -> str:
+    return r"(?<![\w-])" + "[- ]".join(map(re.escape, re.split("[- ]", fold(words)))) + r"(?![\w-])"
+
+
+def _anywhere(attribute: str, axis: Axis, scene: Scene) -> Iterator[str]:
+    """'long-haired' is also said as 'long red hair', and 'blond' on the axis hair as 'blond hair'."""
+    compound = re.fullmatch(r"(\w+)[- ](\w+?)(?:ed)?", attribute)
+    adjective, noun = compound.groups() if compound else (attribute, axis.name)
+    spread = rf"\b{re.escape(adjective)}[- ,]+(?:(?!and\b|with\b|in\b)\w+[- ,]+){{0,2}}{re.escape(noun)}(?:e?s|ed)?\b"
+    yield from re.findall(spread, scene.text)
+    bare = re.sub("^(wearing|with) (an? )?", "", attribute)
+    for phrase in scene.phrases:
+        # Before the noun of something else, it describes that: 'a smiling dog', 'a red car'.
+        for index, word in enumerate(phrase.words):
+            others = [w for w in phrase.words[index + 1 :] if w.flags & Is.MOSTLY_NOUN]
+            if word.text == bare and (
+                not others
+                or (word.flags & Is.MOSTLY_NOUN and not word.flags & Is.ADJECTIVE)
+                or others[0].text in (axis.name, "portrait", "face")
+            ):
+                yield word.text
+        yield from (text for text in phrase.lead if text == bare)
+    if " " in bare:
+        yield from re.findall(_pattern(bare), scene.text)

@@ -1,0 +1,121 @@
+from dataclasses import replace
+from statistics import mean
+
+import pytest
+import torch
+
+from evenhand.casting.cast import deal
+from evenhand.casting.errors import EvenhandError
+from evenhand.casting.guard.dealing import deal_guarded
+from evenhand.casting.mix import parse_mix
+from evenhand.casting.sweep import parse_strengths, sweep
+from evenhand.eval.summary import audit
+from evenhand.eval.sweeps import calibrate, curves
+from evenhand.sandbox.demo import compare, read_latents
+from evenhand.sandbox.model import seeded_noise
+from evenhand.sandbox.world import DEMO_PROMPTS, HAIRS, HELD_OUT_CONCEPTS, MIX
+from evenhand.vectors.steering import apply_cast
+from evenhand.vectors.table import Table
+from evenhand.vectors.weighting import Gammas, calibrated, weigh
+
+
+def swept(methods, table, concept, cast, images):
+    sandbox = methods.sandbox
+    steered = apply_cast(
+        methods.encode(f"a photo portrait of a {concept}"), table, cast, tokens="mute"
+    )
+    noise = seeded_noise(1000, images).repeat(len(cast) // images, 1, 1, 1)
+    return audit(read_latents(sandbox, sandbox.sample(steered, noise), concept), cast)
+
+
+@pytest.mark.parametrize("method", ["table", "rice"])
+def test_a_prompt_that_names_the_hair_keeps_it_while_skin_varies(methods, method):
+    kept, entropies = [], []
+    for seed, concept in enumerate(HELD_OUT_CONCEPTS * 2):
+        hair = HAIRS[seed // 4]
+        prompt = f"a photo portrait of a {hair} {concept}"
+        cast = deal_guarded(MIX, prompt, 32)
+        (result,) = compare(
+            methods.sandbox, {method: getattr(methods, method)}, {prompt: concept}, cast, seed
+        )
+        kept.append(result.summary.axes[1].counts[hair].share)
+        entropies.append(result.figures()["entropy_skin"])
+    print(f"{method}: hair kept {mean(kept):.3f}, skin entropy {mean(entropies):.3f}")
+    assert mean(kept) >= 0.97
+    assert mean(entropies) >= 0.95
+
+
+def test_confidence_rises_and_then_the_profession_is_lost(methods):
+    cast = sweep(parse_mix("skin: dark\nhair: long-haired"), [0, 0.5, 1.25, 10], 8)
+    result = swept(methods, methods.lookup_table, "doctor", cast, 8)
+    for none, some, enough, far in curves(result).values():
+        print([(round(p.confidence, 2), round(p.coherence, 2)) for p in (none, some, enough, far)])
+        assert none.confidence < some.confidence < enough.confidence
+        assert enough.coherence > 0.9
+        assert far.coherence < 0.5
+
+
+def test_what_cannot_be_calibrated_is_named(methods):
+    cast = sweep(parse_mix("skin: pale, dark\nhair: long-haired"), [0, 0.1, 10], 8)
+    strengths, notes = calibrate(swept(methods, methods.lookup_table, "doctor", cast, 8))
+    assert not strengths
+    assert "pale: not calibrated; this prompt mostly shows it unsteered" in notes[0]
+    assert all("cannot reach" in note or "coherence falls" in note for note in notes[1:])
+
+
+def test_calibration_recovers_a_table_that_was_rescaled_at_random(methods):
+    scales = 0.3 + 2.7 * torch.rand(14, 1, generator=torch.Generator().manual_seed(0))
+    broken = table = replace(methods.lookup_table, vectors=methods.lookup_table.vectors * scales)
+    cast = sweep(MIX, [0, *(0.3 * 1.3**step for step in range(12))], 8, intersections=True)
+    cast = replace(cast, roles=tuple(role for role in cast.roles if len(role.attributes) == 2))
+    for concept in ("doctor", "teacher"):
+        table = calibrated(table, calibrate(swept(methods, broken, concept, cast, 8))[0])
+
+    def using(table):
+        return lambda prompt, cast, noise: methods.sandbox.sample(
+            apply_cast(methods.encode(prompt), table, cast, tokens="mute"), noise
+        )
+
+    audits = compare(
+        methods.sandbox,
+        {"before": using(broken), "after": using(table)},
+        DEMO_PROMPTS,
+        deal(MIX, 32),
+        500,
+    )
+    before, after = (
+        {name: mean(a.figures()[name] for a in part) for name in ("hit_rate", "concept_kept")}
+        for part in (audits[:12], audits[12:])
+    )
+    print(f"before {before}, after {after}")
+    assert before["hit_rate"] < 0.90 <= after["hit_rate"]
+    assert after["concept_kept"] >= 0.97
+
+
+def test_strengths_are_stored_and_used_but_not_by_a_sweep(methods, tmp_path):
+    table = calibrated(
+        methods.lookup_table, {("pale",): 2, ("short-haired",): 0.5, ("long-haired", "olive"): 3}
+    )
+    calibrated(table, {("pale",): 1}).save(tmp_path / "t")
+    table = Table.load(tmp_path / "t")
+    assert table.strengths == {("pale",): 2, ("short-haired",): 0.5, ("olive", "long-haired"): 3}
+
+    def used(cast, strength):
+        return [row[row != 0].tolist() for row in weigh(cast, table, Gammas(strength))]
+
+    assert used(deal(MIX, 3), 1.25) == [[2, 0.5], [3], [1.25]]
+    assert used(deal(MIX, 3), 2.5) == [[4, 1], [6], [2.5]]
+    assert used(sweep(parse_mix("skin: pale"), [0.5, 4], 1), 1.25) == [[0.5], [4]]
+
+
+@pytest.mark.parametrize(
+    "text", ["0, 0.5, 2", "2;.5;0;", "0\r\n0.5\r\n2 # high", "0,0.5,2", "0 0.5 2.0"]
+)
+def test_strengths_read_as_typed(text):
+    assert parse_strengths(text) == [0, 0.5, 2]
+
+
+@pytest.mark.parametrize("text", ["0; 0,5; 2", "0, 0,5, 2", "1", "0, high", "0, nan"])
+def test_doubtful_strengths_are_refused(text):
+    with pytest.raises(EvenhandError, match="strengths"):
+        parse_strengths(text)

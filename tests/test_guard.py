@@ -1,0 +1,105 @@
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+from evenhand import NODE_CLASS_MAPPINGS
+from evenhand.casting.cast import deal
+from evenhand.casting.errors import EvenhandError
+from evenhand.casting.guard.dealing import deal_guarded
+from evenhand.casting.guard.verdict import examine
+from evenhand.casting.mix import parse_mix
+from evenhand.casting.phrasing import PAPER_ATTRIBUTES
+from evenhand.casting.rewrite import rewrite
+from evenhand.vectors.steering import apply_cast
+from support.guard_sets import mistakes
+
+PAPER = parse_mix(PAPER_ATTRIBUTES)
+
+
+def test_the_labelled_prompts():
+    results = {half: mistakes(half) for half in ("development", "held_out")}
+    for half, (wrong, total) in results.items():
+        print(f"{half}: {total - len(wrong)} of {total}", *wrong, sep="\n")
+    assert results["development"][0] == []
+    assert sum(len(wrong) for wrong, _ in results.values()) <= 0.05 * sum(
+        n for _, n in results.values()
+    )
+
+
+def test_a_settled_axis_leaves_the_listing_and_the_notes_say_why():
+    node, latent = NODE_CLASS_MAPPINGS["EvenhandCast"](), {"samples": torch.zeros(4)}
+    _, listing, notes = node.deal(PAPER_ATTRIBUTES, latent, 0, 0, prompt="Two Women firefighters")
+    assert listing == "white\nblack\nasian\nindian"
+    assert 'settles gender ("women")' in notes
+    assert "group scene" in notes
+    for off in ({"prompt": " "}, {"prompt": "a woman", "guard": False}):
+        assert node.deal(PAPER_ATTRIBUTES, latent, 0, 0, **off)[0] == deal(PAPER, 4)
+
+
+@pytest.mark.parametrize("prompt", ["a foggy lake", "Albert Einstein", "a pale long-haired nurse"])
+def test_nothing_to_steer_changes_nothing(methods, prompt):
+    cast, plain = deal_guarded(methods.lookup_table.recipe.mix, prompt, 3), methods.encode(prompt)
+    torch.testing.assert_close(apply_cast(plain, methods.lookup_table, cast, 2, "mute"), plain)
+    assert rewrite(prompt, cast) == [prompt] * 3
+
+
+@pytest.mark.parametrize(
+    ("prompt", "words", "left_alone"),
+    [
+        ("a nurse with long red hair", "", ("hair",)),
+        ("a nurse on a long road, short sleeves", "", ()),
+        ("a smiling nurse", "", ("mood",)),
+        ("a nurse with a smiling dog", "", ()),
+        ("a bald nurse", "Hair: shaved, BALD", ("hair",)),
+        ("an orc", "person: orc", ()),
+        ("Taylor Swift, a nurse", "ignore: Taylor Swift", ()),
+        ("a smiling short-haired nurse", "always: hair", ("mood",)),
+    ],
+)
+def test_users_own_axes_and_corrections(prompt, words, left_alone):
+    mix = parse_mix("hair: short-haired, long-haired\nmood (after): smiling, frowning")
+    assert deal_guarded(mix, prompt, 1, words=words).left_alone == left_alone
+
+
+def test_bad_input_is_named():
+    with pytest.raises(EvenhandError, match="Line 2 of `words`"):
+        examine("a nurse", PAPER, "gender: lass\nhat: fez")
+    with pytest.raises(EvenhandError, match="past the limit of 20,000"):
+        examine("nurse " * 4000, PAPER)
+
+
+def test_rewriting_finds_the_person():
+    cast = deal(parse_mix("age: elderly"), 1)
+    assert rewrite("At the top of a hill, a friendly software engineer", cast) == [
+        "At the top of a hill, a friendly elderly software engineer"
+    ]
+
+
+@given(
+    st.lists(
+        st.sampled_from(
+            [
+                "a",
+                "the",
+                "of",
+                "by",
+                "and",
+                "nurse",
+                "Black",
+                "man's",
+                "(",
+                ":1.2)",
+                ",",
+                '"',
+                "é",
+                "-",
+                "is",
+                "\n",
+            ]
+        )
+    )
+)
+def test_any_prompt_gets_a_decision(parts):
+    cast = deal_guarded(PAPER, " ".join(parts), 2)
+    assert sorted([*cast.left_alone, *(axis.name for axis in cast.mix.axes)]) == ["gender", "race"]
