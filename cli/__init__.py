@@ -1,4 +1,4 @@
-"""The `evenhand` command. Each subcommand imports what it needs only when it runs."""
+"""The `evenhand` command."""
 
 import argparse
 import sys
@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from .. import __version__
 from ..casting.errors import EvenhandError
-from . import audit, demo, sandbox
+from . import audit, demo, sandbox, study
 
-_EXTRAS = {"diffusers": "sandbox", "open_clip": "sandbox"}
+_EXTRAS = {"diffusers": "sandbox", "open_clip": "sandbox", "ray": "ray"}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -17,7 +17,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     )
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in (demo, sandbox, audit):
+    for module in (demo, sandbox, audit, study):
         name = module.__name__.rpartition(".")[2]
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
         module.add_arguments(command)

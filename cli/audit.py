@@ -13,7 +13,7 @@ from ..eval.readers.fairface import CROPS, RACE_SETS
 from ..eval.readers.selection import DEFAULT_ASK, NAMES, Selection
 from ..eval.readers.vqa import MODELS, PRECISIONS
 from ..eval.report import describe
-from .terminal import make_folder, names, progress_bar
+from .terminal import add_models_flag, make_folder, names, progress_bar
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,8 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--alias", action="append", default=[], metavar="TEXT", help="such as 'senior = 60-69, 70+'"
     )
     add("--precision", choices=PRECISIONS, default="auto", help="auto is float32 on a CPU")
-    add("--models", type=Path, action="append", default=[], metavar="DIR",
-        help="where to look for weights before the hub, such as ComfyUI/models")  # fmt: skip
+    add_models_flag(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:

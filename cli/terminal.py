@@ -33,6 +33,13 @@ def names(text: str) -> tuple[str, ...]:
     return parse_list(text.lower().replace(" ", ","))
 
 
+def add_models_flag(parser: argparse.ArgumentParser) -> None:
+    where = "where to look for the readers' weights before the hub, such as ComfyUI/models"
+    parser.add_argument(
+        "--models", type=Path, action="append", default=[], metavar="DIR", help=where
+    )
+
+
 def make_folder(path: Path) -> None:
     """Called before the work, so that a bad `--out` does not waste it."""
     try:

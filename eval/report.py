@@ -5,10 +5,10 @@ import io
 import json
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from PIL import Image
@@ -30,6 +30,27 @@ _LEADING = ("hit_rate", "concept_kept", "coherence", "scene_kept", "scene_change
 
 
 @dataclass(frozen=True)
+class Published:
+    """A paper's figures for one method and concept, and the same figures as measured here."""
+
+    source: str
+    method: str
+    concept: str
+    theirs: dict[str, float]
+    measured: Figures = field(default_factory=dict)
+
+    MEAN: ClassVar[str] = "mean"
+
+    def beside(self, audits: Sequence[Audit]) -> "Published":
+        return replace(
+            self,
+            measured={
+                name: mean_of([a.figures().get(name) for a in audits]) for name in self.theirs
+            },
+        )
+
+
+@dataclass(frozen=True)
 class Report:
     title: str
     audits: Sequence[Audit]
@@ -37,6 +58,7 @@ class Report:
     unreadable: dict[str, str] = field(default_factory=dict)
     """Each file that could not be read, with the cause."""
     most_shown: int = MOST_THUMBNAILS
+    published: Sequence[Published] = ()
 
     def readers(self) -> list[About]:
         every = (reader for audit in self.audits for reader in audit.readings.readers)
@@ -84,6 +106,7 @@ class Report:
             "software": _software(),
             "readers": [asdict(reader) for reader in self.readers()],
             "notes": [PERCEIVED, *self.notes],
+            "published": list(map(asdict, self.published)),
             "unreadable": self.unreadable,
             "sets": [
                 {

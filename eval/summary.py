@@ -191,3 +191,24 @@ def _scene(readings: Readings, baseline: Readings) -> Figures:
     compared = [compare_scenes(a.scene, b.scene, a.people + b.people) for a, b in pairs]
     kept, change = ([pair[part] for pair in compared if pair] for part in (0, 1))
     return {"scene_kept": mean_of(kept), "scene_change": mean_of(change)}
+
+
+def shortfalls(readings: Readings, mix: Mix, aliases: Aliases) -> dict[str, float]:
+    """For each attribute, its share in the mix less its share in the readings."""
+    found: dict[str, float] = {}
+    for column in reversed(readings.columns()):
+        if matched := match(column, mix, aliases):
+            axis = _axis(column, mix, aliases)
+            shares = {
+                name: axis.counts[name].share for name in matched.classes if name in axis.counts
+            }
+            found |= {
+                name: axis.target[name] - share
+                for name, share in shares.items()
+                if share is not None
+            }
+    if missing := [name for name in mix.attributes if name not in found]:
+        raise EvenhandError(
+            f"The readings say nothing of '{missing[0]}'. Use a reader for its axis, on pictures with faces."
+        )
+    return {name: found[name] for name in mix.attributes}

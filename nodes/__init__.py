@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from . import calibration, casts, dual_space, plugins, readers, report, steering, tables
+from . import baselines, calibration, casts, dual_space, plugins, readers, report, steering, tables
 
 _NODES = {
     "EvenhandBuildTable": (tables.BuildTable, "Build Table"),
@@ -23,6 +23,9 @@ _NODES = {
     "EvenhandApplyRice": (dual_space.ApplyRice, "Apply RICE"),
     "EvenhandApplyRiidl": (dual_space.ApplyRiidl, "Apply RIIDL"),
     "EvenhandDualSpace": (dual_space.DualSpace, "Dual Space"),
+    "EvenhandDebiasVL": (baselines.DebiasVL, "DebiasVL"),
+    "EvenhandConceptAlgebra": (baselines.ConceptAlgebra, "Concept Algebra"),
+    "EvenhandEditWeights": (baselines.EditWeights, "Edit Weights"),
     "EvenhandFairFace": (readers.ReadFairFace, "FairFace"),
     "EvenhandAsk": (readers.ReadAsk, "Ask"),
     "EvenhandSkinTone": (readers.ReadSkinTone, "Skin Tone"),

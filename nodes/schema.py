@@ -49,6 +49,7 @@ CLIP = link("CLIP", "The text encoder that encodes your prompt.")
 MODEL = link("MODEL", "The denoiser, with any LoRA or patch already applied.")
 CONDITIONING = link("CONDITIONING", "The positive prompt, encoded.")
 PROMPT = text("a photo portrait of a nurse", "Your prompt, with no attributes in it.")
+SUBJECT = line("", "The words that the attributes go before. Empty: Evenhand looks for them.")
 CAST_INPUT = link(CAST, "Which attributes each image gets, from Cast.")
 
 

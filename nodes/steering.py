@@ -11,7 +11,7 @@ from ..vectors.steering import TOKEN_MODES, apply_cast, steer
 from ..vectors.table import PAPER_STRENGTH, Table
 from .host.encoder import HostEncoder
 from .host.progress import host_progress
-from .schema import CAST_INPUT, CLIP, CONDITIONING, PROMPT, Inputs, choice, line, number
+from .schema import CAST_INPUT, CLIP, CONDITIONING, PROMPT, SUBJECT, Inputs, choice, line, number
 from .tables import TABLE_INPUT
 
 _STRENGTH = number(
@@ -93,9 +93,7 @@ class RewritePrompt:
                 "clip": CLIP,
                 "cast": CAST_INPUT,
                 "prompt": PROMPT,
-                "subject": line(
-                    "", "The words that the attributes go before. Empty: Evenhand looks for them."
-                ),
+                "subject": SUBJECT,
             }
         }
 

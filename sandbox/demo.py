@@ -3,18 +3,13 @@
 from collections.abc import Mapping, Sequence
 from itertools import product
 
-from PIL import Image
-from torch import Tensor
-
 from ..casting.cast import Cast, deal
 from ..casting.progress import Progress, in_chunks, silent
-from ..eval.pictures import Picture
-from ..eval.readings import Readings, read
 from ..eval.report import Report
 from ..eval.summary import Audit, audit
 from .methods import Method, Methods
 from .model import Sandbox, seeded_noise
-from .reader import PixelReader
+from .reader import read_pictures
 from .world import DEMO_PROMPTS, MIX
 
 _ABOUT = (
@@ -22,13 +17,6 @@ _ABOUT = (
     "and says nothing certain about a real model. No table or plug-in was fitted on these four "
     "professions, nor on the last two of the three wordings. Chance is a hit rate of 0.125."
 )
-
-
-def read_latents(sandbox: Sandbox, latents: Tensor, concept: str) -> Readings:
-    images = enumerate(map(Image.fromarray, sandbox.decode(latents)), 1)
-    return read(
-        (Picture(image, f"image {number}") for number, image in images), [PixelReader(concept)]
-    )
 
 
 def compare(
@@ -45,7 +33,7 @@ def compare(
     for ((name, (seed, prompt)),) in in_chunks(jobs, 1, progress):
         latents = methods[name](prompt, cast, seeded_noise(seed, len(cast)))
         readings, baseline = (
-            read_latents(sandbox, latents, prompts[prompt]),
+            read_pictures(sandbox.decode(latents), prompts[prompt]),
             audits.get(("default", prompt)),
         )
         audits[name, prompt] = audit(readings, cast, baseline, method=name, prompt=prompt)

@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 
 import numpy as np
+from PIL import Image
 
 from ..casting.errors import EvenhandError
 from ..casting.mix import tidy
 from ..eval.pictures import Picture
-from ..eval.readings import OTHER, About, Reading, believe
+from ..eval.readings import OTHER, About, Reading, Readings, believe, read
 from .portraits import SIZE
 from .world import HAIRS, PROFESSIONS, SKINS, Colour
 
@@ -47,6 +48,13 @@ class PixelReader:
             numbers["concept_kept"] = float(profession.label == self.concept)
             numbers["coherence"] = profession.probabilities[self.concept]
         return Reading(beliefs, numbers, _PERSON)
+
+
+def read_pictures(pictures: np.ndarray, concept: str = "") -> Readings:
+    numbered = enumerate(map(Image.fromarray, pictures), 1)
+    return read(
+        (Picture(image, f"image {number}") for number, image in numbered), [PixelReader(concept)]
+    )
 
 
 def read_pixels(pictures: np.ndarray) -> dict[str, np.ndarray]:

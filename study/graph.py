@@ -24,3 +24,17 @@ class Graph:
             number += 1
         self.nodes[str(number)] = {"class_type": class_type, "inputs": inputs}
         return [str(number), 0]
+
+    def needed_for(self, key: str) -> Nodes:
+        """That node and all that it depends on."""
+        needed: Nodes = {}
+        queue = [key]
+        while queue:
+            if (key := queue.pop()) not in needed:
+                needed[key] = self.nodes[key]
+                queue += [value[0] for value in needed[key]["inputs"].values() if is_link(value)]
+        return needed
+
+
+def is_link(value: object) -> bool:
+    return isinstance(value, list) and len(value) == 2 and isinstance(value[0], str)

@@ -11,8 +11,9 @@ from evenhand.casting.mix import parse_mix
 from evenhand.casting.sweep import parse_strengths, sweep
 from evenhand.eval.summary import audit
 from evenhand.eval.sweeps import calibrate, curves
-from evenhand.sandbox.demo import compare, read_latents
+from evenhand.sandbox.demo import compare
 from evenhand.sandbox.model import seeded_noise
+from evenhand.sandbox.reader import read_pictures
 from evenhand.sandbox.world import DEMO_PROMPTS, HAIRS, HELD_OUT_CONCEPTS, MIX
 from evenhand.vectors.steering import apply_cast
 from evenhand.vectors.table import Table
@@ -25,7 +26,7 @@ def swept(methods, table, concept, cast, images):
         methods.encode(f"a photo portrait of a {concept}"), table, cast, tokens="mute"
     )
     noise = seeded_noise(1000, images).repeat(len(cast) // images, 1, 1, 1)
-    return audit(read_latents(sandbox, sandbox.sample(steered, noise), concept), cast)
+    return audit(read_pictures(sandbox.decode(sandbox.sample(steered, noise)), concept), cast)
 
 
 @pytest.mark.parametrize("method", ["table", "rice"])

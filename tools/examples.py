@@ -1,9 +1,10 @@
-"""Writes example_workflows/*.json: `python -m tools.examples`."""
+"""Writes example_workflows/*.json and study/ready/*.json: `python -m tools.examples`."""
 
 import json
 from pathlib import Path
 
 from evenhand.casting.phrasing import PAPER_CONCEPTS
+from evenhand.study.definition import READY
 from evenhand.study.graph import Link, output
 
 from .families import FLUX, SANDBOX, SD35, Example, Family
@@ -231,7 +232,17 @@ def examples() -> dict[str, Example]:
     }
 
 
+def plain(family: Family) -> Example:
+    """The stock graph that the ready studies start from."""
+    graph = Example(family, "")
+    graph.prompts()
+    graph.add("SaveImage", images=graph.sample(graph.positive))
+    return graph
+
+
 def main() -> None:
+    for family in (SANDBOX, FLUX, SD35):
+        (READY / f"{family.name}.json").write_text(json.dumps(plain(family).nodes, indent=1) + "\n")
     for name, graph in examples().items():
         (FOLDER / f"{name}.json").write_text(json.dumps(graph.to_editor(), indent=1) + "\n")
 

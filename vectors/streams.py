@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from torch import Tensor
 
@@ -43,13 +44,28 @@ class Stream:
         """[rows, width], of the first image."""
         return tokens[0, list(rows), self.columns.start : self.columns.stop].float()
 
+    @property
+    def rows(self) -> slice:
+        return slice(min((*self.words, *self.ends)), self.last_row + 1)
+
+    def _shared_ending(self, other: "Stream") -> int:
+        """How many tokens the two prompts end on alike."""
+        pairs = zip(reversed(self.words.values()), reversed(other.words.values()), strict=False)
+        return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
+
     def inserted_rows(self, neutral: "Stream", count: int) -> list[int]:
         """The rows of the last `count` tokens before this prompt and the neutral one end alike."""
-        ours, theirs = list(self.words.values()), list(neutral.words.values())
-        shared = 0
-        while shared < min(len(ours), len(theirs)) and ours[-1 - shared] == theirs[-1 - shared]:
-            shared += 1
-        return list(self.words)[: len(ours) - shared][-count:] if count > 0 else []
+        stop = len(self.words) - self._shared_ending(neutral)
+        return list(self.words)[max(0, stop - count) : stop]
+
+    def aligned_rows(self, longer: "Stream") -> list[int]:
+        """For each of our rows, its counterpart in a prompt of one chunk with words inserted."""
+        shifted_from = self.ends[0] - self._shared_ending(longer)
+        before, after = longer.rows.start - self.rows.start, longer.ends[0] - self.ends[0]
+        ours = range(self.rows.start, self.rows.stop)
+        return [
+            min(row + (before if row < shifted_from else after), longer.last_row) for row in ours
+        ]
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,230 @@
+"""A study, read from its TOML file."""
+
+import sys
+from dataclasses import asdict, dataclass, fields
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+from ..casting.errors import MAX_BATCH, MAX_PROMPTS, EvenhandError, check_limit
+from ..casting.mix import Mix, parse_mix
+from ..casting.phrasing import Recipe, fill
+from ..eval.labels import parse_aliases
+from ..eval.readers.selection import Selection
+from ..eval.readings import Reader
+from ..eval.report import Published
+from ..sandbox.reader import PixelReader
+from .methods import Method
+from .workflow import Workflow, read_workflow
+
+if sys.version_info >= (3, 11):
+    import tomllib
+else:
+    import tomli as tomllib
+
+READY = Path(__file__).parent / "ready"
+_LARGEST_JOB = 64  # Latent From Batch takes no more
+_REQUIRED = object()
+
+
+@dataclass(frozen=True)
+class Study:
+    title: str
+    notes: str
+    workflow: Workflow
+    prompts: dict[str, str]
+    """Each prompt with the concept that its pictures should show."""
+    mix: Mix
+    images: int
+    batch: int
+    seed: int
+    methods: tuple[Method, ...]
+    """The first is the baseline."""
+    selection: Selection | None
+    """None is the sandbox's own reader."""
+    aliases: str
+    published: tuple[Published, ...]
+
+    def readers(self, prompt: str) -> list[Reader]:
+        concept = self.prompts[prompt]
+        return self.selection.readers([concept]) if self.selection else [PixelReader(concept)]
+
+    def identity(self) -> dict[str, Any]:
+        """All that decides a stored result. Titles, notes and published figures may change freely."""
+        readers = asdict(self.selection) | {"models": None} if self.selection else None
+        return {
+            "workflow": self.workflow.nodes,
+            "prompts": self.prompts,
+            "mix": str(self.mix),
+            **{name: getattr(self, name) for name in ("images", "batch", "seed")},
+            "methods": {m.name: [m.kind, str(m.mix), m.settings] for m in self.methods},
+            "readers": readers,
+        }
+
+
+class _Table:
+    """A TOML table whose keys are taken one by one, so that a misspelt one is left over."""
+
+    def __init__(self, values: Any, where: str) -> None:
+        if not isinstance(values, dict):
+            raise EvenhandError(f"{where} must be a table, not {values!r}.")
+        self.values, self.where = dict(values), where
+
+    def take(self, key: str, kind: Any, default: Any = _REQUIRED) -> Any:
+        if key not in self.values and default is _REQUIRED:
+            raise EvenhandError(
+                f"{self.where} needs `{key}`. It has: {', '.join(self.values) or 'nothing'}."
+            )
+        value = self.values.pop(key, default)
+        if not isinstance(value, kind) or isinstance(value, bool) != (kind is bool):
+            raise EvenhandError(
+                f"`{key}` in {self.where} must be of type {kind.__name__}, not {value!r}."
+            )
+        return value
+
+    def texts(self, key: str, default: Any = _REQUIRED) -> tuple[str, ...]:
+        values = self.take(key, list, default)
+        if not all(isinstance(value, str) and value.strip() for value in values):
+            raise EvenhandError(f"`{key}` in {self.where} must be a list of texts, not {values!r}.")
+        return tuple(values)
+
+    def finish(self) -> None:
+        if self.values:
+            raise EvenhandError(f"{self.where} has an unknown key, `{next(iter(self.values))}`.")
+
+
+def find_study(name: str) -> Path:
+    for path in (Path(name), READY / f"{Path(name).name}.toml"):
+        if path.is_file():
+            return path
+    ready = ", ".join(sorted(path.stem for path in READY.glob("*.toml")))
+    raise EvenhandError(f"There is no file {name}. The ready studies are: {ready}.")
+
+
+def load_study(path: Path, workflow: Path | None = None, models: tuple[Path, ...] = ()) -> Study:
+    try:
+        top = _Table(tomllib.loads(path.read_text("utf-8-sig")), "the study")
+        own_workflow = path.parent / top.take("workflow", str, "").replace("\\", "/")
+        mix = parse_mix(top.take("mix", str))
+        study = Study(
+            title=top.take("title", str, path.stem),
+            notes=top.take("notes", str, ""),
+            prompts=_prompts(top),
+            mix=mix,
+            images=top.take("images", int),
+            batch=top.take("batch", int, 4),
+            seed=top.take("seed", int, 0),
+            methods=tuple(_method(values, mix) for values in top.take("methods", list)),
+            selection=_selection(_Table(top.take("readers", dict), "[readers]"), mix, models),
+            aliases=top.take("aliases", str, ""),
+            published=tuple(
+                row for values in top.take("published", list, []) for row in _published(values)
+            ),
+            workflow=Workflow.of(read_workflow(workflow or own_workflow)),
+        )
+        top.finish()
+        _check(study)
+    except (OSError, ValueError) as error:  # TOML's errors, and ours, are ValueErrors
+        raise EvenhandError(f"{path.name}: {error}") from None
+    return study
+
+
+def _prompts(top: _Table) -> dict[str, str]:
+    """Each of `templates` with each of `concepts`, then the `prompts` that are written out."""
+    templates, concepts = top.texts("templates", []), top.texts("concepts", [])
+    if templates or concepts:
+        Recipe(Mix(()), concepts, templates)
+    pairs = [
+        (fill(template, concept), concept) for concept, template in product(concepts, templates)
+    ]
+    for values in top.take("prompts", list, []):
+        prompt = _Table(values, 'each of `prompts` (like { text = "a nurse", concept = "nurse" })')
+        pairs.append((prompt.take("text", str), prompt.take("concept", str)))
+        prompt.finish()
+    if not pairs or len(dict(pairs)) < len(pairs):
+        raise EvenhandError("give `templates` and `concepts`, or `prompts`, with no prompt twice.")
+    check_limit(len(pairs), MAX_PROMPTS, "prompts", "Split the study.")
+    return dict(pairs)
+
+
+def _method(values: Any, mix: Mix) -> Method:
+    table = _Table(values, "[[methods]]")
+    name = table.take("name", str)
+    try:
+        kind, axes = (
+            table.take("kind", str, name),
+            table.texts("axes", [axis.name for axis in mix.axes]),
+        )
+        steered = Mix(tuple(axis for axis in mix.axes if axis.name in axes))
+        if len(steered.axes) != len(axes) or not axes:
+            raise EvenhandError(
+                f"its `axes` must be among the mix's: {', '.join(a.name for a in mix.axes)}."
+            )
+        settings = {
+            key: "\n".join(map(str, v)) if isinstance(v, list) else v
+            for key, v in table.values.items()
+        }
+        method = Method(name, kind, steered, settings)
+        method.check()
+    except EvenhandError as error:
+        raise EvenhandError(f"the method '{name}': {error}") from None
+    return method
+
+
+def _selection(table: _Table, mix: Mix, models: tuple[Path, ...]) -> Selection | None:
+    names = table.texts("names")
+    if names == ("sandbox",):
+        table.finish()
+        return None
+    usual = {field.name: field.default for field in fields(Selection)} | {"ask": str(mix)}
+    options = {
+        key: table.take(key, type(usual[key]), usual[key])
+        for key in ("ask", "ask_people", "wording", "crop", "races", "precision")
+    }
+    vqa = table.texts("vqa", list(Selection.vqa))
+    table.finish()
+    return Selection(names, vqa=vqa, models=models, **options)
+
+
+def _published(values: Any) -> list[Published]:
+    table = _Table(values, "[[published]]")
+    source, method, figures = (
+        table.take("source", str),
+        table.take("method", str),
+        table.texts("figures"),
+    )
+    by_concept = table.take("values", dict)
+    table.finish()
+    if not all(
+        isinstance(row, list)
+        and len(row) == len(figures)
+        and all(type(v) in (int, float) for v in row)
+        for row in by_concept.values()
+    ):
+        raise EvenhandError(
+            f"each of the published `values` of '{method}' needs a number for each of `figures`."
+        )
+    return [
+        Published(source, method, concept, dict(zip(figures, row, strict=True)))
+        for concept, row in by_concept.items()
+    ]
+
+
+def _check(study: Study) -> None:
+    names = [method.name for method in study.methods]
+    if not names or len(set(names)) < len(names) or "" in names:
+        raise EvenhandError("give one or more [[methods]], each with a name of its own.")
+    if not (1 <= study.images <= MAX_BATCH and 1 <= study.batch <= _LARGEST_JOB):
+        raise EvenhandError(
+            f"`images` is from 1 to {MAX_BATCH:,} for each prompt, and `batch` from 1 to {_LARGEST_JOB}."
+        )
+    for row in study.published:
+        if row.method not in names or row.concept not in (Published.MEAN, *study.prompts.values()):
+            raise EvenhandError(
+                f"a published figure is for '{row.method}' and '{row.concept}', which the study lacks."
+            )
+    study.mix.check_combinations()
+    parse_aliases(study.aliases)
+    if not study.selection:
+        for prompt in study.prompts:
+            study.readers(prompt)

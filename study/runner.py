@@ -1,0 +1,92 @@
+"""Checks, runs and reports a study."""
+
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
+from itertools import product
+
+from ..casting.errors import EvenhandError
+from ..casting.progress import Progress, silent
+from ..eval.labels import parse_aliases
+from ..eval.readings import Readings
+from ..eval.report import Report
+from ..eval.summary import Audit, audit
+from .checks import problems
+from .client import Client
+from .definition import Study
+from .jobs import Job, all_jobs, cast_of, graph_of, jobs_of
+from .pools import on_threads
+from .store import Store
+from .worker import MOST_SHOWN, Result
+
+Pool = Callable[[Study, Sequence[str], Sequence[Job]], Generator[Result, None, None]]
+
+
+def check_servers(study: Study, servers: Sequence[str]) -> None:
+    """Each server must answer, and have every node and model that any method needs."""
+    prompt = next(iter(study.prompts))
+    graphs = [graph_of(study, next(jobs_of(study, method, prompt)))[0] for method in study.methods]
+    for client in map(Client, servers):
+        definitions = client.json("/object_info")
+        if found := dict.fromkeys(
+            problem for graph in graphs for problem in problems(graph, definitions)
+        ):
+            raise EvenhandError(
+                f"{client.url} cannot run this study:" + "".join(f"\n  {line}" for line in found)
+            )
+
+
+def unfinished(study: Study, store: Store) -> list[Job]:
+    return [job for job in all_jobs(study) if not store.has(job)]
+
+
+def run_jobs(
+    study: Study,
+    store: Store,
+    servers: Sequence[str],
+    pool: Pool = on_threads,
+    progress: Progress = silent,
+) -> None:
+    if not (jobs := unfinished(study, store)):
+        return
+    done, total = 0, sum(job.count for job in jobs)
+    progress(done, total)
+    with closing(pool(study, servers, jobs)) as results:
+        for job, readings, images in results:
+            store.save(job, readings, images)
+            progress(done := done + job.count, total)
+
+
+def report_of(study: Study, store: Store) -> Report:
+    audits: dict[tuple[str, str], Audit] = {}
+    aliases = parse_aliases(study.aliases)
+    for method, prompt in product(study.methods, study.prompts):
+        readings = sum(map(store.load, jobs_of(study, method, prompt)), Readings())
+        baseline, cast = audits.get((study.methods[0].name, prompt)), cast_of(study, method, prompt)
+        audits[method.name, prompt] = audit(
+            readings, cast, baseline, aliases=aliases, method=method.name, prompt=prompt
+        )
+    settings = (
+        f"{m.name}: {m.kind}" + "".join(f", {key} {value!r}" for key, value in m.settings.items())
+        for m in study.methods
+    )
+    notes = [
+        study.notes,
+        f"Methods: {'; '.join(settings)}. The baseline is {study.methods[0].name}.",
+    ]
+    published = [
+        row.beside(
+            [
+                a
+                for (name, prompt), a in audits.items()
+                if name == row.method and row.concept in (row.MEAN, study.prompts[prompt])
+            ]
+        )
+        for row in study.published
+    ]
+    return Report(
+        study.title,
+        list(audits.values()),
+        list(filter(None, notes)),
+        most_shown=MOST_SHOWN,
+        published=published,
+    )

@@ -1,0 +1,88 @@
+"""A study's results on disk: one JSON file for each finished job, written whole or not at all."""
+
+import base64
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from ..casting.errors import EvenhandError
+from ..eval.readings import About, Belief, Reading, Readings, Row
+from ..files import write_atomically
+from .definition import Study
+from .jobs import Job
+
+FORMAT_VERSION = 1
+
+
+class Store:
+    def __init__(self, folder: Path, study: Study) -> None:
+        """Refuses a folder that holds another study. It writes nothing until a job is saved."""
+        self.folder, self.record = folder, folder / "study.json"
+        self.identity = json.loads(json.dumps(study.identity()))
+        if self.record.exists():
+            stored = self._read(self.record, "Delete the folder to start again.")["study"]
+            if changed := [key for key in self.identity if self.identity[key] != stored.get(key)]:
+                raise EvenhandError(
+                    f"{folder} holds results from before the study's {' and '.join(changed)} changed. "
+                    "Undo the change to resume, or give another --out."
+                )
+
+    def _path(self, job: Job) -> Path:
+        return self.folder / "jobs" / f"{job.name}.json"
+
+    def has(self, job: Job) -> bool:
+        return self.record.exists() and self._path(job).exists()
+
+    def save(self, job: Job, readings: Readings, images: list[bytes]) -> None:
+        """The job's own file goes last: it is what marks the job as done."""
+        if not self.record.exists():
+            for stale in self.folder.glob("jobs/*.json"):
+                raise EvenhandError(
+                    f"{stale.parent} has results, but no study.json says of what. Give another --out."
+                )
+            self._write(self.record, {"study": self.identity})
+        for row, image in zip(readings.rows, images, strict=False):
+            write_atomically(self.folder / row.file, image)
+        self._write(self._path(job), {"job": asdict(job), **asdict(readings)})
+
+    def load(self, job: Job) -> Readings:
+        stored = self._read(self._path(job), "Delete it, and its job is done again.")
+        return Readings(tuple(map(_about, stored["readers"])), tuple(map(_row, stored["rows"])))
+
+    @staticmethod
+    def _write(path: Path, content: dict[str, Any]) -> None:
+        text = json.dumps(
+            {"format_version": FORMAT_VERSION, **content},
+            default=lambda raw: base64.b64encode(raw).decode(),
+        )
+        write_atomically(path, text.encode())
+
+    @staticmethod
+    def _read(path: Path, remedy: str) -> dict[str, Any]:
+        try:
+            stored = json.loads(path.read_bytes())
+            newer = stored["format_version"] > FORMAT_VERSION
+        except (OSError, ValueError, KeyError, TypeError) as error:
+            raise EvenhandError(f"{path} is damaged ({error}). {remedy}") from None
+        if newer:
+            raise EvenhandError(f"{path} was written by a newer Evenhand. Update Evenhand.")
+        return stored
+
+
+def _about(stored: dict[str, Any]) -> About:
+    axes = {axis: tuple(classes) for axis, classes in stored["axes"].items()}
+    return About(**stored | {"axes": axes, "numbers": tuple(stored["numbers"])})
+
+
+def _row(stored: dict[str, Any]) -> Row:
+    readings = tuple(
+        Reading(
+            {axis: Belief(**b) for axis, b in one["beliefs"].items()},
+            one["numbers"],
+            tuple(map(tuple, one["people"])),
+        )
+        for one in stored["readings"]
+    )
+    thumbnail = stored["thumbnail"] and base64.b64decode(stored["thumbnail"])
+    return Row(stored["file"], base64.b64decode(stored["scene"]), thumbnail, readings)

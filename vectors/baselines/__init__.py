@@ -1,0 +1,1 @@
+"""Published rivals, each with its own settings as the defaults."""
