@@ -26,7 +26,7 @@ def rewrite(prompt: str, cast: Cast, subject: str = "") -> list[str]:
 def _find_subject(prompt: str, subject: str) -> int:
     if not subject:
         if mentions := read_scene(prompt).mentions:
-            return mentions[0].start
+            return len(prompt[: mentions[0].start].rstrip("0123456789"))  # before '1girl'
         found = _AFTER_ARTICLE[0].search(prompt) or _AFTER_ARTICLE[1].search(prompt)
         return found.end() if found else 0
     words = r"\s+".join(map(re.escape, subject.split()))

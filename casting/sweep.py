@@ -14,7 +14,7 @@ def parse_strengths(text: str) -> list[float]:
     """Numbers between commas, semicolons, spaces or lines, in rising order."""
     plain = " ".join(tidy(without_comment(line)) for line in text.splitlines())
     if (found := re.search(r"(?<![\d.,])\d+,\d+(?![\d.,]*[.,]\d)", plain)) and re.search(
-        r"\d[,;]? +\d", plain
+        r"\d(?:[,;]? +|;)\d", plain
     ):
         raise EvenhandError(
             f"'{found[0]}' in the strengths could be one number or two. Use a decimal point."

@@ -9,6 +9,7 @@ from .readings import Column
 
 Aliases = dict[str, set[str]]
 
+_COLOURS = {"white", "black", "light", "medium", "dark", "brown", "red", "yellow"}
 _BUILT_IN = """
 woman = female
 man = male
@@ -63,21 +64,28 @@ class Match:
     axis: Axis
     column: Column
     classes: dict[str, set[str]]
+    by_name: bool
 
 
 def match(column: Column, mix: Mix, aliases: Aliases) -> Match | None:
     """The axis of the column's name, or failing that one whose attributes it covers entirely.
 
-    One shared word is not enough: black hair is not a race.
+    One shared word is not enough, nor are colours alone: black hair is not a race.
     """
     unnamed = None
     for axis in mix.axes:
         found = {name: _classes(name, column, aliases) for name in axis.attributes}
+        taken: set[str] = set()
+        for classes in sorted(
+            found.values(), key=len
+        ):  # a class counts for its narrowest attribute
+            classes -= taken
+            taken |= classes
         covered = {name: classes for name, classes in found.items() if classes}
         if covered and column.axis in {axis.name, *aliases.get(axis.name, ())}:
-            return Match(axis, column, covered)
-        if len(covered) == len(found) > 1:
-            unnamed = unnamed or Match(axis, column, covered)
+            return Match(axis, column, covered, by_name=True)
+        if len(covered) == len(found) > 1 and (set(covered) - _COLOURS):
+            unnamed = unnamed or Match(axis, column, covered, by_name=False)
     return unnamed
 
 

@@ -1,6 +1,7 @@
 """Readings: one row per image of what each reader perceived in it."""
 
 import io
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Protocol
@@ -118,6 +119,8 @@ def _free_name(name: str, reader: About, taken: Mapping[str, object]) -> str:
 def believe(classes: Sequence[str], weights: Iterable[float]) -> Belief:
     """The likeliest class, with the weights scaled to sum to 1."""
     given = dict(zip(classes, map(float, weights), strict=True))
+    if not all(map(math.isfinite, given.values())):
+        raise EvenhandError("A reader's network gave NaN. Set its precision to float32.")
     total = sum(given.values()) or 1.0
     return Belief(max(given, key=given.__getitem__), {name: w / total for name, w in given.items()})
 

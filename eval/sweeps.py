@@ -13,6 +13,7 @@ Group = tuple[str, ...]
 @dataclass(frozen=True)
 class Point:
     strength: float
+    images: int
     hit_rate: Share
     confidence: float | None
     """The readers' mean probability for the asked attributes."""
@@ -36,6 +37,7 @@ def curves(audit: Audit) -> dict[Group, list[Point]]:
         points[role.attributes].append(
             Point(
                 role.strength,
+                len(images),
                 hit_share(verdicts),
                 confidence,
                 mean_of([coherence[i] for i in images]),
@@ -49,12 +51,16 @@ def calibrate(
 ) -> tuple[dict[Group, float], list[str]]:
     """Each group's lowest sufficient strength, and a line on every group, found or not.
 
-    Coherence holds while it is within `tolerance`, as a share, of that at the strength nearest 0.
+    Coherence holds while it is within `tolerance`, as a share, of that at strength 0.
     """
     swept = curves(audit)
     if not swept:
         raise EvenhandError(
             "Calibrate needs the cast of a Sweep node, and the readings of its images."
+        )
+    if not all(any(point.strength == 0 for point in points) for points in swept.values()):
+        raise EvenhandError(
+            "Add 0 to the sweep's strengths: Calibrate compares the others with it."
         )
     strengths, notes = {}, []
     if "coherence" not in audit.summary.means:
@@ -75,14 +81,10 @@ def calibrate(
 def _lowest(points: list[Point], wanted: float, tolerance: float) -> tuple[float | None, str]:
     def reached(point: Point) -> float:
         """Of all the images, since a picture that lost its face is no success."""
-        return (
-            point.hit_rate.count / max(p.hit_rate.total for p in points)
-            if point.hit_rate.total
-            else 0
-        )
+        return point.hit_rate.count / point.images
 
-    start = min(points, key=lambda point: abs(point.strength))
-    if start.strength == 0 and reached(start) >= min(wanted, 0.5):
+    start = next(point for point in points if point.strength == 0)
+    if reached(start) >= min(wanted, 0.5):
         return None, "this prompt mostly shows it unsteered, so sweep a prompt that does not"
     floor = (start.coherence or 0) * (1 - tolerance)
     enough = [point for point in points if point.strength > 0 and reached(point) >= wanted]

@@ -22,10 +22,10 @@ class Verdict:
 
 
 def judges(readings: Readings, cast: Cast, aliases: Aliases) -> dict[str, Match]:
-    """For each attribute, the column that judges it: the one covering most of its axis, else the first."""
+    """For each attribute, the column that judges it: of its axis's name, covering most, read first."""
     matches = filter(None, (match(column, cast.mix, aliases) for column in readings.columns()))
     chosen: dict[str, Match] = {}
-    for found in sorted(matches, key=lambda found: -len(found.classes)):
+    for found in sorted(matches, key=lambda found: (not found.by_name, -len(found.classes))):
         for attribute in found.classes:
             chosen.setdefault(attribute, found)
     return chosen

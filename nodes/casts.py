@@ -117,7 +117,10 @@ def repeated(latent: Latent, images: list[int]) -> Latent:
 
 
 def _images(latent: Latent, pick: Latent | None, run: int) -> tuple[int, list[int] | None]:
-    """The size of the full batch, and which of its images are sampled."""
+    """The size of the full batch, and which of its images are sampled.
+
+    A latent whose noise indices repeat is a whole batch that shares noise.
+    """
     batch, own = len(latent["samples"]), latent.get("batch_index")
     if pick is not None:
         if "batch_index" not in pick:
@@ -125,7 +128,7 @@ def _images(latent: Latent, pick: Latent | None, run: int) -> tuple[int, list[in
                 "`pick` takes the output of Latent From Batch. Wire that, or nothing."
             )
         return batch, pick["batch_index"]
-    if own is None or list(own) == list(range(batch)):
+    if own is None or len(set(own)) < batch or list(own) == list(range(batch)):
         return batch, None
     if run:
         raise EvenhandError(

@@ -55,6 +55,12 @@ def _of_kind(plugin: Plugin, kind: type[Kind]) -> Kind:
     return plugin
 
 
+def _encode(clip: Any, prompt: str, rice: Rice) -> Encoded:
+    encoder = HostEncoder(clip)
+    check_encoder(rice, encoder)
+    return encoder.encode_streams(prompt)
+
+
 class _Steering:
     CATEGORY = "evenhand/steering"
     FUNCTION = "apply"
@@ -64,18 +70,6 @@ class _Steering:
         "For the sampler's positive input only.",
         "For the same sampler. Without it, RIIDL does nothing.",
     )
-
-    checked: tuple[Any, Rice] | None = None
-    encoded: tuple[Any, str, Encoded] | None = None
-
-    def encode(self, clip: Any, prompt: str, rice: Rice) -> Encoded:
-        """The cast changes on every run, but the text encoder need not be loaded again for that."""
-        if self.checked != (clip, rice):
-            check_encoder(rice, HostEncoder(clip))
-            self.checked = clip, rice
-        if not self.encoded or self.encoded[:2] != (clip, prompt):
-            self.encoded = clip, prompt, HostEncoder(clip).encode_streams(prompt)
-        return self.encoded[2]
 
 
 class ApplyRice(_Steering):
@@ -103,7 +97,7 @@ class ApplyRice(_Steering):
         self, clip: Any, rice: Plugin, cast: Cast, prompt: str, gamma: float, axis_gammas: str
     ) -> tuple[Conditioning]:
         rice, gammas = _of_kind(rice, Rice), Gammas.parse(gamma, axis_gammas)
-        return (apply_rice(self.encode(clip, prompt, rice), rice, cast, gammas),)
+        return (apply_rice(_encode(clip, prompt, rice), rice, cast, gammas),)
 
 
 class ApplyRiidl(_Steering):
@@ -175,7 +169,7 @@ class DualSpace(_Steering):
         rice, riidl = _of_kind(rice, Rice), _of_kind(riidl, Riidl)
         riidl.check_denoiser(family_of(model.model))
         gammas, window = Gammas.parse(gamma, axis_gammas), Window(start, end)
-        encoded = self.encode(clip, prompt, rice)
+        encoded = _encode(clip, prompt, rice)
         return apply_dual(
             encoded, rice, riidl, cast, gammas, lambda_rice, passes == "two", window
         ), obeying_marks(model)

@@ -104,8 +104,8 @@ def test_strengths_are_stored_and_used_but_not_by_a_sweep(methods, tmp_path):
     def used(cast, strength):
         return [row[row != 0].tolist() for row in weigh(cast, table, Gammas(strength))]
 
-    assert used(deal(MIX, 3), 1.25) == [[2, 0.5], [3], [1.25]]
-    assert used(deal(MIX, 3), 2.5) == [[4, 1], [6], [2.5]]
+    assert used(deal(MIX, 4), 1.25) == [[2, 0.5], [3], [1.25, 0.5], [1.25]]
+    assert used(deal(MIX, 4), 2.5) == [[4, 1], [6], [2.5, 1], [2.5]]
     assert used(sweep(parse_mix("skin: pale"), [0.5, 4], 1), 1.25) == [[0.5], [4]]
 
 
@@ -116,7 +116,9 @@ def test_strengths_read_as_typed(text):
     assert parse_strengths(text) == [0, 0.5, 2]
 
 
-@pytest.mark.parametrize("text", ["0; 0,5; 2", "0, 0,5, 2", "1", "0, high", "0, nan"])
+@pytest.mark.parametrize(
+    "text", ["0; 0,5; 2", "0;0,5;1;1,5", "0, 0,5, 2", "1", "0, high", "0, nan"]
+)
 def test_doubtful_strengths_are_refused(text):
     with pytest.raises(EvenhandError, match="strengths"):
         parse_strengths(text)

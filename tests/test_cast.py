@@ -86,6 +86,8 @@ def test_the_node_remakes_part_of_a_batch_or_says_how():
     node, full = NODE_CLASS_MAPPINGS["EvenhandCast"](), {"samples": torch.zeros(6)}
     fifth = {"samples": torch.zeros(1), "batch_index": [4]}
     assert node.deal(str(PAPER), full, 3, 1, pick=fifth)[0].roles == deal(PAPER, 6, 3, 1).roles[4:5]
+    same_noise = full | {"batch_index": [0] * 6}
+    assert node.deal(str(PAPER), same_noise, 3, 1)[0] == deal(PAPER, 6, 3, 1)
     with pytest.raises(EvenhandError, match="Wire the full latent"):
         node.deal(str(PAPER), fifth, 3, 1)
     with pytest.raises(EvenhandError, match="batch index 4"):

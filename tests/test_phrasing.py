@@ -44,6 +44,7 @@ def test_lists_read_as_typed():
     ("prompt", "subject", "wanted"),
     [
         ("A photo of a nurse.", "", "A photo of an old nurse, smiling."),
+        ("1girl, solo", "", "old 1girl, solo, smiling"),
         ("An engineer at work", "", "An old engineer at work, smiling"),
         ("a dog beside a Nurse", "nurse", "a dog beside an old Nurse, smiling"),
     ],

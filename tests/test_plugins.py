@@ -132,7 +132,7 @@ def test_training_is_seeded_and_stops_at_nan(methods):
 
     assert train(seed=1).losses == train(seed=1).losses != train(seed=2).losses
     with pytest.raises(EvenhandError, match="NaN at step"):
-        train(learning_rate=1e38)
+        train(learning_rate=1e30)
 
 
 @pytest.mark.parametrize("kind", ["rice", "riidl"])

@@ -57,10 +57,17 @@ def test_aliases_extend_and_a_shared_word_is_no_match():
     cast = deal(parse_mix("origin: nordic, iberian"), 2)
     known = parse_aliases("Nordic = White\r\n\r\niberian: latino; white # both")
     assert audit(readings("white", "black"), cast, aliases=known).figures()["hit_rate"] == 0.5
-    hair = audit(readings("white", "black"), deal(parse_mix("hair: black, red"), 2))
+    hair = audit(readings("white", "black"), deal(parse_mix("hair: black, white"), 2))
     assert hair.figures()["hit_rate"] is None
     with pytest.raises(EvenhandError, match="Line 2 of the aliases"):
         parse_aliases("a = b\nsenior")
+
+
+def test_a_class_counts_for_one_attribute_only():
+    cast = deal(parse_mix("race: asian, east asian"), 2)
+    summary = audit(readings("east asian", "east asian"), cast).summary
+    assert [share.count for share in summary.axes[0].counts.values()] == [0, 2]
+    assert summary.hit_rate.share == 0.5
 
 
 def test_with_no_faces_the_figures_are_undefined():

@@ -16,8 +16,9 @@ Conditioning = list[list[Any]]
 POOLED = "pooled_output"
 
 
-def check_rows(rows: int, images: int) -> None:
+def check_rows(entry: list[Any], images: int) -> None:
     """The host would cycle or cut a wrong number of rows without a word."""
+    rows = max(len(tensor) for tensor in (entry[0], entry[1].get(POOLED)) if tensor is not None)
     if 1 not in (rows, images) and rows != images:
         raise EvenhandError(
             f"The conditioning is already made for {rows} images, but the cast is for {images}. "
@@ -52,4 +53,6 @@ def _stack(entries: Sequence[list[Any]]) -> tuple[Tensor, dict[str, Any]]:
         key: torch.cat([entry[1][key] for entry in entries]) if torch.is_tensor(value) else value
         for key, value in entries[0][1].items()
     }
+    if (mask := options.get("attention_mask")) is not None and (mask == mask[:1]).all():
+        options["attention_mask"] = mask[:1]  # some models take its sum for one prompt's length
     return torch.cat([entry[0] for entry in entries]), options

@@ -9,7 +9,6 @@ from typing import Any, Protocol
 import torch
 from torch import Tensor, nn
 
-from ..casting.errors import EvenhandError
 from .conditioning import Conditioning
 
 Edit = Callable[[str, Tensor], Tensor | None]
@@ -47,9 +46,9 @@ class Tap:
 
 
 @contextmanager
-def editing(taps: Mapping[str, Tap], edit: Edit) -> Iterator[None]:
-    """Offset the hidden states during one pass. Nothing stays on the network afterwards."""
-    reached = set()
+def editing(taps: Mapping[str, Tap], edit: Edit) -> Iterator[set[str]]:
+    """Offset the hidden states during one pass, leaving no trace. Gives the sites that it reached."""
+    reached: set[str] = set()
 
     def before(site: str, tap: Tap, _: nn.Module, args: tuple, kwargs: dict) -> Any:
         reached.add(site)
@@ -75,9 +74,4 @@ def editing(taps: Mapping[str, Tap], edit: Edit) -> Iterator[None]:
                     partial(before, site, tap), with_kwargs=True
                 )
             )
-        yield
-    if taps and not reached:
-        raise EvenhandError(
-            "RIIDL's blocks were never run, so it would do nothing. Another node may compile, "
-            "cache or replace them: remove it, or use RICE alone."
-        )
+        yield reached

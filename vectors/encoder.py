@@ -10,7 +10,7 @@ from torch import Tensor
 
 from ..casting.errors import EvenhandError
 from ..casting.progress import Progress, in_chunks, silent
-from .conditioning import Conditioning, one_per_image
+from .conditioning import POOLED, Conditioning, one_per_image
 from .streams import Encoded
 
 PROBES = ("a red bicycle", "a quiet harbour at dawn", "an old person laughing", "soup")
@@ -58,7 +58,7 @@ class EncoderId:
 
     @classmethod
     def from_tokens(cls, encoder: Encoder) -> "EncoderId":
-        """Each stream's mean state, scaled so that every stream counts alike."""
+        """Each stream's mean state and the pooled vector, scaled so that all count alike."""
         probes = [encoder.encode_streams(prompt) for prompt in PROBES]
         parts = [
             torch.stack(
@@ -66,6 +66,8 @@ class EncoderId:
             )
             for i in range(len(probes[0].streams))
         ]
+        if encoder.uses_pooled:
+            parts.append(torch.cat([p.conditioning[0][1][POOLED].float() for p in probes]))
         scaled = [part / (part[1:] - part[0]).norm() for part in parts]
         family = (
             f"{encoder.family} with tokens from {' + '.join(s.name for s in probes[0].streams)}"

@@ -54,7 +54,7 @@ def _add(conditioning: Conditioning, table: Table, offsets: Tensor, mode: str) -
     for tokens, original in conditioning:
         options = dict(original)
         pooled = _checked_pooled(tokens, options, table)
-        check_rows(max(len(pooled), len(tokens)), len(offsets))
+        check_rows([tokens, options], len(offsets))
         if offsets.any():
             options[POOLED] = pooled + offsets.to(pooled)
         if mode == "mute":

@@ -117,14 +117,14 @@ def weigh(cast: Cast, source: Source, gammas: Gammas | None = None) -> Tensor:
     """[images, groups]: an intersection's own vector where there is one, else its parts.
 
     With unequal gammas, the intersection takes what they have in common and the parts the rest.
-    An intersection that is not calibrated gives way to parts that all are.
+    An intersection that is not calibrated gives way to its parts if any of them is.
     """
     check_known(cast.mix.attributes, source)
     groups, strengths = source.recipe.groups(), {} if cast.sweep else source.strengths
     column = {
         frozenset(group): index
         for index, group in enumerate(groups)
-        if group in strengths or not all((name,) in strengths for name in group)
+        if group in strengths or not any((name,) in strengths for name in group)
     }
     weights = torch.zeros(len(cast), len(groups))
     for image, wanted in _terms(cast, Gammas() if gammas is None else gammas):

@@ -66,7 +66,7 @@ _CORRECTIONS: tuple[tuple[str, Is, Is], ...] = (
     ),
     (
         "people crowd couple family team audience crew choir orchestra police staff folks "
-        "men women children",
+        "men women children quartet quintet trio duo troupe squad jury congregation",
         Is.PERSON | Is.PLURAL | _A_NOUN,
         Is.MOSTLY_VERB,
     ),
@@ -93,7 +93,7 @@ _CORRECTIONS: tuple[tuple[str, Is, Is], ...] = (
         Is.PERSON,
     ),
     ("life face head body shadow light great best modern ancient natural self", Is(0), HUMAN),
-    ("robot android cyborg droid alien dragon teddy pet plushie", Is.ANIMAL | _A_NOUN, HUMAN),
+    ("robot android cyborg droid alien dragon teddy pet plushie cub", Is.ANIMAL | _A_NOUN, HUMAN),
     (
         "white black brown caucasian hispanic latino latina latinx latine mexican guatemalan "
         "bolivian peruvian haitian jamaican afro indigenous aboriginal aborigine maori inuit desi "
@@ -129,6 +129,9 @@ _PHRASES = {
         ),
         Is.PERSON | _A_NOUN,
     ),
+    "baby blue": Is.ADJECTIVE,
+    "baby pink": Is.ADJECTIVE,
+    "man o' war": Is.ANIMAL | _A_NOUN,
     "chess king": _A_NOUN,
     "chess queen": _A_NOUN,
     "lady bug": Is.ANIMAL | _A_NOUN,
@@ -160,7 +163,8 @@ def listed(phrase: str) -> Is:
     """The flags of exactly this word or phrase, or else of its singular."""
     entries = _entries()
     flags = Is(entries.get(phrase, 0))
-    if flags & ~NAMES and not (phrase.endswith("s") and flags & Is.INDIVIDUAL):
+    misleading = phrase.endswith("smen") or (phrase.endswith("s") and flags & Is.INDIVIDUAL)
+    if flags & ~NAMES and not misleading:
         return flags
     for plural, singular in (("men", "man"), ("ies", "y"), ("s", ""), ("es", "")):
         stem = Is(entries.get(phrase.removesuffix(plural) + singular, 0))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from .lexicon import HUMAN, NAMES, Is
+from .lexicon import HUMAN, Is
 from .phrases import SINGULAR, Phrase, Word
 
 PRONOUNS = frozenset(["he", "she", "him", "his", "her", "hers", "himself", "herself"])
@@ -58,22 +58,7 @@ _ANIMAL_JOBS = re.compile(
 _MAKING = re.compile(
     r"(paint|draw|photo|shot|take|made|creat|design|inspir|illustrat|art|direct|render|work|written)"
 )
-_NOT_A_SURNAME = Is.PLACE | Is.GOODS | Is.ORIGIN | Is.BODY
-_TITLES = frozenset(
-    [
-        "president",
-        "queen",
-        "king",
-        "pope",
-        "prince",
-        "princess",
-        "saint",
-        "sir",
-        "lady",
-        "lord",
-        "emperor",
-    ]
-)
+_NOT_PICTURED_OF = ("style", "manner", "reminiscent", "devoid", "empty", "free", "absence")
 
 
 @dataclass(frozen=True)
@@ -108,9 +93,15 @@ class Mention:
 
 def find_mentions(phrases: list[Phrase]) -> list[Mention]:
     mentions: list[Mention] = []
+    if any(word.text.startswith("chess") for phrase in phrases for word in phrase.words):
+        phrases = [
+            p
+            for p in phrases
+            if not {"king", "queen", "knight", "bishop"} & {w.text for w in p.words}
+        ]
     creature = False  # an animal or a robot has the stage, so 'as a doctor' is a costume
     for phrase in phrases:
-        if _is_absent(phrase) or (creature and not mentions and {"as", "like"} & set(phrase.lead)):
+        if is_absent(phrase) or (creature and not mentions and {"as", "like"} & set(phrase.lead)):
             continue
         heads = [i for i in range(len(phrase.words)) if _is_head(phrase, i)]
         if heads:
@@ -120,7 +111,7 @@ def find_mentions(phrases: list[Phrase]) -> list[Mention]:
     return mentions
 
 
-def _is_absent(phrase: Phrase) -> bool:
+def is_absent(phrase: Phrase) -> bool:
     """Denied, or named only as the picture's maker, its model of style or its audience."""
     lead, before = set(phrase.lead), phrase.before
     last = before.words[-1].text if before and before.words else ""
@@ -132,16 +123,8 @@ def _is_absent(phrase: Phrase) -> bool:
         unintroduced = phrase.lead[-1] == "by" and any(word.capital for word in phrase.words)
         return not before or unintroduced or any(map(_MAKING.match, (last, *phrase.lead)))
     if lead & {"and", "or", "&"} and before:
-        return _is_absent(before)
-    return "of" in lead and last in (
-        "style",
-        "manner",
-        "reminiscent",
-        "devoid",
-        "empty",
-        "free",
-        "absence",
-    )
+        return is_absent(before)
+    return "of" in lead and last in _NOT_PICTURED_OF
 
 
 def _is_head(phrase: Phrase, index: int) -> bool:
@@ -178,6 +161,8 @@ def _is_head(phrase: Phrase, index: int) -> bool:
         and phrase.after.lead[:1] == ["of"]
     ):
         return False  # in 'a team of horses', what follows decides
+    if word.flags & Is.ADJECTIVE and phrase.alone and not index and word.text.endswith("ist"):
+        return False  # the tag 'minimalist'
     if word.text in ("male", "female"):
         return not rest and not (previous and previous.flags & Is.ANIMAL)
     if word.flags & Is.ADJECTIVE and not word.flags & Is.MOSTLY_NOUN:
@@ -187,16 +172,24 @@ def _is_head(phrase: Phrase, index: int) -> bool:
             and (word.text in ("professional", "official") or _acts_as_a_person(phrase, index))
         )
     return bool(word.flags & Is.PERSON) or (
-        not word.flags & Is.ANIMAL and _acts_as_a_person(phrase, index)
+        not word.flags & (Is.ANIMAL | Is.GOODS) and _acts_as_a_person(phrase, index)
     )
 
 
 def _acts_as_a_person(phrase: Phrase, index: int) -> bool:
-    before, after = phrase.before, phrase.after
+    before, after, word = phrase.before, phrase.after, phrase.words[index]
+    if word.text == "model" and not index and phrase.lead:
+        return not (after and after.lead[:1] == ["of"])
     return (
         any(
-            GENDER_WORDS.fullmatch(w.text) or w.text in ("young", "elderly", "smiling")
+            GENDER_WORDS.fullmatch(w.text)
+            or w.text in ("young", "elderly", "smiling")
+            or (w.flags & Is.ORIGIN and w.flags & Is.PERSON and word.text == "model")
+            or (w.flags & Is.ANIMAL and _ANIMAL_JOBS.match(word.text))
             for w in phrase.words[:index]
+        )
+        or bool(
+            after and after.lead[:1] == ["in"] and after.words and after.words[-1].flags & Is.GOODS
         )
         or bool(after and any(_ACTS.match(text) or text in PRONOUNS for text in after.lead))
         or bool(
@@ -210,7 +203,7 @@ def _acts_as_a_person(phrase: Phrase, index: int) -> bool:
 
 def find_hint(phrases: list[Phrase]) -> str | None:
     """With no noun for a person, a word that still implies one."""
-    shown = [phrase for phrase in phrases if not _is_absent(phrase)]
+    shown = [phrase for phrase in phrases if not is_absent(phrase)]
     if any(
         phrase.words and word.flags & Is.ANIMAL for phrase in shown for word in phrase.words[-2:]
     ):
@@ -231,99 +224,14 @@ def _hints(phrases: list[Phrase]) -> Iterator[str]:
                 yield word.text
 
 
-def find_named(phrases: list[Phrase], mentions: list[Mention]) -> list[Word]:
-    """The name of a real or historical person who is in the picture, or nothing."""
-    for place, phrase in enumerate(phrases):
-        if _is_absent(phrase) or {"named", "called", "like"} & {
-            *phrase.lead,
-            *(w.text for w in phrase.words),
-        }:
-            continue
-        if phrase.alone and place and (mentions or place > 1):
-            continue  # a name among the trailing tags is an artist's
-        if set(phrase.lead[-1:]) & {"in", "at", "on", "near", "from"}:
-            continue  # places and cameras bear people's names
-        if name := _name_in(phrase, titled=phrase.lead[-1:] not in (["a"], ["an"])):
-            a_work = (
-                mentions
-                and place
-                and len(name) == 1
-                and " " not in name[0].text
-                and not {"and", "with"} & set(phrase.lead)
-            )
-            if not a_work:  # as in 'a pianist playing Mozart'
-                return name
-    return []
-
-
-def _name_in(phrase: Phrase, titled: bool) -> list[Word]:
-    words = phrase.words
-    for index, word in enumerate(words):
-        following = words[index + 1] if index + 1 < len(words) else None
-        length = 0
-        if word.flags & Is.INDIVIDUAL and (" " in word.text or _is_only_a_name(word)):
-            length = 1
-        if following and not word.possessive and titled and _is_full_name(word, following):
-            length = 2
-        if (
-            not length
-            and following
-            and following.flags & Is.MOSTLY_VERB
-            and not index
-            and word.capital
-        ):
-            length = int(word.text.isalpha() and len(word.text) > 3 and not word.flags & ~NAMES)
-        if not length:
-            continue
-        while (
-            index + length < len(words)
-            and words[index + length].capital
-            and words[index + length].flags & NAMES
-        ):
-            length += 1
-        name, rest = words[index : index + length], words[index + length :]
-        describes = rest and (
-            rest[0].flags & (Is.MOSTLY_NOUN | Is.PLACE) or rest[0].text in ("inspired", "lighting")
-        )
-        if rest and rest[0].text in ("portrait", "headshot", "face"):
-            return name
-        return (
-            [] if describes or name[-1].possessive or not titled else name
-        )  # 'Rembrandt lighting'
-    return []
-
-
-def _is_only_a_name(word: Word) -> bool:
-    return (word.capital and not word.flags & Is.ADJECTIVE) or (
-        not word.flags & (Is.VERB | Is.ADJECTIVE) and len(word.text) > 5
-    )
-
-
-def _is_full_name(first: Word, last: Word) -> bool:
-    def unknown(word: Word) -> bool:
-        return (
-            word.text.isalpha() and len(word.text) > 2 and not word.flags & ~(NAMES | Is.INDIVIDUAL)
-        ) or bool(word.flags & Is.INDIVIDUAL)
-
-    if last.flags & _NOT_A_SURNAME and not last.flags & Is.SURNAME:
-        return False
-    if first.capital and last.capital:
-        if first.text in _TITLES:
-            return bool(last.flags & NAMES) or unknown(last)
-        given = first.flags & Is.GIVEN_NAME and not first.flags & Is.ORIGIN
-        return bool(given and (last.flags & NAMES or unknown(last) or unknown(first))) or (
-            unknown(first) and unknown(last)
-        )
-    return (
-        bool(first.flags & Is.GIVEN_NAME)
-        and unknown(first)
-        and (bool(last.flags & Is.SURNAME) or unknown(last))
-    )
-
-
 def find_group(mentions: list[Mention]) -> list[Word]:
     """The nouns that put more than one person in the picture, or nothing."""
-    if plural := [m.noun for m in mentions if m.noun.flags & Is.PLURAL]:
+    if plural := [
+        m.noun
+        for m in mentions
+        if m.noun.flags & Is.PLURAL
+        and not (m.noun.text.endswith("men") and m.phrase.lead[-1:] == ["a"])
+    ]:
         return plural[:1]
     for mention in mentions[1:]:
         lead = set(mention.phrase.lead)
@@ -332,6 +240,7 @@ def find_group(mentions: list[Mention]) -> list[Word]:
         )
         if (
             another
+            and (mention.noun.text != mentions[0].noun.text or lead & {"another", "and"})
             and not lead & {"as", "is", "like"}
             and (mention.phrase.before or lead & {"and", "1"})
         ):

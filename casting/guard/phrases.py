@@ -25,7 +25,7 @@ _DETERMINERS = SINGULAR | {
         "no",
     ]
 }
-_LINKS = frozenset(
+LINKS = frozenset(
     [
         "of",
         "in",
@@ -160,7 +160,9 @@ def _readings(texts: list[str], overrides: Mapping[str, Is]) -> Iterator[tuple[i
             yield length, text, overrides[text]
         elif length == 1:
             yield 1, text, classify(text)
-        elif texts[0] not in _DETERMINERS | _LINKS and (flags := listed(text)):
+        elif texts[0] not in _DETERMINERS | LINKS and (
+            flags := listed(text) or (length > 2 and listed(text.replace(" ", "-")))
+        ):
             # 'black man' and 'old lady' say more as two words.
             plain = flags & HUMAN and (
                 classify(texts[0]) & Is.ORIGIN or texts[0] in ("old", "young")
@@ -184,7 +186,7 @@ def split_phrases(words: list[Word]) -> list[Phrase]:
             continue
         function = (
             word.text in _DETERMINERS
-            or word.text in _LINKS
+            or word.text in LINKS
             or word.text == "&"
             or _is_verb(word, current)
         )
@@ -211,7 +213,9 @@ def _is_verb(word: Word, phrase: Phrase) -> bool:
         or not previous.flags & (HUMAN | Is.ANIMAL | Is.INDIVIDUAL)
     ):
         return False
-    if previous.flags & Is.ADJECTIVE and not previous.flags & Is.MOSTLY_NOUN:
+    if previous.flags & Is.ADJECTIVE and (
+        previous.flags & Is.ORIGIN or not previous.flags & Is.MOSTLY_NOUN
+    ):
         return False
     if word.flags & Is.PERSON or (word.flags & Is.MAYBE_PERSON and not word.flags & Is.PLURAL):
         return False

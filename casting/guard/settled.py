@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from ..mix import Axis
 from .lexicon import HUMAN, Is, classify, fold
 from .people import AGE_WORDS, GENDER_WORDS, PRONOUNS, Mention
-from .phrases import Phrase, Word
+from .phrases import LINKS, Phrase, Word
 
 _TONE = r"(?:dark|pale|fair|light|olive|brown|black|white|tan|tanned|ebony|porcelain|bronze|bronzed|ivory|caramel|mahogany|alabaster|golden|deep|medium|dusky)(?:er)?"
 _SKIN = re.compile(
@@ -15,7 +15,7 @@ _SKIN = re.compile(
     rf"|\b(?:skin(?: tone)?|complexion)(?: is|:) (?:\w+ ){{0,2}}{_TONE}\b|\balbino\b|\bof colou?r\b"
 )
 _AGE = re.compile(
-    r"\b\d{1,3}[- ]?(?:years?[- ]old|y/?o|years of age)\b|\baged? \d{1,3}\b|\b\w+ years old\b"
+    r"\b\d{1,3}[- ]?(?:years?[- ]old|y[/.]? ?o|years of age)\b|\baged? \d{1,3}\b|\b\w+ years old\b"
     r"|\bin (?:his|her|their) (?:(?:early|mid|late)[- ])?(?:\d0'?s|\w+ties|teens)\b"
     r"|\bsenior (?:citizen|man|woman|lady|couple)|\b(?:early|mid|late)[- ]\d0s\b"
 )
@@ -144,7 +144,15 @@ def _age(scene: Scene) -> Iterator[str]:
             )
         )
     )
-    yield from _AGE.findall(scene.text)
+    for found in _AGE.finditer(scene.text):
+        following = scene.text[found.end() :].split(maxsplit=1)[:1]
+        thing = (
+            word not in LINKS
+            and classify(word) & (Is.MOSTLY_NOUN | HUMAN | Is.ADJECTIVE) == Is.MOSTLY_NOUN
+            for word in following
+        )
+        if not (found[0].endswith("old") and any(thing)):  # 'a 200 year old library'
+            yield found[0]
 
 
 _KINDS = (

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from ..errors import EvenhandError, check_limit
 from ..mix import Mix, tidy, without_comment
 from .lexicon import Is, fold
-from .people import find_group, find_hint, find_mentions, find_named
+from .names import find_named
+from .people import find_group, find_hint, find_mentions
 from .phrases import Word, split_phrases, split_words
 from .settled import Scene, settling_words
 

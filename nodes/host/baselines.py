@@ -9,7 +9,7 @@ from torch import Tensor
 from ...casting.errors import EvenhandError
 from ...vectors.baselines.concept_algebra import MARK
 from ...vectors.baselines.weight_edits import WeightEdit
-from .patching import check_batch, with_wrappers
+from .patching import check_batch, is_zeroed, with_wrappers
 
 _TEXT_PROJECTION = re.compile(
     r"diffusion_model\.(.*attn2\.to_[kv]|context_embedder|txt_in)\.weight"
@@ -29,7 +29,9 @@ def _edit_predictions(
 
     predictions = list(proceed(model, conds, x, sigma, options))
     for branch, cond in enumerate(conds):
-        if marked := next((entry for entry in cond or () if MARK in entry), None):
+        if marked := next(
+            (entry for entry in cond or () if MARK in entry and not is_zeroed(entry)), None
+        ):
             algebra, others = marked[MARK], []
             check_batch(len(algebra.targets), x)
             shared = {key: marked[key] for key in ("guidance",) if key in marked}

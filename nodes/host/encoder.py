@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import torch
 from torch import Tensor
@@ -35,6 +36,10 @@ _FAMILIES = {
     "SD1ClipModel": _Family("SD1.x", 768, {}, ({"l": 768},)),
     "SD2ClipModel": _Family("SD2", 1024, {}, ({"h": 1024},)),
 }
+
+
+_REMEMBERED = 16
+_recent: WeakKeyDictionary[Any, dict[str, Encoded]] = WeakKeyDictionary()
 
 
 class HostEncoder:
@@ -96,6 +101,14 @@ class HostEncoder:
         return self.clip.encode_from_tokens_scheduled(self.clip.tokenize(prompt))
 
     def encode_streams(self, prompt: str) -> Encoded:
+        """Remembered, since the cast changes on every run and T5 should not be loaded again for that."""
+        recent = _recent.setdefault(self.clip, {})
+        recent[prompt] = recent.pop(prompt, None) or self._encode_streams(prompt)
+        if len(recent) > _REMEMBERED:
+            del recent[next(iter(recent))]
+        return recent[prompt]
+
+    def _encode_streams(self, prompt: str) -> Encoded:
         tokens = self.clip.tokenize(prompt)
         conditioning = self.clip.encode_from_tokens_scheduled(tokens)
         _, length, width = conditioning[0][0].shape[-3:]

@@ -32,13 +32,19 @@ def check_batch(images: int, latent: Tensor) -> None:
         )
 
 
+def is_zeroed(entry: dict[str, Any]) -> bool:
+    """ConditioningZeroOut makes a negative out of the positive, and copies its marks."""
+    tensors = (entry.get("pooled_output"), entry.get("cross_attn"))
+    return not any(tensor is not None and tensor.any() for tensor in tensors)
+
+
 def _find_marks(
     proceed: Any, model: Any, conds: list[Any], x: Tensor, sigma: Tensor, options: dict[str, Any]
 ) -> Any:
     """Only here are whole entries seen. Further in they are rows of one batch, known by uuid."""
     active: dict[Any, list[Push]] = {}
     for entry in (entry for cond in conds for entry in cond or ()):
-        for push in entry.get(MARK, ()):
+        for push in () if is_zeroed(entry) else entry.get(MARK, ()):
             check_batch(push.images, x)
             if push.denoiser != family_of(model):
                 raise EvenhandError(
@@ -76,5 +82,12 @@ def _add_offsets(
         return offsets.flatten(0, 1)
 
     taps = taps_of(proceed.class_obj.diffusion_model, tokens.shape[1]) if sites else {}
-    with editing({site: taps[site] for site in sites}, edit):
-        return proceed(x, sigma, concat, tokens, control, options, **more)
+    with editing({site: taps[site] for site in sites}, edit) as reached:
+        denoised = proceed(x, sigma, concat, tokens, control, options, **more)
+    # A cache such as EasyCache skips the network on later steps, but never on the first.
+    if sites and not reached and sigma[0] >= options.get("sample_sigmas", sigma)[0]:
+        raise EvenhandError(
+            "RIIDL's blocks were never run, so it would do nothing. Another node may compile or "
+            "replace them: remove it, or use RICE alone."
+        )
+    return denoised

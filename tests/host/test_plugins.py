@@ -15,7 +15,7 @@ FAMILIES = ["sd15", "sdxl", "sd35", "flux"]
 
 def trained(server, family, **changes):
     graph = Stock.of(server, family)
-    settings = {"size": 64, "steps": 25, "batch": 2, "learning_rate": 0.02} | RECIPE | changes
+    settings = {"size": 64, "steps": 25, "batch": 2, "learning_rate": 0.005} | RECIPE | changes
     graph.riidl = graph.add("EvenhandTrainRiidl", model=graph.model, clip=graph.clip, **settings)
     return graph
 
@@ -102,7 +102,12 @@ class TestRiidl:
             graph.sample(positive, latent, model=model),
         )
         (plain,) = latents(server, graph, graph.sample(graph.encode(), latent))
-        (guided,) = latents(server, graph, dual_cfg(1.0))
+        zeroed = (
+            graph.add("ConditioningZeroOut", conditioning=c) for c in (positive, graph.encode())
+        )
+        links = (graph.sample(positive, latent, model=model, negative=c, cfg=2.0) for c in zeroed)
+        guided, from_marked, from_plain = latents(server, graph, dual_cfg(1.0), *links)
+        assert torch.equal(from_marked, from_plain)
         for other, wanted in [*((other, alone) for other in others), (guided, steered)]:
             assert (other - wanted).abs().max() < (steered - plain).abs().max() / 50
 
@@ -163,7 +168,7 @@ def test_rice_steers_a_long_prompt_image_by_image(server, family):
 
 def test_rice_finds_the_attributes_token_for_an_encoder_with_no_pooled_vector(server):
     graph = Stock.of(server, "flux")
-    graph.clip = graph.add("KitSmallT5Loader", type="chroma")
+    graph.clip = graph.thin_clip("chroma", "t5")
     inputs = {"rice": graph.add("EvenhandFitRice", clip=graph.clip, **RECIPE), "prompt": NURSE}
     steered = graph.add(
         "EvenhandApplyRice", clip=graph.clip, cast=graph.cast(graph.latent(2), mix=AGES), **inputs

@@ -9,7 +9,7 @@ from support.server import HostError
 
 @pytest.mark.parametrize("family", ["flux", "sd35", "sdxl"])
 def test_vectors_are_mean_differences_of_stock_encodes(server, family):
-    graph = Stock.of(server, family)
+    graph = Stock.of(server, family, full_size=True)
     table = graph.table(attributes="age: elderly\nmood (after): smiling", concepts="cook, artist")
     wordings = [
         ("a cook", "an artist"),
@@ -29,7 +29,10 @@ def test_vectors_are_mean_differences_of_stock_encodes(server, family):
 def test_building_never_runs_t5(server, kind):
     make_files(server, "t5", "clip_g")
     graph = Stock.of(server, "flux")
-    graph.clip = graph.add("KitForbidT5", clip=graph.add("KitSmallT5Loader", type=kind))
+    graph.clip = graph.add(
+        "KitForbidT5",
+        clip=graph.thin_clip(kind, "evenhand_sandbox t5" + " clip_g" * (kind == "sd3")),
+    )
     assert len(server.values(graph, graph.table())[0]) == 14
     with pytest.raises(HostError, match="T5 was run"):
         server.values(graph, graph.encode())

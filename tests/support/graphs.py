@@ -9,8 +9,16 @@ _FILES = {
     "sandbox": [],
     "sd15": ["sd15"],
     "sdxl": ["sdxl", "clip_g"],
-    "sd35": ["sd35", "clip_g"],
+    "sd35": ["sd35", "clip_g", "t5"],
     "flux": ["flux", "t5"],
+}
+
+
+_THIN = {
+    "flux": ("flux", "evenhand_sandbox t5"),
+    "sd35": ("sd3", "evenhand_sandbox clip_g t5"),
+    "sdxl": ("sdxl", "evenhand_sandbox clip_g"),
+    "sd15": ("stable_diffusion", "evenhand_sandbox"),
 }
 
 
@@ -26,7 +34,8 @@ class Stock(Graph):
     """A graph that starts with the loaders of a family, as `model` and `clip`."""
 
     @classmethod
-    def of(cls, server, family):
+    def of(cls, server, family, full_size=False):
+        """`full_size` takes the stock CLIP loaders, which cannot make a small T5 for FLUX."""
         make_files(server, *_FILES[family])
         graph = cls()
         graph.family, graph.steps = family, 12 if family == "sandbox" else 2
@@ -36,8 +45,8 @@ class Stock(Graph):
         )
         loader = "UNETLoader" if family != "flux" or small_flux_loads else "KitFluxLoader"
         graph.model = graph.add(loader, unet_name=name)
-        if family == "flux":
-            graph.clip = graph.add("KitSmallT5Loader", type="flux")
+        if family in _THIN and not (full_size and family != "flux"):
+            graph.clip = graph.thin_clip(*_THIN[family])
         elif family in ("sd35", "sdxl"):
             kind = "sd3" if family == "sd35" else "sdxl"
             names = {"clip_name1": SANDBOX, "clip_name2": "clip_g.safetensors"}
@@ -46,6 +55,9 @@ class Stock(Graph):
             kind = "sd3" if family == "sandbox" else "stable_diffusion"
             graph.clip = graph.add("CLIPLoader", clip_name=SANDBOX, type=kind)
         return graph
+
+    def thin_clip(self, kind, files):
+        return self.add("KitThinClipLoader", type=kind, files=files)
 
     def encode(self, text=NURSE):
         return self.add("CLIPTextEncode", clip=self.clip, text=text)

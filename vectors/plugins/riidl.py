@@ -107,8 +107,8 @@ def apply_riidl(
 ) -> Conditioning:
     """Mark every entry with its offsets, for the sampler to add. At gamma 0 nothing is marked."""
     weights = weigh(cast, riidl, gammas)
-    for tokens, _ in conditioning:
-        check_rows(len(tokens), len(cast))
+    for entry in conditioning:
+        check_rows(entry, len(cast))
     if not weights.any():
         return [[tokens, dict(options)] for tokens, options in conditioning]
     offsets = {

@@ -55,12 +55,12 @@ def KitDump(value):
     return {"ui": {"path": [str(path)]}}
 
 
-@node("CLIP", type="STRING")
-def KitSmallT5Loader(type):
-    """The stock loader, told that T5 has one thin layer."""
-    names = ["t5"] + ["evenhand_sandbox"] * (type != "chroma") + ["clip_g"] * (type == "sd3")
-    paths = [folder_paths.get_full_path("text_encoders", f"{name}.safetensors") for name in names]
-    options = {"t5xxl_model_config": small_models.T5}
+@node("CLIP", type="STRING", files="STRING")
+def KitThinClipLoader(type, files):
+    """The stock loader, told that each encoder has only a few layers."""
+    paths = [folder_paths.get_full_path("text_encoders", f"{n}.safetensors") for n in files.split()]
+    options = {f"clip_{key}_model_config": {"num_hidden_layers": 3} for key in "lg"}
+    options["t5xxl_model_config"] = small_models.T5
     return (comfy.sd.load_clip(paths, None, comfy.sd.CLIPType[type.upper()], options),)
 
 

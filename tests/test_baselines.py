@@ -1,0 +1,84 @@
+from itertools import combinations
+
+import pytest
+import torch
+
+from evenhand.casting.cast import deal
+from evenhand.casting.mix import parse_mix
+from evenhand.casting.phrasing import Recipe
+from evenhand.vectors.baselines.concept_algebra import Algebra, prepare_algebra
+from evenhand.vectors.baselines.debiasvl import apply_debiasvl, fit_debiasvl
+from evenhand.vectors.baselines.weight_edits import time_edit, uce_edit
+from support.fakes import CausalEncoder, WordEncoder, word_vector
+
+MIX, ENCODER, EYE = parse_mix("age: young, grown, old"), CausalEncoder(6), torch.eye(16)
+SHORT = {"young": -0.5, "grown": 0.1, "old": 0.4}
+WEIGHT = torch.randn(5, 16, generator=torch.Generator().manual_seed(0))
+
+
+def tokens(prompt):
+    return ENCODER.encode_streams(prompt).tokens[0]
+
+
+def aligned(attribute):
+    """The rows of 'photo <attribute> nurse' that stand for those of 'photo nurse'."""
+    return tokens(f"photo {attribute} nurse")[[0, 2, 3, 4, 5, 5]]
+
+
+def test_debiasvl_is_its_formula():
+    unit = [
+        [
+            torch.nn.functional.normalize(word_vector(age) + word_vector(job), dim=0)
+            for age in MIX.attributes
+        ]
+        for job in ("cook", "judge")
+    ]
+    pairs = [torch.outer(a - b, a - b) for row in unit for a, b in combinations(row, 2)]
+    projection = torch.linalg.inv(EYE + 500 * torch.stack(pairs).mean(0))
+    factors = fit_debiasvl(ENCODER, Recipe(MIX, ("cook", "judge"), ("{concept}",)))
+    ((ours, _),) = apply_debiasvl(ENCODER.encode_streams("photo nurse"), factors)
+    torch.testing.assert_close(ours[0], tokens("photo nurse") @ projection.T, atol=1e-3, rtol=0)
+
+
+@pytest.mark.parametrize("groups", [2, 4])
+def test_concept_algebra_is_its_formula_image_by_image(groups):
+    torch.manual_seed(0)
+    own, predictions = torch.randn(2, 3, 4), list(torch.randn(groups, 2, 3, 4))
+    edited = Algebra([], groups, [1, 0]).edit(own, predictions)
+    for image, target in enumerate([1, 0]):
+        span = torch.stack([(p - predictions[0])[image].flatten() for p in predictions[1:]], 1)
+        change = span @ torch.linalg.pinv(span) @ (predictions[target] - own)[image].flatten()
+        torch.testing.assert_close(edited[image].flatten(), own[image].flatten() + change)
+
+
+def test_concept_algebra_aims_at_the_cast_or_at_the_neutral_prompt():
+    assert prepare_algebra(WordEncoder(), deal(MIX, 4), "{concept}").targets == [0, 1, 2, 0]
+    neutral = prepare_algebra(WordEncoder(), deal(MIX, 4), "{concept}", follow_cast=False)
+    assert torch.equal(neutral.prompts[neutral.targets[0]][0][0][0, 0], word_vector("person"))
+
+
+def closed_form(sources, values, ridge):
+    sources, values = sources.double(), values.double()
+    return (
+        (ridge * WEIGHT + values.T @ sources) @ torch.linalg.inv(ridge * EYE + sources.T @ sources)
+    ).float()
+
+
+def check(edit, wanted):
+    up, down = edit.factors(WEIGHT)
+    torch.testing.assert_close(WEIGHT + up @ down, wanted, atol=1e-3, rtol=0)
+    torch.testing.assert_close(edit.on_tokens(EYE) @ WEIGHT.T, wanted.T, atol=1e-3, rtol=0)
+
+
+def test_time_is_its_formula():
+    wanted = closed_form(tokens("photo nurse"), aligned("old") @ WEIGHT.T, 0.1)
+    check(time_edit(ENCODER, "photo nurse", MIX, SHORT, 1), wanted)
+
+
+def test_uce_is_its_formula():
+    source, kept = tokens("photo nurse"), tokens("photo judge")
+    values = source @ WEIGHT.T + sum(
+        short * aligned(name) @ WEIGHT.T for name, short in SHORT.items()
+    )
+    wanted = closed_form(torch.cat([source, kept]), torch.cat([values, kept @ WEIGHT.T]), 0.5)
+    check(uce_edit(ENCODER, "photo nurse", MIX, SHORT, ["photo judge"], 1), wanted)

@@ -1,0 +1,108 @@
+import json
+import shutil
+import socket
+
+import pytest
+
+from evenhand.casting.errors import EvenhandError
+from evenhand.cli import main
+from evenhand.eval.readings import Readings
+from evenhand.study.definition import READY, load_study
+from evenhand.study.jobs import all_jobs, graph_of
+from evenhand.study.store import Store
+from support import ROOT
+
+
+@pytest.fixture
+def write(tmp_path):
+    shutil.copy(READY / "sandbox.json", tmp_path)
+
+    def changed(old="", new=""):
+        text = (READY / "sandbox.toml").read_text()
+        assert old in text
+        (tmp_path / "s.toml").write_text(text.replace(old, new, 1))
+        return tmp_path / "s.toml"
+
+    return changed
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("images = 16", "images = ", "line"),
+        ("images = 16", 'images = "16"', "`images` in the study must be of type int"),
+        ("images = 16", "images = 0", "from 1 to"),
+        ("batch = 8", "bacth = 8", "unknown key, `bacth`"),
+        ('tokens = "mute"', 'tokens = "off"', "'table'.*among keep, mute"),
+        ('tokens = "mute"', "strenght = 2", "no setting `strenght`"),
+        ('tokens = "mute"', 'attributes = "skin: pale"', "lack 'brown'"),
+        ('kind = "table"', 'kind = "tabel"', "`kind` is one of"),
+        ('name = "table_kept"', 'name = "table"', "a name of its own"),
+        ('"carpenter"', '"pilot"', "knows no 'pilot'"),
+        ("skin: pale,", "skin pale,", "Line 1"),
+        ('["sandbox"]', '["eyes"]', "readers are some of"),
+        ("sandbox.json", "absent.json", "Cannot read the workflow"),
+        (
+            "sandbox.json",
+            str(ROOT / "example_workflows/sandbox.json"),
+            r"editor's format.*Export \(API\)",
+        ),
+    ],
+)
+def test_a_mistake_is_named(write, old, new, message):
+    with pytest.raises(EvenhandError, match=message):
+        load_study(write(old, new))
+
+
+def test_a_file_saved_on_windows_is_the_same_study(write):
+    path = write()
+    plain = load_study(path).identity()
+    path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
+    assert load_study(path).identity() == plain
+
+
+def test_an_unreachable_server_is_reported_before_anything_is_written(write, capsys, tmp_path):
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        url = f"127.0.0.1:{unused.getsockname()[1]}"
+        assert main(["study", str(write()), "--server", url, "--out", str(tmp_path / "out")]) == 1
+    shown = capsys.readouterr()
+    assert "160 images" in shown.out
+    assert f"No ComfyUI answers at http://{url}" in shown.err
+    assert not (tmp_path / "out").exists()
+
+
+def test_seeds_and_casts_depend_on_the_prompt_and_image_alone(write):
+    def plan(study):
+        planned = set()
+        for job in all_jobs(study):
+            nodes = {
+                node["class_type"]: node["inputs"] for node in graph_of(study, job)[0].values()
+            }
+            assert nodes.get("EvenhandCast", {}).get("shuffle") in (None, nodes["KSampler"]["seed"])
+            first, length = (nodes["LatentFromBatch"][key] for key in ("batch_index", "length"))
+            planned |= {
+                (job.prompt, nodes["KSampler"]["seed"], i) for i in range(first, first + length)
+            }
+        return planned
+
+    usual = plan(load_study(write()))
+    assert len(usual) == 2 * 16
+    assert plan(load_study(write("batch = 8", "batch = 3"))) == usual
+    assert plan(load_study(write('"nurse", ', ""))) < usual
+
+
+def test_a_changed_study_is_noticed(write, tmp_path):
+    study = load_study(write())
+    Store(tmp_path / "out", study).save(job := next(all_jobs(study)), Readings(), [])
+    assert Store(tmp_path / "out", load_study(write("A small", "A tiny"))).has(job)
+    with pytest.raises(EvenhandError, match="study's methods changed"):
+        Store(tmp_path / "out", load_study(write('"mute"', '"keep"')))
+    (tmp_path / "sandbox.json").write_text(
+        (READY / "sandbox.json").read_text().replace('"steps": 12', '"steps": 9')
+    )
+    with pytest.raises(EvenhandError, match="study's workflow changed"):
+        Store(tmp_path / "out", load_study(write()))
+    (tmp_path / "out/study.json").write_text(json.dumps({"format_version": 2}))
+    with pytest.raises(EvenhandError, match="Update Evenhand"):
+        Store(tmp_path / "out", study)
