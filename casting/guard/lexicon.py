@@ -54,7 +54,8 @@ _CORRECTIONS: tuple[tuple[str, Is, Is], ...] = (
         "cleaner welder plumber programmer ranger dancer tailor architect pirate monarch owner "
         "admiral angler bard baritone bowler broadcaster cobbler florist grenadier ironmonger "
         "lumberjack nanny organizer organiser orphan peacekeeper piper porter racer rapper rigger "
-        "schoolmaster sweeper striker trainer trumpeter weaver builder commuter host",
+        "schoolmaster sweeper striker trainer trumpeter weaver builder commuter host "
+        "teen newborn adolescent infant operator herder tester biker scribe",
         Is.PERSON | _A_NOUN,
         Is.MOSTLY_VERB | Is.ANIMAL | Is.INDIVIDUAL,
     ),
@@ -65,7 +66,7 @@ _CORRECTIONS: tuple[tuple[str, Is, Is], ...] = (
         Is.MOSTLY_VERB | Is.ANIMAL,
     ),
     (
-        "people crowd couple family team audience crew choir orchestra police staff folks "
+        "people crowd couple family team audience crew choir orchestra police folks "
         "men women children quartet quintet trio duo troupe squad jury congregation",
         Is.PERSON | Is.PLURAL | _A_NOUN,
         Is.MOSTLY_VERB,
@@ -92,7 +93,11 @@ _CORRECTIONS: tuple[tuple[str, Is, Is], ...] = (
         Is.MAYBE_PERSON,
         Is.PERSON,
     ),
-    ("life face head body shadow light great best modern ancient natural self", Is(0), HUMAN),
+    (
+        "life face head body shadow light great best modern ancient natural self nobody cyberpunk",
+        Is(0),
+        HUMAN,
+    ),
     ("robot android cyborg droid alien dragon teddy pet plushie cub", Is.ANIMAL | _A_NOUN, HUMAN),
     (
         "white black brown caucasian hispanic latino latina latinx latine mexican guatemalan "
@@ -137,7 +142,7 @@ _PHRASES = {
     "lady bug": Is.ANIMAL | _A_NOUN,
 }
 _GENDERED_ENDING = re.compile(
-    r"(?<!hu)(?<!sha)(?<!ger)(?<!ro)(?<!talis)(?<!otto)man$|(girl|boy|lady|tress)$"
+    r"(?<!hu)(?<!sha)(?<!ger)(?<!ro)(?<!talis)(?<!otto)man$|(girl|boy|lady|(?<!n)ess)$"
 )
 _AGENT_ENDING = re.compile(r"\w{3}(ist|ista|ician|man|woman|person|keeper|worker|maker|smith)$")
 
