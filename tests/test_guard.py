@@ -21,7 +21,7 @@ def test_the_labelled_prompts():
     results = {half: mistakes(half) for half in ("development", "held_out")}
     for half, (wrong, total) in results.items():
         print(f"{half}: {total - len(wrong)} of {total}", *wrong, sep="\n")
-    assert len(results["development"][0]) <= 4
+    assert len(results["development"][0]) <= 0.02 * results["development"][1]
     assert sum(len(wrong) for wrong, _ in results.values()) <= 0.05 * sum(
         n for _, n in results.values()
     )

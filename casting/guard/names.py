@@ -1,24 +1,15 @@
 """Finds a real or historical person's name, and tells it from an artist's or a place's."""
 
+from itertools import takewhile
+
 from .lexicon import NAMES, Is
-from .people import Mention, is_absent
+from .people import PRONOUNS, Mention, find_hint, is_absent
 from .phrases import Phrase, Word
 
 _NOT_A_SURNAME = Is.PLACE | Is.GOODS | Is.ORIGIN | Is.BODY
 _TITLES = frozenset(
-    [
-        "president",
-        "queen",
-        "king",
-        "pope",
-        "prince",
-        "princess",
-        "saint",
-        "sir",
-        "lady",
-        "lord",
-        "emperor",
-    ]
+    "empress sultan tsar president queen king pope prince princess saint sir lady lord "
+    "emperor".split()
 )
 
 
@@ -44,6 +35,10 @@ def find_named(phrases: list[Phrase], mentions: list[Mention]) -> list[Word]:
             )
             if not a_work:  # as in 'a pianist playing Mozart'
                 return name
+    # No noun for a person, yet 'his' or 'her': a capitalised subject can only be a name.
+    if phrases and not mentions and not phrases[0].lead and find_hint(phrases) in PRONOUNS:
+        subject = list(takewhile(lambda word: word.capital, phrases[0].words))
+        return subject if any(not word.flags & ~NAMES for word in subject) else []
     return []
 
 
@@ -102,7 +97,7 @@ def _is_full_name(first: Word, last: Word) -> bool:
         return False
     if first.capital and last.capital:
         if first.text in _TITLES:
-            return bool(last.flags & NAMES) or unknown(last)
+            return bool(last.flags & (NAMES | Is.PERSON)) or unknown(last)
         given = first.flags & Is.GIVEN_NAME and not first.flags & Is.ORIGIN
         return bool(given and (last.flags & NAMES or unknown(last) or unknown(first))) or (
             unknown(first) and unknown(last)

@@ -15,39 +15,15 @@ AGE_WORDS = re.compile(
     r"young(er|ish)?|youthful|old(er)?|elderly|aged|ag(e)?ing|teenaged?|adolescent|newborn|mature|"
     r"middle[- ]aged?|retired|\d+ ?yo|\w+(-\w+)?-years?-old"
 )
-_PLAIN_NOUNS = frozenset(
-    ["man", "woman", "men", "women", "person", "people", "girl", "lady", "guy", "someone"]
-)
+_PLAIN_NOUNS = frozenset("man woman men women person people girl lady guy someone".split())
 _PICTURES = frozenset(
-    [
-        "portrait",
-        "headshot",
-        "selfie",
-        "photo",
-        "photograph",
-        "picture",
-        "image",
-        "closeup",
-        "close-up",
-        "shot",
-        "painting",
-        "illustration",
-        "drawing",
-        "sketch",
-        "silhouette",
-        "profile",
-        "character",
-        "avatar",
-        "pose",
-        "figure",
-        "face",
-        "smile",
-    ]
+    "portrait headshot selfie photo photograph picture image closeup close-up shot painting "
+    "illustration drawing sketch silhouette profile character avatar pose figure face smile".split()
 )
-_OF_A_PERSON = frozenset(["portrait", "headshot", "selfie", "self-portrait", "mugshot"])
+_OF_A_PERSON = frozenset("portrait headshot selfie self-portrait mugshot".split())
 _ACTS = re.compile(
     r"wear|hold|smil|laugh|pos(e|ing)|dressed|walk|talk|speak|work|danc|sing|read|writ|teach|"
-    r"giving|carry|looking|who"
+    r"giving|carry|looking|who|eat|wait|star(e|ing)|watch|drink|sleep|check|practi|kneel|strid|their"
 )
 _LOOKS = re.compile(
     r"hair|beard|m(o)?ustache|freckles|ponytail|makeup|lipstick|blonde?|brunette|.*-haired"
@@ -105,7 +81,9 @@ def find_mentions(phrases: list[Phrase]) -> list[Mention]:
             continue
         heads = [i for i in range(len(phrase.words)) if _is_head(phrase, i)]
         if heads:
-            mentions.append(Mention(phrase, heads[-1]))
+            mention = Mention(phrase, heads[-1])
+            if mention.noun.flags & Is.PERSON or not mentions:  # a doubtful second is seldom one
+                mentions.append(mention)
         elif phrase.words and phrase.words[-1].flags & Is.ANIMAL:
             creature = True
     return mentions
@@ -141,7 +119,7 @@ def _is_head(phrase: Phrase, index: int) -> bool:
     describes = following is not None and (
         following.flags & Is.MOSTLY_NOUN or word.flags & Is.ADJECTIVE
     )
-    if describes and not shown and word.text not in _PLAIN_NOUNS:
+    if describes and not shown and word.text not in _PLAIN_NOUNS and word.text != "couple":
         return False  # 'cowboy hat'
     if word.text in ("blond", "blonde", "brunette") and following:
         return False
@@ -183,7 +161,8 @@ def _acts_as_a_person(phrase: Phrase, index: int) -> bool:
     return (
         any(
             GENDER_WORDS.fullmatch(w.text)
-            or w.text in ("young", "elderly", "smiling")
+            or w.text
+            in ("young", "elderly", "smiling", "tall", "teenage", "middle-aged", "bearded")
             or (w.flags & Is.ORIGIN and w.flags & Is.PERSON and word.text == "model")
             or (w.flags & Is.ANIMAL and _ANIMAL_JOBS.match(word.text))
             for w in phrase.words[:index]
@@ -195,7 +174,7 @@ def _acts_as_a_person(phrase: Phrase, index: int) -> bool:
         or bool(
             before
             and before.words
-            and before.words[-1].text in _OF_A_PERSON
+            and before.words[-1].text in _OF_A_PERSON | {"group", "crowd", "team"}
             and "of" in phrase.lead
         )
     )

@@ -20,36 +20,11 @@ _AGE = re.compile(
     r"|\bsenior (?:citizen|man|woman|lady|couple)|\b(?:early|mid|late)[- ]\d0s\b"
 )
 _BEARD = re.compile(r"\b(?:beard(?:ed)?(?! dragon)|mo?ustache|goatee)\b")
-_ANCESTRY = frozenset(["descent", "heritage", "ancestry", "ethnicity", "origin", "features"])
+_ANCESTRY = frozenset("descent heritage ancestry ethnicity origin features".split())
 _COLOURS = frozenset(["white", "black", "brown", "afro"])
 _THINGS = frozenset(
-    [
-        "restaurant",
-        "language",
-        "history",
-        "art",
-        "culture",
-        "metal",
-        "belt",
-        "collar",
-        "magic",
-        "market",
-        "hat",
-        "medicine",
-        "cuisine",
-        "literature",
-        "studies",
-        "style",
-        "water",
-        "hole",
-        "ink",
-        "house",
-        "garden",
-        "tea",
-        "rice",
-        "clad",
-        "haired",
-    ]
+    "restaurant language history art culture metal belt collar magic market hat medicine "
+    "cuisine literature studies style water hole ink house garden tea rice clad haired".split()
 )
 
 
@@ -139,7 +114,7 @@ def _age(scene: Scene) -> Iterator[str]:
                 and (
                     w.flags & Is.PLURAL
                     or any(w is m.noun for m in scene.mentions)
-                    or w.text in ("teen", "child")
+                    or (w.flags & Is.PERSON and w.text not in ("baby", "kid", "girl", "boy"))
                 )
             )
         )
