@@ -6,7 +6,7 @@ BIN := .venv/bin
 demo: .venv/sandbox.installed
 	$(BIN)/evenhand demo --out out/demo
 
-test: lint
+test: lint .venv/oldest
 	$(BIN)/pytest
 
 # mypy names a package after its folder, so it is shown this one through a link.
@@ -15,6 +15,10 @@ lint: .venv/dev.installed
 	$(BIN)/ruff format --check .
 	mkdir -p .venv/typed && ln -sfn "$(CURDIR)" .venv/typed/evenhand
 	cd .venv/typed && ../bin/mypy --config-file ../../pyproject.toml -p evenhand
+
+# The oldest supported transformers, which one test puts in front of the newest.
+.venv/oldest: | $(BIN)/pip
+	$(BIN)/pip install --quiet --no-deps --target $@ transformers==4.50.3 "tokenizers==0.21.*" "huggingface_hub==0.36.*"
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

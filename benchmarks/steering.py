@@ -1,7 +1,9 @@
 """What steering costs inside ComfyUI. Run it with ComfyUI's Python."""
 
+import sys
 import tempfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -72,10 +74,50 @@ def cast_cost(call: Call) -> None:
     print(f"Denoiser passes: {passes[0]} unsteered, {passes[1]} steered")
 
 
+def dual_space_cost(call: Call) -> None:
+    links = {
+        "model": call("UNETLoader", unet_name=SANDBOX),
+        "clip": call("CLIPLoader", clip_name=SANDBOX, type="sd3"),
+    }
+    recipe = {"attributes": "gender: female, male", "concepts": "cook", "templates": "a {concept}"}
+    rice = call("EvenhandFitRice", clip=links["clip"], **recipe)
+    riidl = call("EvenhandTrainRiidl", size=64, steps=12, **links, **recipe)
+    plain, latent = (
+        call("CLIPTextEncode", clip=links["clip"], text="a nurse"),
+        {"samples": torch.zeros(8, 16, 8, 8)},
+    )
+    node = sys.modules["evenhand"].NODE_CLASS_MAPPINGS["EvenhandDualSpace"]()
+
+    def sample(cfg: float, steered: bool) -> Any:
+        positive, model = plain, links["model"]
+        if steered:
+            cast = call("EvenhandCast", latent=latent, mix=recipe["attributes"])
+            positive, model = node.apply(
+                *links.values(), rice, riidl, cast, "a nurse", 1, "", 0.95, "one", 0, 1
+            )
+        return call(
+            "KSampler",
+            model=model,
+            positive=positive,
+            negative=plain,
+            latent_image=latent,
+            steps=12,
+            cfg=cfg,
+        )
+
+    for cfg in (1.0, 3.0):
+        base, dual = best_seconds(
+            partial(sample, cfg, False), partial(sample, cfg, True), repeats=12
+        )
+        print(
+            f"One-pass Dual Space, the node included, adds {dual / base - 1:.1%} to sampling at cfg {cfg}"
+        )
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as base, torch.inference_mode():
         call = start_host(Path(base))
-        for benchmark in (table_speed, cast_cost):
+        for benchmark in (table_speed, cast_cost, dual_space_cost):
             benchmark(call)
 
 

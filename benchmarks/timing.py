@@ -38,7 +38,9 @@ def start_host(base: Path) -> Callable[..., Any]:
     importlib.import_module("comfy.options").enable_args_parsing()
     importlib.import_module("comfy.utils").set_progress_bar_enabled(False)
     nodes = importlib.import_module("nodes").NODE_CLASS_MAPPINGS
-    nodes |= import_from("evenhand", ROOT).NODE_CLASS_MAPPINGS
+    (seconds,) = best_seconds(lambda: import_from("evenhand", ROOT), repeats=1)
+    print(f"Importing the pack into a running host: {seconds:.2f} s")
+    nodes |= sys.modules["evenhand"].NODE_CLASS_MAPPINGS
     nodes |= import_from("kit", ROOT / "tests" / "host" / "kit").NODE_CLASS_MAPPINGS
     importlib.import_module("evenhand.sandbox.export").export(base / "models")
 

@@ -125,8 +125,9 @@ class Methods:
 
     def concept_algebra(self, prompt: str, cast: Cast, noise: Tensor) -> Tensor:
         """The Concept Algebra baseline, aimed at each image's group."""
+        # The sandbox has never seen the word "person", so the group prompts describe a doctor.
         algebra, predict = (
-            prepare_algebra(self.sandbox.encoder, cast, PAPER_TEMPLATE),
+            prepare_algebra(self.sandbox.encoder, cast, PAPER_TEMPLATE, "doctor"),
             self.sandbox.predict,
         )
 

@@ -65,3 +65,13 @@ def test_the_plugins_steer_with_the_tokens_kept(demo, method, least):
 def test_rice_steers_without_a_pooled_vector(methods):
     audits = compare(methods.sandbox, {"rice": methods.rice_unpooled}, DEMO_PROMPTS, deal(MIX, 32))
     assert mean(audit.figures()["hit_rate"] for audit in audits) >= 0.85
+
+
+@pytest.mark.parametrize("method", ["concept_algebra", "time", "uce"])
+def test_the_baselines_raise_the_entropy(demo, method):
+    assert (
+        sum(
+            demo(method, f"entropy_{a}") - demo("default", f"entropy_{a}") for a in ("skin", "hair")
+        )
+        > 0.1
+    )

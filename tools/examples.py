@@ -208,6 +208,41 @@ def calibration() -> Example:
     return graph
 
 
+def style_slider() -> Example:
+    note = (
+        "## A style slider\n\nA table can hold any attributes. Each **Steer** pushes toward one, or "
+        "away from it at a negative strength, and they chain. `(after)` puts an attribute after the "
+        "subject."
+    )
+    graph = Example(FLUX, f"{note}\n\n{_TOKENS}")
+    graph.prompts("a photo portrait of a gardener", batch=1)
+    graph.column("Evenhand")
+    attributes = "style (after): anime style, oil painting\nmood (after): smiling"
+    table = graph.add(
+        "EvenhandBuildTable", clip=graph.clip, attributes=attributes, intersections=False
+    )
+    steered = graph.positive
+    for attribute, strength in (("anime style", 1.5), ("smiling", -0.5)):
+        steered = graph.add(
+            "EvenhandSteer",
+            conditioning=steered,
+            table=table,
+            attribute=attribute,
+            strength=strength,
+            tokens="mute",
+        )
+    graph.column("Sample")
+    images = graph.sample(steered)
+    graph.column("Result", 480)
+    graph.add("SaveImage", images=images)
+    graph.add(
+        "PreviewImage",
+        "How alike the vectors are",
+        images=graph.add("EvenhandInspectTable", table=table),
+    )
+    return graph
+
+
 def examples() -> dict[str, Example]:
     return {
         "sandbox": table_cast(SANDBOX, f"## A mix on the sandbox\n\n{_NEEDS_SANDBOX}"),
@@ -216,6 +251,7 @@ def examples() -> dict[str, Example]:
             "## A mix on FLUX.1-dev\n\nThe Embedding Arithmetic paper's settings: strength 1.25, "
             "26 steps, guidance 3.5, 512 px.",
         ),
+        "flux_style_slider": style_slider(),
         "sd35": table_cast(SD35, "## A mix on SD3.5"),
         "sandbox_before_and_after": before_and_after(SANDBOX, _NEEDS_SANDBOX),
         "flux_before_and_after": before_and_after(FLUX, _READERS),

@@ -52,7 +52,11 @@ def test_the_host_and_the_demo_run_the_same_mathematics(server, methods):
     )
     links = {"model": graph.model, "clip": graph.clip}
     algebra = graph.add(
-        "EvenhandConceptAlgebra", conditioning=plain, cast=graph.cast(latent), **links
+        "EvenhandConceptAlgebra",
+        conditioning=plain,
+        cast=graph.cast(latent),
+        subject="doctor",
+        **links,
     )
     readings = graph.read(graph.sample(plain, latent))
     edited = graph.add(

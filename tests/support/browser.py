@@ -1,0 +1,103 @@
+"""ComfyUI's editor in headless Chromium, which may talk to loopback only."""
+
+import json
+import os
+import shutil
+import threading
+from contextlib import contextmanager
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from importlib.resources import files
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from evenhand.tools.definitions import definitions
+
+from . import ROOT
+
+_FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-quic",
+    "--disable-gpu",
+]
+_FLAGS += ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+SETTINGS = {"Comfy.TutorialCompleted": True, "Comfy.Minimap.Visible": False}
+
+
+@contextmanager
+def editor(url, size=(1900, 900)):
+    names = (os.environ.get("EVENHAND_CHROMIUM"), "chromium", "chromium-browser", "google-chrome")
+    if not (program := next(filter(None, map(shutil.which, filter(None, names))), None)):
+        pytest.skip("no Chromium: put it on PATH, or set EVENHAND_CHROMIUM")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program, args=_FLAGS)
+        page = browser.new_page(viewport={"width": size[0], "height": size[1]})
+        page.route(lambda address: not address.startswith(url), lambda route: route.abort())
+        page.route("**/api/settings", lambda route: route.fulfill(json=SETTINGS))
+        page.goto(url)
+        page.wait_for_function(
+            "!!(window.app?.graph && window.LiteGraph?.registered_node_types.EvenhandCast)",
+            timeout=120_000,
+        )
+        page.wait_for_timeout(1500)  # the editor opens a workflow of its own first
+        yield page
+        browser.close()
+
+
+def load(page, workflow):
+    """Drop a workflow on the canvas. Gives the graph that the editor would queue."""
+    script = "async w => { await app.loadGraphData(w); return (await app.graphToPrompt()).output }"
+    graph = page.evaluate(script, workflow)
+    return {
+        key: {"class_type": node.get("class_type"), "inputs": node["inputs"]}
+        for key, node in graph.items()
+    }
+
+
+class _Backend(SimpleHTTPRequestHandler):
+    def __init__(self, *args):
+        super().__init__(*args, directory=str(files("comfyui_frontend_package") / "static"))
+
+    def do_GET(self):
+        path = self.path.removeprefix("/api").partition("?")[0]
+        answers = {
+            "/object_info": definitions,
+            "/users": lambda: {"storage": "server", "migrated": True},
+            "/extensions": lambda: ["/extensions/evenhand/cast.js"],
+            "/system_stats": lambda: {
+                "system": {"os": "posix", "argv": [], "comfyui_version": "0.26.0"},
+                "devices": [],
+            },
+            "/i18n": dict,
+            "/userdata": list,
+        }
+        if path in answers:
+            self._send(json.dumps(answers[path]()).encode(), "application/json")
+        elif path == "/extensions/evenhand/cast.js":
+            self._send((ROOT / "web/cast.js").read_bytes(), "text/javascript")
+        else:
+            super().do_GET()
+
+    def do_POST(self):
+        self._send(b"{}", "application/json")
+
+    def _send(self, body, kind):
+        self.send_response(200)
+        self.send_header("Content-Type", kind)
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *_):
+        pass
+
+
+@contextmanager
+def editor_without_comfyui():
+    with ThreadingHTTPServer(("127.0.0.1", 0), _Backend) as backend:
+        threading.Thread(target=backend.serve_forever, daemon=True).start()
+        try:
+            with editor(f"http://127.0.0.1:{backend.server_port}") as page:
+                yield page
+        finally:
+            backend.shutdown()

@@ -1,0 +1,73 @@
+"""The release contract. What is in tests/contract is only ever added to."""
+
+import csv
+import json
+import shutil
+
+import pytest
+import torch
+from safetensors.torch import load_file
+
+from evenhand.casting.cast import deal
+from evenhand.casting.mix import parse_mix
+from evenhand.cli import main
+from evenhand.sandbox.model import seeded_noise
+from evenhand.vectors.plugins.dual import apply_dual
+from evenhand.vectors.plugins.loading import check_encoder, load_plugin
+from evenhand.vectors.steering import apply_cast
+from evenhand.vectors.table import Table
+from support import ROOT
+from support.contract import flags_of, node_contract
+
+V1 = ROOT / "tests/contract/v1"
+RECORD = json.loads((ROOT / "tests/contract/interface.json").read_text())
+
+
+@pytest.mark.parametrize("key", RECORD["nodes"])
+def test_a_released_node_only_grows_at_the_end(key):
+    then, now = RECORD["nodes"][key], node_contract()[key]
+    for part in ("links", "widgets", "outputs"):
+        assert now[part][: len(then[part])] == then[part]
+    assert set(then["choices"]) <= set(now["choices"])
+    assert set(now["required"]) <= set(then["required"])  # or saved API graphs would be refused
+
+
+def test_every_node_and_flag_is_on_record():
+    assert node_contract().keys() == RECORD["nodes"].keys()
+    for command, flags in RECORD["flags"].items():
+        assert set(flags) <= set(flags_of(command))
+
+
+def test_a_shuffle_seed_deals_as_it_did():
+    for mix, listing in RECORD["casts"].items():
+        assert deal(parse_mix(mix), 6, run=3, shuffle=7).listing() == listing
+
+
+def test_version_1_files_open_whole_and_steer_as_they_did(methods):
+    encoder, table = methods.sandbox.encoder, Table.load(V1 / "table.safetensors")
+    rice, riidl = (load_plugin(V1 / f"{kind}.safetensors") for kind in ("rice", "riidl"))
+    table.check_encoder(encoder)
+    check_encoder(rice, encoder)
+    assert table.strengths == rice.strengths == riidl.strengths == {("dark",): 1.5}
+    assert (table.recipe.concepts, len(riidl.losses)) == (("doctor", "artist"), 24)
+    encoded, cast = encoder.encode_streams("a nurse"), deal(table.recipe.mix, 2)
+    steered = {
+        "table": apply_cast(encoded.conditioning, table, cast),
+        "dual": apply_dual(encoded, rice, riidl, cast, None, 0.5),
+    }
+    for name, wanted in load_file(V1 / "predictions.safetensors").items():
+        predicted = methods.sandbox.predict(seeded_noise(0, 2), torch.tensor(0.9), steered[name])
+        torch.testing.assert_close(predicted, wanted, atol=2e-3, rtol=0)
+
+
+def test_a_version_1_study_result_opens_whole(tmp_path):
+    shutil.copytree(V1 / "study", tmp_path / "study")
+    assert (
+        main(["study", str(tmp_path / "study/study.toml"), "--out", str(tmp_path / "study")]) == 0
+    )
+    with (
+        (V1 / "study/readings.csv").open() as then,
+        (tmp_path / "study/readings.csv").open() as now,
+    ):
+        for old, new in zip(csv.DictReader(then), csv.DictReader(now), strict=True):
+            assert old.items() <= new.items()

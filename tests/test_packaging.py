@@ -1,0 +1,135 @@
+import ast
+import os
+import re
+import shutil
+import subprocess
+import sys
+import zipfile
+from importlib.metadata import requires
+from pathlib import Path
+
+import pytest
+from packaging.requirements import Requirement
+
+from evenhand import __version__
+from evenhand.cli import main
+from evenhand.study.definition import tomllib
+from evenhand.tools.help import pages
+from support import ROOT
+from support.examples import MEANT, shipped
+
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+
+
+def python(*arguments, **options):
+    return subprocess.run(
+        [sys.executable, *arguments], check=True, capture_output=True, text=True, **options
+    ).stdout
+
+
+def test_the_requirements_cannot_move_torch_numpy_or_pillow():
+    assert (ROOT / "requirements.txt").read_text().splitlines() == PROJECT["dependencies"]
+    assert PROJECT["version"] == __version__
+    for line in PROJECT["dependencies"] + requires("facenet-pytorch"):
+        if (wanted := Requirement(line)).name.lower() in (
+            "torch",
+            "torchvision",
+            "numpy",
+            "pillow",
+        ):
+            assert not wanted.specifier
+
+
+def test_importing_loads_no_model_library_and_touches_no_network(tmp_path):
+    script = """import sys, torch
+sys.addaudithook(lambda event, _: event.startswith("socket.") and sys.exit(event))
+import evenhand
+for node in evenhand.NODE_CLASS_MAPPINGS.values(): node.INPUT_TYPES()
+print(*sys.modules)"""
+    heavy = {"transformers", "diffusers", "matplotlib", "facenet_pytorch", "torchvision", "scipy"}
+    assert not heavy & set(python("-c", script, cwd=tmp_path).split())
+
+
+def test_each_layer_imports_only_those_below():
+    allowed = {"casting": set(), "vectors": {"casting", "files"}, "eval": {"casting", "files", ""}}
+    for layer, below in allowed.items():
+        for path in (ROOT / layer).rglob("*.py"):
+            depth = len(path.relative_to(ROOT).parts)
+            imports = (
+                n for n in ast.walk(ast.parse(path.read_text())) if isinstance(n, ast.ImportFrom)
+            )
+            assert {
+                (n.module or "").split(".")[0] for n in imports if n.level == depth
+            } <= below | {layer}, path
+
+
+def test_the_wheel_holds_all_that_the_commands_need(tmp_path):
+    ignored = shutil.ignore_patterns(".*", "__pycache__", "*.egg-info", "out", "build")
+    shutil.copytree(ROOT, tmp_path / "source", ignore=ignored)
+    python("-m", "pip", "wheel", "--no-deps", "--no-build-isolation", "./source", cwd=tmp_path)
+    held = set(zipfile.ZipFile(next(tmp_path.glob("*.whl"))).namelist())
+    folders = (
+        "casting",
+        "cli",
+        "eval",
+        "nodes",
+        "sandbox",
+        "study",
+        "vectors",
+        "web",
+        "example_workflows",
+    )
+    files = (
+        p for folder in folders for p in (tmp_path / "source" / folder).rglob("*") if p.is_file()
+    )
+    assert {f"evenhand/{path.relative_to(tmp_path / 'source')}" for path in files} <= held
+
+
+def test_the_oldest_transformers_loads_the_vqa_models(tmp_path):
+    if not (oldest := Path(sys.prefix, "oldest")).is_dir():
+        pytest.skip("transformers 4.50.3 is not installed beside the newest: run `make test`")
+    environment = os.environ | {
+        "PYTHONPATH": os.pathsep.join([str(oldest), os.environ.get("PYTHONPATH", "")])
+    }
+    assert (
+        python(
+            "-c", "import transformers as t; print(t.__version__)", env=environment, cwd=tmp_path
+        )
+        == "4.50.3\n"
+    )
+    assert "3 passed" in python(
+        "-m",
+        "pytest",
+        str(ROOT / "tests/test_vqa.py"),
+        "-k",
+        "equals",
+        f"--confcutdir={ROOT}/tests",
+        env=environment,
+        cwd=tmp_path,
+    )
+
+
+def test_a_missing_extra_is_named(monkeypatch, capsys, tmp_path):
+    monkeypatch.setitem(sys.modules, "ray", None)
+    monkeypatch.setattr("evenhand.cli.study.check_servers", lambda *_: None)
+    assert (
+        main(
+            ["study", "sandbox", "--server", "127.0.0.1:1", "--ray", "auto", "--out", str(tmp_path)]
+        )
+        == 1
+    )
+    assert 'pip install ".[ray]"' in capsys.readouterr().err
+
+
+def test_the_examples_and_help_pages_are_what_their_tools_write():
+    assert {path.stem for path in (ROOT / "example_workflows").glob("*.jpg")} == set(MEANT)
+    for name, graph in MEANT.items():
+        assert shipped(name) == graph.to_editor(), "run python -m tools.examples"
+    for path, page in pages().items():
+        assert path.read_text() == page, "run python -m tools.help"
+
+
+def test_the_manuals_links_lead_somewhere():
+    for page in (ROOT / "README.md", *(ROOT / "docs").glob("*.md")):
+        for target in re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text()):
+            assert (page.parent / target).exists(), f"{page.name}: {target}"

@@ -1,0 +1,53 @@
+"""Writes each node's help page, and docs/nodes.md, from its own tooltips: `python -m tools.help`."""
+
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+from evenhand import NODE_CLASS_MAPPINGS, NODE_DISPLAY_NAME_MAPPINGS
+
+from .definitions import definitions, inputs_of
+
+ROOT = Path(__file__).parent.parent
+
+
+def _default(kind: Any, options: dict[str, Any]) -> str:
+    if isinstance(kind, list):
+        return ", ".join(f"`{choice}`" for choice in kind) or "a file"
+    if "default" not in options:
+        return kind.removeprefix("EVENHAND_").lower()
+    shown = str(options["default"])
+    return "text" if options.get("multiline") or not shown else f"`{shown}`"
+
+
+def _body(key: str, definition: dict[str, Any]) -> str:
+    node, optional = NODE_CLASS_MAPPINGS[key], definition["input"].get("optional", {})
+    lines = [node.DESCRIPTION, "", "| Input | Takes, or default | Meaning |", "|---|---|---|"]
+    for name, (kind, options) in inputs_of(definition).items():
+        lines.append(
+            f"| `{name}`{' (optional)' * (name in optional)} | {_default(kind, options)} | {options['tooltip']} |"
+        )
+    lines += ["", "| Output | Meaning |", "|---|---|"]
+    lines += [
+        f"| `{n}` | {tip} |" for n, tip in zip(node.RETURN_NAMES, node.OUTPUT_TOOLTIPS, strict=True)
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def pages() -> dict[Path, str]:
+    written, by_category, known = {}, defaultdict(list), definitions()
+    for key, node in NODE_CLASS_MAPPINGS.items():
+        name, body = (
+            NODE_DISPLAY_NAME_MAPPINGS[key].removesuffix(" (Evenhand)"),
+            _body(key, known[key]),
+        )
+        written[ROOT / "web" / "docs" / f"{key}.md"] = f"# {name}\n\n{body}"
+        by_category[node.CATEGORY].append(f"### {name} (`{key}`)\n\n{body}")
+    sections = (f"## {category}\n\n" + "\n".join(nodes) for category, nodes in by_category.items())
+    head = "# Nodes\n\nWritten by `python -m tools.help` from the nodes' own tooltips. The first choice is the default.\n\n"
+    return written | {ROOT / "docs" / "nodes.md": head + "\n".join(sections)}
+
+
+if __name__ == "__main__":
+    for path, page in pages().items():
+        path.write_text(page)
