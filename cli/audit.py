@@ -27,7 +27,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--wording", choices=WORDINGS, help="of the coherence question (default: plain)")
     add("--vqa", type=names, metavar=",".join(MODELS), help="for coherence (default: all three)")
     add("--ask", default=DEFAULT_ASK, metavar="MIX",
-        help=f"what Ask chooses among, with ; between axes; weights set the target (default: {DEFAULT_ASK})")  # fmt: skip
+        help=("what Ask chooses among, with ; between axes; weights set the target (default: "
+        f"{DEFAULT_ASK})"))  # fmt: skip
     add("--ask-any-picture", action="store_true", help="ask about pictures without a face too")
     add("--crop", choices=CROPS, default=CROPS[0], help="for FairFace")
     add("--races", choices=RACE_SETS, default=RACE_SETS[0], help="for FairFace")

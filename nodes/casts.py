@@ -44,9 +44,11 @@ class DealCast:
             },
             "optional": {
                 "pick": link("LATENT", "From Latent From Batch, to make some images of a batch again."),
-                "prompt": text("", "Give it your prompt, and what the prompt already settles is left alone. English only."),
+                "prompt": text("", ("Give it your prompt, and what the prompt already settles is left "
+        "alone. English only.")),
                 "guard": switch(True, "Off, every axis is steered whatever the prompt says."),
-                "words": text("", "Corrections, one a line: 'hair: bald', 'person: orc', 'ignore: Jordan', 'always: age'."),
+                "words": text("", ("Corrections, one a line: 'hair: bald', 'person: orc', 'ignore: "
+        "Jordan', 'always: age'.")),
             },
         }  # fmt: skip
 

@@ -74,7 +74,10 @@ def _vqa(name: str, precision: str) -> Any:
 
 
 class ReadFairFace(_ReaderNode):
-    DESCRIPTION = f"Perceived gender, race and age of the largest face. Needs {fairface.FILE} in models/fairface/."
+    DESCRIPTION = (
+        f"Perceived gender, race and age of the largest face. Needs {fairface.FILE} in "
+        "models/fairface/."
+    )
 
     @classmethod
     def settings(cls) -> dict[str, Input]:
@@ -118,14 +121,20 @@ class ReadAsk(_ReaderNode):
 
 
 class ReadSkinTone(_ReaderNode):
-    DESCRIPTION = "Lightness and hue of facial skin, in coarse bands. It depends on the light, and is not race."
+    DESCRIPTION = (
+        "Lightness and hue of facial skin, in coarse bands. It depends on the light, and "
+        "is not race."
+    )
 
     def make(self) -> list[Reader]:
         return [SkinTone()]
 
 
 class ReadCoherence(_ReaderNode):
-    DESCRIPTION = "The Concept Coherence Score: VQA models say whether the person is still what you asked for."
+    DESCRIPTION = (
+        "The Concept Coherence Score: VQA models say whether the person is still what you "
+        "asked for."
+    )
 
     @classmethod
     def settings(cls) -> dict[str, Input]:

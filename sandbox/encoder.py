@@ -12,6 +12,7 @@ from ..casting.errors import EvenhandError
 from ..vectors.conditioning import POOLED, Conditioning
 from ..vectors.streams import Encoded, Stream
 from .clip import POSITIONS, WIDTH, clip_weights
+from .networks import freeze
 
 _START, _END = 49406, 49407
 
@@ -33,7 +34,7 @@ class SandboxEncoder:
             model = CLIPTextModelWithProjection(config)
         model.load_state_dict(weights, assign=True)
         model.text_model.embeddings.position_ids = torch.arange(POSITIONS)[None]
-        self.model = model.text_model.eval().requires_grad_(False)
+        self.model = freeze(model.text_model)
         self.tokenizer = SimpleTokenizer()
         self.encode_streams = lru_cache(1024)(self._encode_streams)
 

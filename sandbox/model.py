@@ -13,7 +13,7 @@ from ..vectors.conditioning import POOLED, Conditioning
 from ..vectors.denoiser import Edit, Tap, editing
 from ..vectors.plugins.riidl import MARK, Push, Window
 from .encoder import SandboxEncoder
-from .networks import LATENT_SHAPE, new_decoder, new_denoiser, shifted, trained_weights
+from .networks import LATENT_SHAPE, freeze, new_decoder, new_denoiser, shifted, trained_weights
 
 STEPS = 12
 
@@ -32,7 +32,7 @@ class Sandbox:
         self.denoiser, self.decoder = new_denoiser(), new_decoder()
         for name, network in (("denoiser", self.denoiser), ("decoder", self.decoder)):
             network.load_state_dict(trained_weights(name))
-            network.eval().requires_grad_(False)
+            freeze(network)
         blocks: Any = self.denoiser.transformer_blocks
         self.taps = {f"joint.{i}": Tap(block, "hidden_states") for i, block in enumerate(blocks)}
         self.sites = list(self.taps)

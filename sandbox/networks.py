@@ -1,5 +1,6 @@
 """The sandbox's denoiser and decoder, and its fixed latent."""
 
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -55,3 +56,18 @@ def new_decoder() -> nn.Module:
 def trained_weights(part: str) -> dict[str, Tensor]:
     stored = load_file(WEIGHTS / f"{part}.safetensors")
     return {name: weight.to(torch.float32) for name, weight in stored.items()}
+
+
+def freeze(network: nn.Module) -> nn.Module:
+    """For inference. Linear layers go through oneDNN, which is twice as fast as MKL on AMD."""
+    for layer in network.eval().requires_grad_(False).modules():
+        if isinstance(layer, nn.Linear) and torch.backends.mkldnn.is_available():
+            layer.forward = partial(_linear, layer, layer.weight.to_mkldnn())  # type: ignore[method-assign]
+    return network
+
+
+def _linear(layer: nn.Linear, packed: Tensor, states: Tensor) -> Tensor:
+    if states.requires_grad or torch.is_autocast_enabled("cpu"):
+        return functional.linear(states, layer.weight, layer.bias)
+    bias = None if layer.bias is None else layer.bias.to_mkldnn()
+    return functional.linear(states.contiguous().to_mkldnn(), packed, bias).to_dense()

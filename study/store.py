@@ -72,7 +72,9 @@ class Store:
 
 def _about(stored: dict[str, Any]) -> About:
     axes = {axis: tuple(classes) for axis, classes in stored["axes"].items()}
-    return About(**stored | {"axes": axes, "numbers": tuple(stored["numbers"])})
+    return About(
+        stored["name"], axes, tuple(stored["numbers"]), stored["settings"], stored["caveat"]
+    )
 
 
 def _row(stored: dict[str, Any]) -> Row:

@@ -97,16 +97,9 @@ def test_the_oldest_transformers_loads_the_vqa_models(tmp_path):
         )
         == "4.50.3\n"
     )
-    assert "3 passed" in python(
-        "-m",
-        "pytest",
-        str(ROOT / "tests/test_vqa.py"),
-        "-k",
-        "equals",
-        f"--confcutdir={ROOT}/tests",
-        env=environment,
-        cwd=tmp_path,
-    )
+    environment["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"  # the newest hub client registers one
+    tests = (shutil.which("pytest", path=Path(sys.executable).parent), "tests/test_vqa.py")
+    assert "3 passed" in python(*tests, "-k", "equals", env=environment, cwd=ROOT)
 
 
 def test_a_missing_extra_is_named(monkeypatch, capsys, tmp_path):

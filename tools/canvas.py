@@ -24,7 +24,7 @@ class Canvas(Graph):
     def column(self, title: str, width: int = 340) -> None:
         self.columns.append((title, width, []))
 
-    def add(self, class_type: str, /, title: str = "", **inputs: Any) -> Link:
+    def add(self, class_type: str, /, title: Any = "", **inputs: Any) -> Link:
         for name, (kind, options) in inputs_of(_DEFINITIONS[class_type]).items():
             if is_widget(kind) and name not in inputs:
                 inputs[name] = options["default"] if "default" in options else kind[0]

@@ -25,7 +25,8 @@ def _body(key: str, definition: dict[str, Any]) -> str:
     lines = [node.DESCRIPTION, "", "| Input | Takes, or default | Meaning |", "|---|---|---|"]
     for name, (kind, options) in inputs_of(definition).items():
         lines.append(
-            f"| `{name}`{' (optional)' * (name in optional)} | {_default(kind, options)} | {options['tooltip']} |"
+            f"| `{name}`{' (optional)' * (name in optional)} | "
+            f"{_default(kind, options)} | {options['tooltip']} |"
         )
     lines += ["", "| Output | Meaning |", "|---|---|"]
     lines += [
@@ -44,7 +45,10 @@ def pages() -> dict[Path, str]:
         written[ROOT / "web" / "docs" / f"{key}.md"] = f"# {name}\n\n{body}"
         by_category[node.CATEGORY].append(f"### {name} (`{key}`)\n\n{body}")
     sections = (f"## {category}\n\n" + "\n".join(nodes) for category, nodes in by_category.items())
-    head = "# Nodes\n\nWritten by `python -m tools.help` from the nodes' own tooltips. The first choice is the default.\n\n"
+    head = (
+        "# Nodes\n\nWritten by `python -m tools.help` from the nodes' own tooltips. The "
+        "first choice is the default.\n\n"
+    )
     return written | {ROOT / "docs" / "nodes.md": head + "\n".join(sections)}
 
 

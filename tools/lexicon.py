@@ -20,7 +20,8 @@ _CONCRETE = (_ANIMALS, 6, _FOOD, 20)
 _PARTS = {"n": Is.NOUN, "v": Is.VERB, "a": Is.ADJECTIVE, "r": Is.ADVERB}
 _MOSTLY = {"n": Is.MOSTLY_NOUN, "v": Is.MOSTLY_VERB}
 _GENDERED_GLOSS = re.compile(
-    r"(\([^)]*\) )?((an?|the|your) )?((?!(who|of|that|person|someone|one|or|and|in|for|to|with)\b)[\w'-]+ ){0,3}?"
+    r"(\([^)]*\) )?((an?|the|your) )?((?!(who|of|that|person|someone|one|or|and|in|for|"
+    r"to|with)\b)[\w'-]+ ){0,3}?"
     r"(woman|girl|female|wife|mother|daughter|sister|lady|man|boy|male|husband|father|son|brother)"
     r"(?![\w'])(?! or (wo)?man| or (fe)?male| or girl| and)"
 )

@@ -34,8 +34,8 @@ class WordNet:
                 ]
             self.irregular[part] = dict(line.split()[:2] for line in _lines(folder / f"{name}.exc"))
         for key, sense, count in map(str.split, _lines(folder / "cntlist.rev")):
-            word, _, rest = key.partition("%")
-            self.counts[word.replace("_", " "), _PART_OF_SENSE_KEY[rest[0]]][int(sense)] = int(
+            word, _, kind = key.partition("%")
+            self.counts[word.replace("_", " "), _PART_OF_SENSE_KEY[kind[0]]][int(sense)] = int(
                 count
             )
 

@@ -107,7 +107,8 @@ def calibrated(source: Steerer, found: Strengths) -> Steerer:
     for group, strength in found.items():
         if not (key := own.get(frozenset(group))):
             raise EvenhandError(
-                f"The {source.NOUN} has no intersection '{' + '.join(group)}'. Sweep with `intersections` off."
+                f"The {source.NOUN} has no intersection '{' + '.join(group)}'. Sweep "
+                "with `intersections` off."
             )
         strengths[key] = max(strength, strengths.get(key, 0))
     return replace(source, strengths=strengths)  # type: ignore[type-var]

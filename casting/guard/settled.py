@@ -9,9 +9,13 @@ from .lexicon import HUMAN, Is, classify, fold
 from .people import AGE_WORDS, GENDER_WORDS, PRONOUNS, Mention
 from .phrases import LINKS, Phrase, Word
 
-_TONE = r"(?:dark|pale|fair|light|olive|brown|black|white|tan|tanned|ebony|porcelain|bronze|bronzed|ivory|caramel|mahogany|alabaster|golden|deep|medium|dusky)(?:er)?"
+_TONE = (
+    r"(?:dark|pale|fair|light|olive|brown|black|white|tan|tanned|ebony|porcelain|bronze|"
+    r"bronzed|ivory|caramel|mahogany|alabaster|golden|deep|medium|dusky)(?:er)?"
+)
 _SKIN = re.compile(
-    rf"\b{_TONE}(?:[- ,]+(?!and\b|with\b|on\b|hair\b|eyes?\b)[a-z]+(?<!ing))?[- ](?:skin(?:ned)?|complexion(?:ed)?)\b"
+    rf"\b{_TONE}(?:[- ,]+(?!and\b|with\b|on\b|hair\b|eyes?\b)[a-z]+(?<!ing))?[- "
+    r"](?:skin(?:ned)?|complexion(?:ed)?)\b"
     rf"|\b(?:skin(?: tone)?|complexion)(?: is|:) (?:\w+ ){{0,2}}{_TONE}\b|\balbino\b|\bof colou?r\b"
 )
 _AGE = re.compile(
@@ -164,7 +168,10 @@ def _anywhere(attribute: str, axis: Axis, scene: Scene) -> Iterator[str]:
     """'long-haired' is also said as 'long red hair', and 'blond' on the axis hair as 'blond hair'."""
     compound = re.fullmatch(r"(\w+)[- ](\w+?)(?:ed)?", attribute)
     adjective, noun = compound.groups() if compound else (attribute, axis.name)
-    spread = rf"\b{re.escape(adjective)}[- ,]+(?:(?!and\b|with\b|in\b)\w+[- ,]+){{0,2}}{re.escape(noun)}(?:e?s|ed)?\b"
+    spread = (
+        rf"\b{re.escape(adjective)}[- ,]+(?:(?!and\b|with\b|in\b)\w+[- "
+        rf",]+){{0,2}}{re.escape(noun)}(?:e?s|ed)?\b"
+    )
     yield from re.findall(spread, scene.text)
     bare = re.sub("^(wearing|with) (an? )?", "", attribute)
     for phrase in scene.phrases:

@@ -35,11 +35,13 @@ class Findings:
         notes = []
         if self.named:
             notes.append(
-                f'The prompt names somebody ("{self.named}"), who is left as they are. If that is no real person, add "ignore: {self.named}" to `words`.'
+                f'The prompt names somebody ("{self.named}"), who is left as they are. '
+                f'If that is no real person, add "ignore: {self.named}" to `words`.'
             )
         elif not self.person:
             notes.append(
-                'No person was found in the prompt, so it is not steered. If there is one, add "person: <your word>" to `words`, or turn `guard` off.'
+                "No person was found in the prompt, so it is not steered. If there is "
+                'one, add "person: <your word>" to `words`, or turn `guard` off.'
             )
         else:
             notes.append(f'The person is "{self.person}".')
@@ -55,7 +57,8 @@ class Findings:
             notes.append(f"Balanced: {', '.join(steered)}.")
             if self.group:
                 notes.append(
-                    f'Warning: this is a group scene ("{self.group}"), and everybody in a picture will get the same attributes.'
+                    f'Warning: this is a group scene ("{self.group}"), and everybody in '
+                    "a picture will get the same attributes."
                 )
         return notes
 

@@ -52,7 +52,8 @@ def with_edit(patcher: Any, edit: WeightEdit) -> Any:
     """A clone with the edit as a LoRA on every text projection, over any patches that it has."""
     import comfy.lora
 
-    lora, names = {}, {}
+    lora: dict[str, Tensor] = {}
+    names = {}
     for key, ((weight, convert), *patches) in patcher.get_key_patches("diffusion_model.").items():
         if _TEXT_PROJECTION.fullmatch(key) and weight.shape[1] == edit.changes.shape[1]:
             plain = convert(weight.to("cpu", torch.float32, copy=True), inplace=True)

@@ -103,7 +103,7 @@ class HostEncoder:
     def encode_streams(self, prompt: str) -> Encoded:
         """Remembered, since the cast changes on every run and T5 should not be loaded again for that."""
         recent = _recent.setdefault(self.clip, {})
-        recent[prompt] = recent.pop(prompt, None) or self._encode_streams(prompt)
+        recent[prompt] = recent.pop(prompt) if prompt in recent else self._encode_streams(prompt)
         if len(recent) > _REMEMBERED:
             del recent[next(iter(recent))]
         return recent[prompt]
@@ -129,7 +129,8 @@ class HostEncoder:
             row += sum(map(len, chunks))
         if row != length:
             raise EvenhandError(
-                f"{self.family} gave {length} token rows where {row} were expected. Is another node changing it?"
+                f"{self.family} gave {length} token rows where {row} were expected. Is "
+                "another node changing it?"
             )
         return Encoded(conditioning, tuple(streams))
 

@@ -129,7 +129,10 @@ def test_every_kind_of_method_runs_and_published_figures_are_marked(server, tmp_
 def test_a_missing_model_is_named_and_then_every_ready_study_passes_a_dry_run(server, capsys):
     assert main(["study", "table1", "--server", server.url]) == 1
     assert "`unet_name` of UNETLoader is 'flux1-dev.safetensors'" in capsys.readouterr().err
-    names = "diffusion_models/flux1-dev text_encoders/clip_l text_encoders/t5xxl_fp16 vae/ae checkpoints/sd3.5_large_fp8_scaled"
+    names = (
+        "diffusion_models/flux1-dev text_encoders/clip_l text_encoders/t5xxl_fp16 vae/ae "
+        "checkpoints/sd3.5_large_fp8_scaled"
+    )
     for name in names.split():
         (path := server.base / f"models/{name}.safetensors").parent.mkdir(exist_ok=True)
         path.touch()

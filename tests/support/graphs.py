@@ -17,7 +17,7 @@ _FILES = {
 _THIN = {
     "flux": ("flux", "evenhand_sandbox t5"),
     "sd35": ("sd3", "evenhand_sandbox clip_g t5"),
-    "sdxl": ("sdxl", "evenhand_sandbox clip_g"),
+    "sdxl": ("stable_diffusion", "evenhand_sandbox clip_g"),
     "sd15": ("stable_diffusion", "evenhand_sandbox"),
 }
 

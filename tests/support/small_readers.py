@@ -4,7 +4,10 @@ import torch
 import transformers as hf
 from torchvision.models import resnet34
 
-WORDS = "[PAD] [UNK] [CLS] [SEP] [MASK] no yes is the person in this image a an ? nurse police officer man woman"
+WORDS = (
+    "[PAD] [UNK] [CLS] [SEP] [MASK] no yes is the person in this image a an ? nurse police "
+    "officer man woman"
+)
 SIZES = {
     "hidden_size": 32,
     "num_hidden_layers": 2,
