@@ -102,3 +102,34 @@ def test_a_typed_name_stays_in_its_folder(parts):
         return
     assert os.path.normpath(f"/models/{name}").startswith("/models/")
     assert not {":", "\\", "\0"} & set(str(name))
+
+
+@given(st.integers(0, 10**6), st.integers(1, 255), st.booleans())
+def test_any_damage_is_refused_or_leaves_the_vectors_right(tmp_path_factory, place, flip, cut):
+    path = tmp_path_factory.mktemp("damaged") / "t.safetensors"
+    TABLE.save(path)
+    data = bytearray(path.read_bytes())
+    data[place % len(data)] ^= flip
+    path.write_bytes(data[: place % len(data)] if cut else data)
+    try:
+        loaded = Table.load(path)
+    except EvenhandError:
+        return
+    assert loaded.recipe.groups() == TABLE.recipe.groups()
+    assert torch.equal(loaded.vectors, TABLE.vectors)
+
+
+@given(
+    st.lists(
+        st.text("ab\u00e9\u4e2d-", min_size=1, max_size=4), min_size=2, max_size=5, unique=True
+    ),
+    st.booleans(),
+)
+def test_any_table_round_trips(tmp_path_factory, words, intersections):
+    mix = parse_mix(
+        f"one (after): x{words[0]}\ntwo: " + ", ".join(f"x{w} {len(w)}" for w in words[1:])
+    )
+    table = build_table(WordEncoder(), Recipe(mix, ('"cook"',), intersections=intersections))
+    table.save(path := tmp_path_factory.mktemp("any") / "t.safetensors")
+    assert Table.load(path).recipe == table.recipe
+    assert torch.equal(Table.load(path).vectors, table.vectors)

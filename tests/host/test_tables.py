@@ -97,3 +97,15 @@ def test_inspect_draws_and_describes(server):
     assert image.std() > 0.1
     assert "14 vectors of width 2048" in text
     assert "dark + long-haired" in text
+
+
+@pytest.mark.parametrize("name", ["../escaped", "a\\..\\..\\escaped", "{base}/escaped"])
+def test_a_shared_workflow_cannot_write_outside_its_folder(server, name):
+    for node in ("EvenhandSaveTable", "EvenhandReport"):
+        graph = Stock.of(server, "sandbox")
+        readings = graph.add("EvenhandSandboxReader", images=graph.add("EmptyImage"))
+        link = {"readings": readings} if node == "EvenhandReport" else {"table": graph.table()}
+        graph.add(node, name=name.format(base=server.base), **link)
+        with pytest.raises(HostError, match="cannot be a file name here"):
+            server.run(graph)
+    assert not [*server.base.glob("escaped*"), *server.base.glob("models/escaped*")]

@@ -126,8 +126,8 @@ def _lessons(recipe: Recipe, training: Training) -> list[list[Lesson]]:
 
 
 def _level(step: int, row: int) -> int:
-    """Rows wait their turn at the top of the schedule, so that a batch holds every noise level."""
-    return max(step - row % _LEVELS, 0) % _LEVELS if step > row % _LEVELS else -1
+    """Rows first wait their turn, as -1, so that a batch comes to hold every noise level."""
+    return (step - row) % _LEVELS if step > row % _LEVELS else -1
 
 
 class _Run:

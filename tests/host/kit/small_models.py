@@ -70,7 +70,7 @@ def make(name):
         model = comfy.text_encoders.sd3_clip.T5XXLModel(dtype=torch.float16, model_options=options)
         weights = _randomised(model.transformer)
         marker = "encoder.block.23.layer.1.DenseReluDense.wi_1.weight"  # how T5-XXL is recognised
-        return "text_encoders", weights | {marker: torch.zeros(10240, 1, dtype=torch.float16)}
+        return "text_encoders", weights | {marker: torch.zeros(10240, 4096, dtype=torch.float16)}
     else:
         return "diffusion_models", _randomised(denoiser(name).diffusion_model)
     return "text_encoders", _randomised(model)
