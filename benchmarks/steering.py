@@ -38,7 +38,7 @@ def table_speed(call: Call) -> None:
         f"{len(prompts)} stock encodes of CLIP-L alone / Build Table: {stock / ours:.1f}x ({ours:.2f} s)"
     )
     call("KitMake", name="t5")
-    flux = call("KitSmallT5Loader", type="flux")
+    flux = call("KitThinClipLoader", type="flux", files="evenhand_sandbox t5")
     t5 = flux.cond_stage_model.t5xxl
     built = count_calls(t5, lambda: call("EvenhandBuildTable", clip=flux))
     encoded = count_calls(t5, lambda: call("CLIPTextEncode", clip=flux, text="a nurse"))
