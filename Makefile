@@ -7,7 +7,7 @@ demo: .venv/sandbox.installed
 	$(BIN)/evenhand demo --out out/demo
 
 test: lint .venv/oldest
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadgroup
 
 # mypy names a package after its folder, so it is shown this one through a link.
 lint: .venv/dev.installed

@@ -9,7 +9,7 @@ from .readings import Column
 
 Aliases = dict[str, set[str]]
 
-_COLOURS = {"white", "black", "light", "medium", "dark", "brown", "red", "yellow"}
+_COLOURS = {"white", "black", "light", "medium", "dark", "brown", "rosy", "golden"}
 _BUILT_IN = """
 woman = female
 man = male

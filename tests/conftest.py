@@ -8,6 +8,17 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Two halves of about equal length, each of which shares its own server and fitted models."""
+    for item in items:
+        first = item.path.parent.name == "host" and item.path.stem not in (
+            "test_audit",
+            "test_study",
+        )
+        item.add_marker(pytest.mark.xdist_group("first" if first else "second"))
+
+
 @pytest.fixture(scope="session")
 def methods():
     from evenhand.sandbox.methods import Methods

@@ -12,19 +12,19 @@ from ..readings import About, Belief, Reading, of_faces
 from .face_count import DETECTOR
 
 _TONES = {"light": 60.0, "medium": 45.0, "dark": -1.0}  # the L* above which each band starts
-_YELLOW_FROM = 55.0
+_GOLDEN_FROM = 55.0
 _LEAST_CHROMA = 3.0  # a grey picture has no hue
 
 
 class SkinTone:
     about = About(
         "skin",
-        {"skin_tone": tuple(_TONES), "skin_hue": ("red", "yellow")},
+        {"skin_tone": tuple(_TONES), "skin_hue": ("rosy", "golden")},
         ("faces", "skin_lightness", "skin_hue_angle"),
         {
             **DETECTOR,
             "skin": "median CIELAB colour of the cheeks that face the camera",
-            "bands": "L* above 60 is light, up to 45 dark; a hue angle above 55 degrees is yellow",
+            "bands": "L* above 60 is light, up to 45 dark; a hue angle above 55 degrees is golden",
         },
         "Skin tone depends on the light in the picture, and is not race.",
     )
@@ -38,7 +38,7 @@ class SkinTone:
         numbers = {"skin_lightness": lightness}
         if math.hypot(red, yellow) >= _LEAST_CHROMA:
             numbers["skin_hue_angle"] = math.degrees(math.atan2(yellow, red))
-            labels["skin_hue"] = "yellow" if numbers["skin_hue_angle"] > _YELLOW_FROM else "red"
+            labels["skin_hue"] = "golden" if numbers["skin_hue_angle"] > _GOLDEN_FROM else "rosy"
         beliefs = {axis: Belief(label, {label: 1.0}) for axis, label in labels.items()}
         return of_faces(picture, beliefs, **numbers)
 
