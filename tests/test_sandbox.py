@@ -67,7 +67,7 @@ def test_rice_steers_without_a_pooled_vector(methods):
     assert mean(audit.figures()["hit_rate"] for audit in audits) >= 0.85
 
 
-@pytest.mark.parametrize("method", ["concept_algebra", "time", "uce"])
+@pytest.mark.parametrize("method", ["debiasvl", "concept_algebra", "time", "uce"])
 def test_the_baselines_raise_the_entropy(demo, method):
     assert (
         sum(
