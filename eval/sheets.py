@@ -8,7 +8,7 @@ import matplotlib
 from PIL import Image, ImageDraw, ImageFont
 
 from .drawing import COLOUR, INK, MISS, MUTED
-from .readings import MOST_THUMBNAILS, THUMBNAIL
+from .readings import MOST_THUMBNAILS, THUMBNAIL, Column
 from .summary import Audit
 
 _LINE, _GAP = 13, 4
@@ -32,24 +32,27 @@ def contact_sheet(audit: Audit, most: int = MOST_THUMBNAILS, columns: int = 8) -
         left, top = place % columns * width + _GAP // 2, place // columns * height
         sheet.paste(Image.open(io.BytesIO(thumbnail)), (left, top))
         hit = audit.verdicts[image].hit if audit.cast else None
-        colour, mark = {True: (COLOUR, "\u2713"), False: (MISS, "\u2717"), None: (MUTED, "\u2013")}[
-            hit
-        ]
-        draw.rectangle((left, top + THUMBNAIL, left + THUMBNAIL - 1, top + THUMBNAIL + 2), colour)
-        if audit.cast:
-            asked = str(audit.cast.roles[image]).split(", ", asked_lines - 1)
-            lines = [(f"asked {text}", "#666") for text in asked if text]
-        else:
-            lines = [(Path(rows[image].file).name, "#666")]
-        lines += [("", INK)] * (asked_lines - len(lines))
-        labels = [belief.label if (belief := c.beliefs[image]) else "not read" for c in read]
-        lines += [
-            (f"{mark} {text}" if hit is not None and not i else text, MISS if hit is False else INK)
-            for i, text in enumerate(labels)
-        ]
+        bar = (left, top + THUMBNAIL, left + THUMBNAIL - 1, top + THUMBNAIL + 2)
+        draw.rectangle(bar, {True: COLOUR, False: MISS, None: MUTED}[hit])
+        lines = _asked(audit, image, asked_lines) + _seen(read, image, hit)
         for number, (text, ink) in enumerate(lines):
             draw.text((left, top + THUMBNAIL + _GAP + number * _LINE), _fitted(text), ink, _font())
     return sheet
+
+
+def _asked(audit: Audit, image: int, count: int) -> list[tuple[str, str]]:
+    """Exactly `count` lines with their ink: the role, or without a cast the file's name."""
+    texts = [Path(audit.readings.rows[image].file).name]
+    if audit.cast:
+        texts = [f"asked {t}" for t in str(audit.cast.roles[image]).split(", ", count - 1) if t]
+    return [(text, "#666") for text in texts + [""] * (count - len(texts))]
+
+
+def _seen(columns: list[Column], image: int, hit: bool | None) -> list[tuple[str, str]]:
+    labels = [belief.label if (belief := c.beliefs[image]) else "not read" for c in columns]
+    if hit is not None:
+        labels[0] = ("\u2713 " if hit else "\u2717 ") + labels[0]
+    return [(label, MISS if hit is False else INK) for label in labels]
 
 
 def _fitted(text: str) -> str:

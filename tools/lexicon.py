@@ -15,7 +15,7 @@ from evenhand.casting.guard.lexicon import PATH, Is, fold
 
 from .wordnet import Synset, WordNet
 
-_PEOPLE, _ANIMALS, _BODY, _FOOD, _GROUPS = 18, 5, 8, 13, 14
+_PEOPLE, _ANIMALS, _BODY, _FOOD = 18, 5, 8, 13
 _CONCRETE = (_ANIMALS, 6, _FOOD, 20)
 _PARTS = {"n": Is.NOUN, "v": Is.VERB, "a": Is.ADJECTIVE, "r": Is.ADVERB}
 _MOSTLY = {"n": Is.MOSTLY_NOUN, "v": Is.MOSTLY_VERB}
