@@ -44,7 +44,9 @@ def _find_marks(
     """Only here are whole entries seen. Further in they are rows of one batch, known by uuid."""
     active: dict[Any, list[Push]] = {}
     for entry in (entry for cond in conds for entry in cond or ()):
-        for push in () if is_zeroed(entry) else entry.get(MARK, ()):
+        if MARK not in entry or is_zeroed(entry):
+            continue
+        for push in entry[MARK]:
             check_batch(push.images, x)
             if push.denoiser != family_of(model):
                 raise EvenhandError(
