@@ -1,11 +1,11 @@
 """The cast: a mix dealt out over the images of a batch."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from .errors import MAX_BATCH, EvenhandError, check_limit
 from .mix import Mix
-from .sequence import sequence_of
+from .sequence import ORDER, sequence_of
 
 
 @dataclass(frozen=True)
@@ -17,10 +17,14 @@ class Role:
     toward: tuple[str, ...] = ()
     """In a blend, the further of its two ends. An image is judged by the nearer."""
     blend: float = 0.0
+    others: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    """The prompt's further subjects, each as its noun and its attributes."""
 
     def __str__(self) -> str:
         blended = f" ({self.blend:.0%} {' '.join(self.toward)})" if self.blend else ""
-        return ", ".join(self.attributes) + blended + f" x {self.strength:g}" * (self.strength != 1)
+        strength = f" x {self.strength:g}" * (self.strength != 1)
+        others = "".join(f"; {noun}: {', '.join(own)}" for noun, own in self.others if own)
+        return (", ".join(self.attributes) + blended + strength + others).removeprefix("; ")
 
 
 @dataclass(frozen=True)
@@ -34,50 +38,80 @@ class Cast:
     """The axes that the guard took out of the mix."""
     sweep: bool = False
     """Whether the roles' strengths are final, so that neither gamma nor calibration scales them."""
+    subject: str = field(default="", compare=False)
+    """The noun that the roles are for, if a prompt was read."""
+    words: Mix | None = None
+    """With several subjects, every attribute that any of them can get."""
+    whole: Mix | None = None
+    """For one prompt of a list, what the whole list asks for."""
 
     def __len__(self) -> int:
         return len(self.roles)
 
     def __add__(self, other: "Cast") -> "Cast":
         """These images, then the other's."""
-        if self.mix != other.mix:
+        mix = self.whole or self.mix
+        if mix != (other.whole or other.mix):
             raise EvenhandError("These casts are of different mixes. Use a report for each.")
         notes = tuple(dict.fromkeys(self.notes + other.notes))
-        return replace(self, roles=self.roles + other.roles, notes=notes)
+        return replace(self, mix=mix, roles=self.roles + other.roles, notes=notes)
+
+    def picked(self, images: Iterable[int] | None) -> "Cast":
+        """These images of the batch; with None, all."""
+        images = range(len(self)) if images is None else list(images)
+        if outside := [image for image in images if not 0 <= image < len(self)]:
+            raise EvenhandError(
+                f"`pick` asks for batch index {outside[0]}, but `latent` is a batch of {len(self)}. "
+                "Wire the full batch to `latent`."
+            )
+        return replace(self, roles=tuple(self.roles[image] for image in images))
+
+    def check_one_subject(self, method: str) -> None:
+        if nouns := [noun for role in self.roles for noun, _ in role.others]:
+            raise EvenhandError(
+                f"{method} steers everybody in a picture alike, so '{self.subject}' and "
+                f"'{nouns[0]}' cannot have a role each. Use Mix Prompt with the method `words`, or "
+                "take the section out of the mix."
+            )
 
     def listing(self) -> str:
         return "\n".join(map(str, self.roles))
 
 
-def deal(
-    mix: Mix, batch: int, run: int = 0, shuffle: int = 0, pick: Iterable[int] | None = None
-) -> Cast:
-    """Image i takes place `run * batch + i` of the mix's sequence. `pick` keeps some images."""
+def check_deal(batch: int, run: int) -> None:
     check_limit(batch, MAX_BATCH, "images in a batch", "Use smaller batches over several runs.")
     if batch < 1 or run < 0:
         raise EvenhandError(
             f"A cast needs a batch of 1 or more and a run of 0 or more, not {batch} and {run}."
         )
-    images = list(range(batch) if pick is None else pick)
-    if outside := [image for image in images if not 0 <= image < batch]:
-        raise EvenhandError(
-            f"`pick` asks for batch index {outside[0]}, but `latent` is a batch of {batch}. "
-            "Wire the full batch to `latent`."
-        )
-    sequence = sequence_of(mix, shuffle)
-    roles = tuple(Role(sequence[run * batch + image]) for image in images)
-    return Cast(mix, roles, (sequence.note,) if sequence.note else ())
+
+
+def deal(
+    mix: Mix,
+    batch: int,
+    run: int = 0,
+    shuffle: int = 0,
+    pick: Iterable[int] | None = None,
+    order: str = ORDER,
+) -> Cast:
+    """Image i takes place `run * batch + i` of the mix's sequence. `pick` keeps some images."""
+    check_deal(batch, run)
+    mix.check_no_sections("A cast without a prompt")
+    sequence = sequence_of(mix, shuffle, order)
+    roles = tuple(Role(sequence[run * batch + image]) for image in range(batch))
+    return Cast(mix, roles, (sequence.note,) if sequence.note else ()).picked(pick)
 
 
 def blend(mix: Mix, steps: int) -> Cast:
     """From each axis's first attribute to its second, in even steps. An axis with one holds it."""
     check_limit(steps, MAX_BATCH, "images in a batch", "Use fewer steps.")
+    mix.check_unconditional("A blend")
     if steps < 2 or max(len(axis.attributes) for axis in mix.axes) != 2:
         raise EvenhandError(
             "A blend needs two or more steps, and an axis with exactly two attributes, as in "
             "'age: young, elderly'. Other axes may have one or two."
         )
-    first, last = (tuple(axis.attributes[end] for axis in mix.axes) for end in (0, -1))
+    first, last = (mix.as_written(axis.attributes[end] for axis in mix.axes) for end in (0, -1))
     shares = (step / (steps - 1) for step in range(steps))
     roles = (Role(first, 1, last, s) if s <= 0.5 else Role(last, 1, first, 1 - s) for s in shares)
     return Cast(mix, tuple(roles))

@@ -1,68 +1,29 @@
-"""The mix: the wanted share of each attribute, read from text."""
+"""Reads a mix from text: its lines, conditions and sections."""
 
-import math
 import re
 import unicodedata
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import product
+from graphlib import CycleError
 
+from .attributes import QUOTES, WEIGHT, read_attributes
+from .axes import Axis, Mix
 from .errors import (
     MAX_ATTRIBUTES,
     MAX_AXES,
-    MAX_COMBINATIONS,
     MAX_MIX_CHARACTERS,
+    MAX_MIX_LINES,
     EvenhandError,
     check_limit,
 )
 
-_NUMBER = r"[-+]?(?:\d{1,15}/\d{1,15}|\d{1,15}\.\d{0,20}|\.\d{1,20}|\d{1,15})"
-_WEIGHT = rf"(?P<weight>{_NUMBER}) ?(?P<percent>%| percent)?"
-_WEIGHT_LAST = re.compile(rf"(?P<name>.+?)(?: ?[=:] ?| [-\u2013\u2014] | ?\(| ){_WEIGHT}\)?")
-_PERCENT_FIRST = re.compile(rf"(?P<weight>{_NUMBER}) ?(?P<percent>%) (?P<name>.+)")
-_AFTER = re.compile(r" ?\( ?after ?\)$")
-_QUOTES = "\"'\u2018\u2019\u201c\u201d"
-_PERCENT_SLACK = Fraction(1, 10)  # lets 33.3% three times pass
+__all__ = ["Axis", "Mix", "parse_mix", "read_stored", "stored_text", "tidy", "without_comment"]
 
-
-@dataclass(frozen=True)
-class Axis:
-    """Attributes that exclude each other. With `after`, they follow the subject in a prompt."""
-
-    name: str
-    attributes: tuple[str, ...]
-    shares: tuple[Fraction, ...]
-    after: bool = False
-
-
-@dataclass(frozen=True)
-class Mix:
-    """Independent axes. No attribute stands on two of them, so its name identifies it."""
-
-    axes: tuple[Axis, ...]
-
-    @property
-    def attributes(self) -> tuple[str, ...]:
-        return tuple(attribute for axis in self.axes for attribute in axis.attributes)
-
-    def axis_of(self, attribute: str) -> Axis:
-        return next(axis for axis in self.axes if attribute in axis.attributes)
-
-    def count_combinations(self) -> int:
-        return math.prod(len(axis.attributes) for axis in self.axes)
-
-    def check_combinations(self, advice: str = "Use fewer axes or attributes.") -> None:
-        check_limit(self.count_combinations(), MAX_COMBINATIONS, "combinations", advice)
-
-    def combinations(self) -> list[tuple[str, ...]]:
-        """Every way to take one attribute from each axis."""
-        self.check_combinations()
-        return list(product(*(axis.attributes for axis in self.axes)))
-
-    def __str__(self) -> str:
-        """Text that `parse_mix` reads back as this mix."""
-        return "\n".join(_axis_text(axis) for axis in self.axes)
+_SECTION = re.compile(r"\[([^][:,]*)\] ?:? ?")
+_AFTER = re.compile(r" ?\( ?after ?\)|(?<=\() ?after ?[,;]? ?(?=if )|, ?after ?(?=\))")
+_CONDITION = re.compile(r" ?\( ?(?:only )?if\b ?(.*?) ?\)$| if (.+)$")
 
 
 def tidy(text: str) -> str:
@@ -76,23 +37,67 @@ def without_comment(line: str) -> str:
     return line.partition("#")[0]
 
 
+@dataclass(frozen=True)
+class _Line:
+    number: int
+    text: str
+    section: str
+    axis: Axis
+
+
+@contextmanager
+def _blaming(number: int, line: str) -> Iterator[None]:
+    try:
+        yield
+    except EvenhandError as error:
+        shown = line.strip() if len(line) < 120 else line[:117] + "..."
+        raise EvenhandError(f'Line {number} ("{shown}"): {error}') from None
+
+
 def parse_mix(text: str) -> Mix:
     """Read lines such as `race: asian 40%, black 60%`. An error names the line at fault."""
     check_limit(len(text), MAX_MIX_CHARACTERS, "characters in a mix", "Is this the right text?")
-    axes: list[Axis] = []
+    lines: list[_Line] = []
+    section, opened = "", {}
     for number, line in enumerate(text.splitlines(), 1):
-        try:
-            for statement in _statements(tidy(without_comment(line))):
-                axes.append(_parse_axis(statement))
-                _check_axes(axes)
-        except EvenhandError as error:
-            shown = line.strip() if len(line) < 120 else line[:117] + "..."
-            raise EvenhandError(f'Line {number} ("{shown}"): {error}') from None
-    if not axes:
+        with _blaming(number, line):
+            for statement in _statements(tidy(_from_cells(without_comment(line)))):
+                if found := _SECTION.match(statement):
+                    section, statement = _noun(found[1]), statement[found.end() :]
+                    opened[section] = number, line
+                if statement:
+                    lines.append(_Line(number, line, section, _parse_axis(statement)))
+                    _check_new(lines)
+    sections = {
+        noun: tuple(line.axis for line in lines if line.section == noun) for noun in ("", *opened)
+    }
+    for noun, place in opened.items():
+        with _blaming(*place):
+            if not sections[noun]:
+                raise EvenhandError("this section is empty. Put the subject's axes under it.")
+    if not lines:
         raise EvenhandError(
             "The mix is empty. Write one axis a line, as in 'gender: female, male'."
         )
-    return Mix(tuple(axes))
+    mix = Mix(sections.pop(""), tuple(sections.items()))
+    for each in (each for each in lines if each.axis.condition):
+        with _blaming(each.number, each.text):
+            _check_condition(each.axis, mix.of_subject(each.section))
+    return mix
+
+
+def _from_cells(line: str) -> str:
+    """Tabs, as pasted from a spreadsheet, part the attributes of a line that has no commas."""
+    line = line.replace("\u3001", ",").replace("\uff64", ",")
+    cells = [cell.strip() for cell in line.split("\t") if cell.strip()]
+    if len(cells) < 2:
+        return line
+    joined = cells[0] + ":" * (not re.search("[:\uff1a]", line))
+    listed = re.search("[,;\uff0c\uff1b]", line)
+    for cell in cells[1:]:
+        continues = listed or joined[-1] in ":\uff1a" or re.fullmatch(f":.*|{WEIGHT}", cell)
+        joined += f" {cell}" if continues else f", {cell}"
+    return joined
 
 
 def _statements(line: str) -> Iterator[str]:
@@ -100,7 +105,8 @@ def _statements(line: str) -> Iterator[str]:
     current: list[str] = []
     for part in filter(None, (part.strip() for part in line.split(";"))):
         _, colon, rest = part.partition(":")
-        if current and colon and not re.fullmatch(_WEIGHT, rest.strip(" ,.")):
+        starts = _SECTION.match(part) or (colon and not re.fullmatch(WEIGHT, rest.strip(" ,.")))
+        if current and starts:
             yield "; ".join(current)
             current = []
         current.append(part)
@@ -108,90 +114,86 @@ def _statements(line: str) -> Iterator[str]:
         yield "; ".join(current)
 
 
+def _noun(text: str) -> str:
+    if not (noun := re.sub("^(?:an?|the) ", "", text.strip(QUOTES + " "))):
+        raise EvenhandError("put a noun of the prompt between the brackets, as in '[patient]'.")
+    return noun
+
+
 def _parse_axis(statement: str) -> Axis:
     head, colon, body = statement.partition(":")
-    head = head.strip().lstrip("-*\u2022 ")
-    name = _AFTER.sub("", head).strip(_QUOTES + " ")
-    if not colon or not name or "," in name:
-        raise EvenhandError("start with the axis and a colon, as in 'gender: female, male'.")
-    if found := re.search(r"(?<![\d.])(\d+),(\d+)", body):
+    check_limit(len(head), 300, "characters before the colon", "Is a line break missing?")
+    name, after = _AFTER.subn("", head.strip().lstrip("-*\u2022 "))
+    condition: tuple[str, ...] = ()
+    if found := _CONDITION.search(name):
+        options = re.split(" or ", found[1] or found[2] or "")
+        name, condition = name[: found.start()], tuple(o.strip(QUOTES + " ") for o in options)
+    name = name.strip(QUOTES + " ")
+    if not colon or not name or "," in name or name.count("(") != name.count(")"):
         raise EvenhandError(
-            f"'{found[0]}' could be one number or two. Write a decimal as {found[1]}.{found[2]}, "
-            "or put a space after the comma."
+            "start with the axis and a colon, as in 'gender: female, male' or "
+            "'beard (if male): bearded, none'."
         )
-    items = [item.strip() for item in re.split("[,;]", body.rstrip(". ")) if item.strip()]
-    if not items:
-        raise EvenhandError(f"the axis '{name}' has no attributes. List them after the colon.")
-    check_limit(len(items), MAX_ATTRIBUTES, "attributes", "Use fewer.")
-    names, weights, percents = zip(*map(_parse_item, items), strict=True)
-    return Axis(name, names, _shares(names, weights, percents), after=bool(_AFTER.search(head)))
+    return Axis(name, *read_attributes(name, body), after=bool(after), condition=condition)
 
 
-def _parse_item(item: str) -> tuple[str, Fraction | None, bool]:
-    if len(item) > 300:
-        raise EvenhandError("an attribute is longer than 300 characters. Is a comma missing?")
-    found = _WEIGHT_LAST.fullmatch(item) or _PERCENT_FIRST.fullmatch(item)
-    name = (found["name"] if found else item).strip(_QUOTES + " ")
-    if not name or re.search("[:=%]", name):
-        raise EvenhandError(
-            f"cannot read '{item}'. Write an attribute, then its weight if it has one, as in "
-            "'female 70%'. Put commas between attributes, and each axis on its own line."
-        )
-    if not found:
-        return name, None, False
-    try:
-        return name, Fraction(found["weight"]), bool(found["percent"])
-    except ZeroDivisionError:
-        raise EvenhandError(f"the weight of '{name}' divides by zero.") from None
-
-
-def _shares(
-    names: tuple[str, ...], weights: tuple[Fraction | None, ...], percents: tuple[bool, ...]
-) -> tuple[Fraction, ...]:
-    given = [weight for weight in weights if weight is not None]
-    if not given:
-        return (Fraction(1, len(names)),) * len(names)
-    if len(given) < len(names):
-        raise EvenhandError(
-            f"'{names[weights.index(None)]}' has no weight. Give every attribute one, or none."
-        )
-    if any(percents) and not all(percents):
-        raise EvenhandError("some weights are percentages and some are not. Use one kind.")
-    total = sum(given)
-    if min(given) < 0 or total == 0:
-        raise EvenhandError("weights cannot be negative, and at least one must be above zero.")
-    if all(percents) and abs(total - 100) > _PERCENT_SLACK:
-        raise EvenhandError(
-            f"the percentages add up to {float(total):g}, not 100. "
-            "Correct them, or drop the % signs to use them as relative weights."
-        )
-    return tuple(weight / total for weight in given)
-
-
-def _check_axes(axes: list[Axis]) -> None:
-    *earlier, new = axes
-    check_limit(len(axes), MAX_AXES, "axes", "Use fewer.")
-    if any(axis.name == new.name for axis in earlier):
-        raise EvenhandError(f"the axis '{new.name}' is repeated. Put its attributes on one line.")
-    seen = {attribute: axis.name for axis in earlier for attribute in axis.attributes}
-    for attribute in new.attributes:
-        if seen.get(attribute) == new.name:
-            raise EvenhandError(f"'{attribute}' is repeated. List it once.")
-        if attribute in seen:
+def _check_new(lines: list[_Line]) -> None:
+    *earlier, last = lines
+    new = last.axis
+    check_limit(len({line.axis.name for line in lines}), MAX_AXES, "axes", "Use fewer.")
+    check_limit(len(lines), MAX_MIX_LINES, "lines", "Use fewer conditions or sections.")
+    for old in (e.axis for e in earlier if (e.section, e.axis.name) == (last.section, new.name)):
+        if old.condition == new.condition or set(old.condition) & set(new.condition):
             raise EvenhandError(
-                f"'{attribute}' is repeated: it is on the axis '{seen[attribute]}' too. "
+                f"the axis '{new.name}' is repeated. Put its attributes on one line."
+            )
+    owner = {attribute: line.axis.name for line in earlier for attribute in line.axis.written}
+    for index, attribute in enumerate(new.attributes):
+        if attribute in new.attributes[:index]:
+            raise EvenhandError(f"'{attribute or 'none'}' is repeated. List it once.")
+        if owner.get(attribute, new.name) != new.name:
+            raise EvenhandError(
+                f"'{attribute}' is repeated: it is on the axis '{owner[attribute]}' too. "
                 f"Word one of them differently, such as '{attribute} {new.name}'."
             )
-        seen[attribute] = new.name
-    check_limit(len(seen), MAX_ATTRIBUTES, "attributes", "Use fewer.")
+    check_limit(len({*owner, *new.written}), MAX_ATTRIBUTES, "attributes", "Use fewer.")
 
 
-def _axis_text(axis: Axis) -> str:
-    scale = math.lcm(*(share.denominator for share in axis.shares))
-    equal = len(set(axis.shares)) == 1
-    bare = equal and not any(_WEIGHT_LAST.fullmatch(name) for name in axis.attributes)
-    items = [
-        name if bare else f"{name}={share * scale if scale < 10**15 else f'{float(share):.15f}'}"
-        for name, share in zip(axis.attributes, axis.shares, strict=True)
+def _check_condition(line: Axis, mix: Mix) -> None:
+    others = [name for name in mix.attributes if mix.axis_of(name).name != line.name]
+    if unknown := [name for name in line.condition if name not in others]:
+        raise EvenhandError(
+            f"'{unknown[0]}' is no attribute of another axis. Name one, as in '(if male)', or "
+            f"several with 'or'. There are: {', '.join(others) or 'none'}."
+        )
+    named = [
+        name for a in mix.axes if a.name == line.name for name in a.condition if name in others
     ]
-    return f"{axis.name}{' (after)' if axis.after else ''}: {', '.join(items)}"
+    if len(axes := list(dict.fromkeys(mix.axis_of(name).name for name in named))) > 1:
+        raise EvenhandError(
+            f"'{line.name}' depends on both {axes[0]} and {axes[1]}, and one person can meet both "
+            "conditions. Let it depend on one axis."
+        )
+    try:
+        mix.dealing_order()
+    except CycleError as error:
+        raise EvenhandError(
+            f"the conditions go round in a circle ({', '.join(error.args[1])}). Take one away."
+        ) from None
+
+
+def stored_text(mix: Mix) -> str:
+    """A mix with no conditions, sections or `none`, as format version 1 holds it."""
+    return re.sub(r'(?:(?<=[:,] )"|"(?=[,=]|$))', "", str(mix), flags=re.MULTILINE)
+
+
+def read_stored(text: str) -> Mix:
+    """The reverse of `stored_text`. Every name is literal, so no change of the grammar alters it."""
+    axes = []
+    for line in text.splitlines():
+        head, _, body = line.partition(": ")
+        items = [item.partition("=") for item in body.split(", ")]
+        weights = [Fraction(weight or 1) for _, _, weight in items]
+        names, shares = tuple(item[0] for item in items), tuple(w / sum(weights) for w in weights)
+        axes.append(Axis(head.removesuffix(" (after)"), names, shares, head.endswith(" (after)")))
+    return Mix(tuple(axes))

@@ -40,17 +40,22 @@ def article(phrase: str) -> str:
     return "an" if _VOWEL_SOUND.match(phrase) else "a"
 
 
-def write_in(prompt: str, position: int, attributes: Iterable[str], mix: Mix) -> str:
-    """Put attributes before the subject at `position`, and those of `after` axes at the end."""
+def write_in(
+    prompt: str, position: int, attributes: Iterable[str], mix: Mix, end: int | None = None
+) -> str:
+    """Put attributes before the subject at `position`, and those of `after` axes after `end`.
+
+    With no `end`, those go last in the prompt.
+    """
     wanted = set(attributes)
     axes = sorted(mix.axes, key=lambda axis: axis.name in _NEAREST_THE_NOUN)
-    words = [(word, axis.after) for axis in axes for word in axis.attributes if word in wanted]
-    subject = " ".join([*(word for word, after in words if not after), prompt[position:]])
-    text = _agree(prompt[:position], subject) + subject
-    if tail := "".join(f", {word}" for word, after in words if after):
-        body = text.rstrip(" \r\n,.")
-        return body + tail + text[len(body) :]
-    return text
+    words = {word: axis.after for axis in axes for word in axis.written if word in wanted}
+    if tail := "".join(f", {word}" for word, after in words.items() if after):
+        end = len(prompt.rstrip(" \r\n,.")) if end is None else end
+        closing = "," * bool(re.match(r" +[\w(]", prompt[end:]))
+        prompt = prompt[:end] + tail + closing + prompt[end:]
+    subject = " ".join([*(word for word, after in words.items() if not after), prompt[position:]])
+    return _agree(prompt[:position], subject) + subject
 
 
 def _agree(before: str, subject: str) -> str:
@@ -59,6 +64,13 @@ def _agree(before: str, subject: str) -> str:
         return (word.capitalize() if found[1][0] == "A" else word) + found[2]
 
     return _ARTICLE_AT_END.sub(fitted, before)
+
+
+def check_template(template: str) -> None:
+    if len(_SLOT.findall(template)) != 1:
+        raise EvenhandError(
+            f'The template "{template}" needs {{concept}} exactly once, as in "{PAPER_TEMPLATE}".'
+        )
 
 
 def fill(
@@ -79,14 +91,13 @@ class Recipe:
     intersections: bool = True
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "mix", self.mix.vocabulary())
+        if not self.mix.axes:
+            raise EvenhandError("Give at least one attribute besides 'none'.")
         if not self.concepts or not self.templates:
             raise EvenhandError("Give at least one concept and one template.")
         for template in self.templates:
-            if len(_SLOT.findall(template)) != 1:
-                raise EvenhandError(
-                    f'The template "{template}" needs {{concept}} exactly once, '
-                    f'as in "{PAPER_TEMPLATE}".'
-                )
+            check_template(template)
         count = (len(self.groups()) + 1) * len(self.concepts) * len(self.templates)
         advice = "Use fewer concepts, templates or attributes, or turn intersections off."
         check_limit(count, MAX_PROMPTS, "prompts", advice)

@@ -1,35 +1,30 @@
 """The plain rival of every steering method: asking for the attributes in words."""
 
-import re
-
-from .cast import Cast
+from .cast import Cast, Role
 from .errors import EvenhandError
-from .guard.verdict import read_scene
 from .phrasing import write_in
-
-_AFTER_ARTICLE = re.compile(r"\bof\s+(?:an?|the)\s+", re.I), re.compile(r"\b(?:an?|the)\s+", re.I)
+from .subjects import find_main, find_noun, find_typed
 
 
 def rewrite(prompt: str, cast: Cast, subject: str = "") -> list[str]:
-    """Each image's prompt, with its attributes written before `subject`."""
+    """Each image's prompt, with its attributes written beside `subject`."""
     if any(role.blend or role.strength != 1 for role in cast.roles):
         raise EvenhandError(
             "Words have no strength, so a blend or a sweep cannot be written. Use RICE or a table."
         )
-    position = _find_subject(prompt, subject.strip())
-    return [
-        write_in(prompt, position, role.attributes, cast.mix) if role.attributes else prompt
-        for role in cast.roles
-    ]
+    if subject.strip():
+        main = find_typed(prompt, subject.strip())
+    else:
+        main = (cast.subject and find_noun(prompt, cast.subject)) or find_main(prompt)
+    nouns = {noun for role in cast.roles for noun, _ in role.others}
+    spans = {noun: find_noun(prompt, noun) or find_typed(prompt, noun) for noun in nouns}
 
+    def written(role: Role) -> str:
+        text = prompt
+        people = [(main, role.attributes), *((spans[noun], own) for noun, own in role.others)]
+        for span, attributes in sorted(people, reverse=True):  # so that earlier spans stay put
+            if attributes:
+                text = write_in(text, span.start, attributes, cast.words or cast.mix, span.end)
+        return text
 
-def _find_subject(prompt: str, subject: str) -> int:
-    if not subject:
-        if mentions := read_scene(prompt).mentions:
-            return len(prompt[: mentions[0].start].rstrip("0123456789"))  # before '1girl'
-        found = _AFTER_ARTICLE[0].search(prompt) or _AFTER_ARTICLE[1].search(prompt)
-        return found.end() if found else 0
-    words = r"\s+".join(map(re.escape, subject.split()))
-    if found := re.search(rf"(?<!\w){words}(?!\w)", prompt, re.IGNORECASE):
-        return found.start()
-    raise EvenhandError(f'The subject "{subject}" is not in the prompt. Correct it, or clear it.')
+    return list(map(written, cast.roles))

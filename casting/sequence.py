@@ -2,16 +2,22 @@
 
 import hashlib
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
 from itertools import product
 
 import numpy as np
 
+from .errors import MAX_COMBINATIONS, EvenhandError
 from .mix import Axis, Mix
+from .quotas import MAX_PERIOD, Quotas, whole_counts
 
-MAX_PERIOD = 10_000
+__all__ = ["FIRST_ORDER", "MAX_PERIOD", "ORDER", "ORDERS", "Sequence", "roles_at", "sequence_of"]
+
+ORDER, FIRST_ORDER = ORDERS = ("quotas", "0.1")
+"""How a weighted mix is dealt. Version 0.1 kept combinations, but not attributes, to their quotas.
+Its order stays for remaking its pictures and finishing its studies."""
 
 
 @dataclass(frozen=True)
@@ -25,26 +31,60 @@ class Sequence:
         return self.period[place % len(self.period)]
 
 
-@lru_cache(maxsize=16)
-def sequence_of(mix: Mix, shuffle: int) -> Sequence:
-    """After any number of places, each combination is less than one away from its quota."""
+@lru_cache(maxsize=64)
+def sequence_of(mix: Mix, shuffle: int, order: str = ORDER) -> Sequence | Quotas:
+    """After any number of places, each attribute is less than one away from its quota."""
     mix.check_combinations()
-    axes = [_shuffled(axis, shuffle) for axis in mix.axes]
-    if all(len(set(axis.values())) == 1 for axis in axes):
-        return Sequence(_rotate(axes))
-    combinations = list(product(*axes))
-    shares = [math.prod(parts) for parts in product(*(axis.values() for axis in axes))]
-    counts, note = _whole_counts([Fraction(share) for share in shares])
-    order = _schedule(np.array(counts), [len(axis) for axis in axes])
-    return Sequence(tuple(combinations[index] for index in order), note)
+    if order not in ORDERS:
+        raise EvenhandError(f"`order` is {' or '.join(ORDERS)}, not {order!r}.")
+    shuffled = Mix(tuple(_shuffled(axis, shuffle) for axis in mix.axes))
+    axes = [axis.wanted for axis in shuffled.axes]
+    if mix.is_even:
+        return Sequence(tuple(tuple(filter(None, role)) for role in _rotate(axes)))
+    if order == ORDER:
+        return Quotas(shuffled)
+    if any(axis.condition for axis in mix.axes):
+        raise EvenhandError(f"The order {FIRST_ORDER} has no '(if ...)'. Set `order` to {ORDER}.")
+    roles = [tuple(filter(None, role)) for role in product(*axes)]
+    shares = [Fraction(math.prod(parts)) for parts in product(*(axis.values() for axis in axes))]
+    places = _first_order(np.array(whole_counts(shares)), [len(axis) for axis in axes])
+    return Sequence(tuple(roles[index] for index in places))
 
 
-def _shuffled(axis: Axis, shuffle: int) -> dict[str, Fraction]:
+@lru_cache(maxsize=64)
+def _joined(mixes: tuple[Mix, ...], shuffle: int) -> Quotas | None:
+    """All the subjects' lines as one mix, told apart by a number, unless that is too large."""
+
+    def numbered(number: int, names: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(name and f"{number} {name}" for name in names)
+
+    lines = (
+        Axis(
+            f"{n} {a.name}", numbered(n, a.attributes), a.shares, a.after, numbered(n, a.condition)
+        )
+        for n, mix in enumerate(mixes)
+        for a in mix.axes
+    )
+    whole = Mix(tuple(_shuffled(line, shuffle) for line in lines))
+    return Quotas(whole) if whole.count_combinations() <= MAX_COMBINATIONS else None
+
+
+def roles_at(
+    mixes: tuple[Mix, ...], place: int, shuffle: int, order: str = ORDER
+) -> list[tuple[str, ...]]:
+    """Each subject's attributes. They are dealt together, or two people would always look alike."""
+    if sum(bool(mix.axes) for mix in mixes) > 1 and (together := _joined(mixes, shuffle)):
+        dealt = [name.partition(" ") for name in together[place]]
+        return [tuple(name for n, _, name in dealt if int(n) == i) for i in range(len(mixes))]
+    return [sequence_of(mix, shuffle + i, order)[place] for i, mix in enumerate(mixes)]
+
+
+def _shuffled(axis: Axis, shuffle: int) -> Axis:
     """Seed 0 keeps the typed order. Others sort by a hash, which no Python version changes."""
-    wanted = [pair for pair in zip(axis.attributes, axis.shares, strict=True) if pair[1]]
+    names = list(wanted := axis.wanted)
     if shuffle:
-        wanted.sort(key=lambda pair: hashlib.sha256(f"{shuffle} {pair[0]}".encode()).digest())
-    return dict(wanted)
+        names.sort(key=lambda name: hashlib.sha256(f"{shuffle} {name or 'none'}".encode()).digest())
+    return replace(axis, attributes=tuple(names), shares=tuple(wanted[name] for name in names))
 
 
 def _rotate(axes: list[dict[str, Fraction]]) -> tuple[tuple[str, ...], ...]:
@@ -59,22 +99,8 @@ def _rotate(axes: list[dict[str, Fraction]]) -> tuple[tuple[str, ...], ...]:
     return tuple(rows)
 
 
-def _whole_counts(shares: list[Fraction]) -> tuple[list[int], str]:
-    period = math.lcm(*(share.denominator for share in shares))
-    if period <= MAX_PERIOD:
-        return [int(share * period) for share in shares], ""
-    counts = [int(share * MAX_PERIOD) for share in shares]
-    by_remainder = sorted(range(len(shares)), key=lambda i: counts[i] - shares[i] * MAX_PERIOD)
-    for index in by_remainder[: MAX_PERIOD - sum(counts)]:
-        counts[index] += 1
-    note = f"The shares were rounded to whole images in {MAX_PERIOD:,}."
-    if lost := counts.count(0):
-        note += f" {lost} of the combinations are too rare to be dealt at all."
-    return counts, note
-
-
-def _schedule(counts: np.ndarray, shape: list[int]) -> list[int]:
-    """Earliest deadline first, which never lets a count stray a whole image from its quota.
+def _first_order(counts: np.ndarray, shape: list[int]) -> list[int]:
+    """Earliest deadline first over whole combinations.
 
     Ties go to the combination whose attributes are furthest behind on their own axes.
     """

@@ -32,6 +32,7 @@ def parse_strengths(text: str) -> list[float]:
 
 def sweep(mix: Mix, strengths: list[float], images: int, intersections: bool = False) -> Cast:
     """Each group at each strength, `images` times in a row. Sample each run of them on the same noises."""
+    mix = mix.vocabulary()
     groups = Recipe(mix, ("person",), intersections=intersections).groups()
     advice = "Use fewer attributes or strengths, or a smaller latent batch."
     check_limit(len(groups) * len(strengths) * images, MAX_BATCH, "images in a sweep", advice)

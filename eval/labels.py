@@ -73,8 +73,8 @@ def match(column: Column, mix: Mix, aliases: Aliases) -> Match | None:
     One shared word is not enough, nor are colours alone: black hair is not a race.
     """
     unnamed = None
-    for axis in mix.axes:
-        found = {name: _classes(name, column, aliases) for name in axis.attributes}
+    for axis in mix.overall().axes:
+        found = {name: _classes(name, column, aliases) for name in axis.written}
         taken: set[str] = set()
         for classes in sorted(
             found.values(), key=len

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 
+from ..casting.attributes import NONE
 from ..casting.cast import Cast
 from ..casting.errors import EvenhandError
 from ..casting.mix import Mix
@@ -159,6 +160,8 @@ def _axis(column: Column, mix: Mix | None, aliases: Aliases) -> AxisSummary:
             taken = set().union(*found.classes.values())
             rest = {name: {name} for name in classes if name not in taken}
             classes = found.classes | (rest if len(found.classes) == 1 else {})
+            if shares.get(NONE) and (rest or len(found.classes) == 1):
+                classes, shares["none"] = found.classes | {"none": {*rest, OTHER}}, shares[NONE]
             wanted = {name: shares.get(name, 0.0) for name in classes}
     target = {name: share / sum(wanted.values()) for name, share in wanted.items()}
     seen = Counter(

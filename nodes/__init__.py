@@ -2,9 +2,24 @@
 
 from typing import Any
 
-from . import baselines, calibration, casts, dual_space, plugins, readers, report, steering, tables
+from . import (
+    baselines,
+    calibration,
+    casts,
+    dual_space,
+    plugins,
+    prompts,
+    readers,
+    report,
+    samples,
+    steering,
+    tables,
+)
 
 _NODES = {
+    "EvenhandPrompt": (prompts.MixPrompt, "Mix Prompt"),
+    "EvenhandPromptText": (prompts.MixPromptText, "Mix Prompt Text"),
+    "EvenhandInstallModel": (samples.InstallSampleModel, "Install Sample Model"),
     "EvenhandBuildTable": (tables.BuildTable, "Build Table"),
     "EvenhandSaveTable": (tables.SaveTable, "Save Table"),
     "EvenhandLoadTable": (tables.LoadTable, "Load Table"),
@@ -31,6 +46,7 @@ _NODES = {
     "EvenhandSkinTone": (readers.ReadSkinTone, "Skin Tone"),
     "EvenhandCoherence": (readers.ReadCoherence, "Coherence"),
     "EvenhandSandboxReader": (readers.ReadSandbox, "Sandbox Reader"),
+    "EvenhandScenesReader": (readers.ReadScenes, "Scenes Reader"),
     "EvenhandReport": (report.MakeReport, "Report"),
 }
 

@@ -9,7 +9,7 @@ from ..eval.labels import parse_aliases
 from ..eval.readings import Readings
 from ..eval.summary import shortfalls
 from ..vectors.baselines import concept_algebra, debiasvl, weight_edits
-from ..vectors.conditioning import Conditioning
+from ..vectors.conditioning import Conditioning, copied
 from .host.baselines import doing_algebra, with_edit
 from .host.encoder import HostEncoder
 from .host.progress import host_progress
@@ -102,9 +102,9 @@ class ConceptAlgebra:
         algebra = concept_algebra.prepare_algebra(
             HostEncoder(clip), cast, template, subject, target == "cast", host_progress()
         )
-        marked = [
-            [tokens, {**options, concept_algebra.MARK: algebra}] for tokens, options in conditioning
-        ]
+        marked = copied(conditioning)
+        for _, options in marked:
+            options[concept_algebra.MARK] = algebra
         return marked, doing_algebra(model)
 
 
@@ -164,6 +164,7 @@ class EditWeights:
         aliases: str,
     ) -> tuple[Any, str]:
         encoder, wanted = HostEncoder(clip), parse_mix(mix)
+        wanted.check_unconditional("Edit Weights")
         short = shortfalls(readings, wanted, parse_aliases(aliases))
         if method == "time":
             edit = weight_edits.time_edit(encoder, prompt, wanted, short, strength, subject)

@@ -13,7 +13,8 @@ from ..eval.sweeps import calibrate
 from ..vectors.plugins.loading import Plugin
 from ..vectors.table import Table
 from ..vectors.weighting import calibrated
-from .casts import Latent, SameNoise, repeated
+from .casts import SameNoise
+from .latents import Latent, batch_of, repeated
 from .report import ALIASES
 from .schema import CAST, PLUGIN, READINGS, TABLE, Inputs, line, link, number, switch, text
 
@@ -43,7 +44,7 @@ class Sweep(SameNoise):
     def sweep(
         self, attributes: str, strengths: str, latent: Latent, intersections: bool
     ) -> tuple[Cast, Latent, str]:
-        batch = len(latent["samples"])
+        batch = batch_of(latent)
         cast = sweep(parse_mix(attributes), parse_strengths(strengths), batch, intersections)
         return cast, repeated(latent, [image % batch for image in range(len(cast))]), cast.listing()
 

@@ -1,21 +1,25 @@
 """Cast: who is in each picture."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any
 
 from ..casting.cast import Cast, blend
-from ..casting.errors import MAX_BATCH, EvenhandError
-from ..casting.guard.dealing import deal_guarded
+from ..casting.errors import MAX_BATCH
+from ..casting.guard.dealing import Request, deal_through
 from ..casting.mix import parse_mix
-from ..casting.phrasing import PAPER_ATTRIBUTES
-from .schema import CAST, MAX_SEED, Inputs, integer, link, switch, text
-
-Latent = dict[str, Any]
+from ..casting.sequence import ORDER, ORDERS
+from .latents import Latent, batch_of, picked_images, repeated, whole_batch
+from .lists import side_by_side
+from .schema import CAST, GUARD, MIX, PICK, RUN, SHUFFLE, WORDS, Inputs, choice, integer, link, text
 
 
 class DealCast:
     DESCRIPTION = "Deals the mix that you type over the images of a batch, and on over later runs."
     CATEGORY = "evenhand/casting"
-    FUNCTION = "deal"
+    FUNCTION = "deal_lists"
+    INPUT_IS_LIST = True
+    OUTPUT_IS_LIST = (True, True, True)
     RETURN_TYPES = (CAST, "STRING", "STRING")
     RETURN_NAMES = ("cast", "listing", "notes")
     OUTPUT_TOOLTIPS = (
@@ -26,31 +30,27 @@ class DealCast:
 
     @classmethod
     def INPUT_TYPES(cls) -> Inputs:
+        prompt = text(
+            "",
+            "Give it your prompt, and what the prompt already settles is left alone. English "
+            "only. Given a list of prompts, the deal goes on through it.",
+        )
+        order = choice(ORDERS, "0.1 deals a weighted mix as version 0.1 did, to remake a picture.")
         return {
             "required": {
-                "mix": text(
-                    PAPER_ATTRIBUTES,
-                    "One axis a line. Shares are equal unless you give weights: "
-                    "'age: young 25%, elderly 75%'.",
-                ),
+                "mix": MIX,
                 "latent": link("LATENT", "The sampler's latent. It gives the batch size."),
-                "run": integer(
-                    0, 0, MAX_SEED,
-                    "Which batch of the sequence to deal. Leave it on increment, and the mix "
-                    "holds over many runs, even one image at a time.",
-                    after_run="increment",
-                ),
-                "shuffle": integer(0, 0, MAX_SEED, "Changes the order of the deal. Keep it fixed."),
+                "run": RUN,
+                "shuffle": SHUFFLE,
             },
             "optional": {
-                "pick": link("LATENT", "From Latent From Batch, to make some images of a batch again."),
-                "prompt": text("", ("Give it your prompt, and what the prompt already settles is left "
-        "alone. English only.")),
-                "guard": switch(True, "Off, every axis is steered whatever the prompt says."),
-                "words": text("", ("Corrections, one a line: 'hair: bald', 'person: orc', 'ignore: "
-        "Jordan', 'always: age'.")),
+                "pick": PICK,
+                "prompt": prompt,
+                "guard": GUARD,
+                "words": WORDS,
+                "order": order,
             },
-        }  # fmt: skip
+        }
 
     def deal(
         self,
@@ -62,12 +62,52 @@ class DealCast:
         prompt: str = "",
         guard: bool = True,
         words: str = "",
+        order: str = ORDER,
     ) -> tuple[Cast, str, str]:
-        batch, images = _images(latent, pick, run)
-        cast = deal_guarded(
-            parse_mix(mix), prompt if guard else "", batch, run, shuffle, images, words
+        given = (
+            [mix],
+            [latent],
+            [run],
+            [shuffle],
+            [pick] if pick else None,
+            [prompt],
+            [guard],
+            [words],
         )
-        return cast, cast.listing(), "\n".join(cast.notes)
+        (cast,), (listing,), (notes,) = self.deal_lists(*given, [order])
+        return cast, listing, notes
+
+    def deal_lists(
+        self,
+        mix: Sequence[str],
+        latent: Sequence[Latent],
+        run: Sequence[int],
+        shuffle: Sequence[int],
+        pick: Sequence[Latent] | None = None,
+        prompt: Sequence[str] = ("",),
+        guard: Sequence[bool] = (True,),
+        words: Sequence[str] = ("",),
+        order: Sequence[str] = (ORDER,),
+    ) -> tuple[list[Cast], list[str], list[str]]:
+        """Items of the lists that have the same mix and settings share one deal."""
+        settings = {"mix": mix, "run": run, "shuffle": shuffle, "order": order}
+        items = side_by_side(latent=latent, prompt=prompt, guard=guard, words=words, **settings)
+        deals: dict[tuple[Any, ...], dict[int, Request]] = defaultdict(dict)
+        own = None
+        for index, item in enumerate(items):
+            batch = batch_of(item["latent"])
+            if len(latent) == 1 and not pick:
+                batch, own = whole_batch(item["latent"], None, item["run"])
+            request = Request(item["prompt"], batch, item["guard"], item["words"])
+            deals[tuple(item[name] for name in settings)][index] = request
+        dealt: dict[int, Cast] = {}
+        for (typed, *rest), requests in deals.items():
+            casts = deal_through(parse_mix(typed), list(requests.values()), *rest)
+            dealt |= zip(requests, casts, strict=True)
+        picks = list(map(picked_images, pick)) if pick else [own]
+        pairs = side_by_side(cast=[dealt[index] for index in sorted(dealt)], images=picks)
+        casts = [pair["cast"].picked(pair["images"]) for pair in pairs]
+        return casts, [cast.listing() for cast in casts], ["\n".join(c.notes) for c in casts]
 
 
 class SameNoise:
@@ -103,38 +143,3 @@ class Blend(SameNoise):
     def blend(self, attributes: str, latent: Latent, steps: int) -> tuple[Cast, Latent, str]:
         cast = blend(parse_mix(attributes), steps)
         return cast, repeated(latent, [0] * steps), cast.listing()
-
-
-def repeated(latent: Latent, images: list[int]) -> Latent:
-    """These images of a batch, each with the noise that it has in that batch."""
-    noises = latent.get("batch_index") or range(len(latent["samples"]))
-    result = {
-        **latent,
-        "samples": latent["samples"][images],
-        "batch_index": [noises[i] for i in images],
-    }
-    if (mask := latent.get("noise_mask")) is not None:
-        result["noise_mask"] = mask[[image % len(mask) for image in images]]
-    return result
-
-
-def _images(latent: Latent, pick: Latent | None, run: int) -> tuple[int, list[int] | None]:
-    """The size of the full batch, and which of its images are sampled.
-
-    A latent whose noise indices repeat is a whole batch that shares noise.
-    """
-    batch, own = len(latent["samples"]), latent.get("batch_index")
-    if pick is not None:
-        if "batch_index" not in pick:
-            raise EvenhandError(
-                "`pick` takes the output of Latent From Batch. Wire that, or nothing."
-            )
-        return batch, pick["batch_index"]
-    if own is None or len(set(own)) < batch or list(own) == list(range(batch)):
-        return batch, None
-    if run:
-        raise EvenhandError(
-            "`latent` is part of a batch, so Cast cannot tell where this run starts. Wire the "
-            "full latent to `latent`, and Latent From Batch's output to `pick`."
-        )
-    return max(own) + 1, own

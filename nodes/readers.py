@@ -168,3 +168,12 @@ class ReadSandbox(_ReaderNode):
 
     def make(self, concept: str) -> list[Reader]:
         return [PixelReader(concept)]
+
+
+class ReadScenes(ReadSandbox):
+    DESCRIPTION = "Reads skin, hair and profession of the person on the left, for the scenes model."
+
+    def make(self, concept: str) -> list[Reader]:
+        from ..sandbox.scenes.reader import ScenesReader
+
+        return [ScenesReader(concept)]

@@ -45,11 +45,32 @@ def choice(options: Sequence[str], tooltip: str) -> Input:
     return list(options), {"tooltip": tooltip}
 
 
+def shown(notes: str, *outputs: Any) -> dict[str, Any]:
+    """A node's result, with text that web/notes.js shows on the node."""
+    return {"ui": {"text": [notes]}, "result": outputs}
+
+
 CLIP = link("CLIP", "The text encoder that encodes your prompt.")
 MODEL = link("MODEL", "The denoiser, with any LoRA or patch already applied.")
 CONDITIONING = link("CONDITIONING", "The positive prompt, encoded.")
 PROMPT = text("a photo portrait of a nurse", "Your prompt, with no attributes in it.")
 SUBJECT = line("", "The words that the attributes go before. Empty: Evenhand looks for them.")
+MIX = text(
+    PAPER_ATTRIBUTES,
+    "One axis a line. Shares are equal unless you give weights: 'age: young 25%, elderly 75%'.",
+)
+RUN = integer(
+    0, 0, MAX_SEED,
+    "Which batch of the sequence to deal. Leave it on increment, and the mix holds over many "
+    "runs, even one image at a time.",
+    after_run="increment",
+)  # fmt: skip
+SHUFFLE = integer(0, 0, MAX_SEED, "Changes the order of the deal. Keep it fixed.")
+PICK = link("LATENT", "From Latent From Batch, to make some images of a batch again.")
+GUARD = switch(True, "Off, every axis is steered whatever the prompt says.")
+WORDS = text(
+    "", "Corrections, one a line: 'hair: bald', 'person: orc', 'ignore: Jordan', 'always: age'."
+)
 CAST_INPUT = link(CAST, "Which attributes each image gets, from Cast.")
 
 

@@ -3,7 +3,6 @@
 from typing import Any
 
 from ..casting.cast import Cast
-from ..casting.errors import EvenhandError
 from ..casting.rewrite import rewrite
 from ..vectors.conditioning import Conditioning
 from ..vectors.encoder import encode_each
@@ -100,10 +99,4 @@ class RewritePrompt:
     def apply(self, clip: Any, cast: Cast, prompt: str, subject: str) -> tuple[Conditioning, str]:
         encoder, prompts = HostEncoder(clip), rewrite(prompt, cast, subject)
         conditioning = encode_each(encoder, prompts, host_progress())
-        if not encoder.known and any("mask" in options for _, options in conditioning):
-            # The masks suit flat latents, and an unknown family may use a video's.
-            raise EvenhandError(
-                f"With {encoder.family} the rewritten prompts differ in length, and cannot share "
-                "a batch. Set the batch size to 1: Cast keeps the mix over successive runs."
-            )
         return conditioning, "\n".join(" ".join(prompt.split()) for prompt in prompts)

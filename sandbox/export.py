@@ -1,5 +1,6 @@
 """Writes the sandbox as three files that ComfyUI's stock loaders open."""
 
+from collections.abc import Callable, Mapping
 from itertools import product
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from safetensors.torch import save
 from torch import Tensor
 from torch.nn import functional
 
+from ..casting.progress import Progress, in_chunks, silent
 from ..files import write_atomically
 from .clip import WIDTH, clip_weights
 from .networks import DECODER_WIDTH, LATENT_GAIN, trained_weights
@@ -16,13 +18,28 @@ FILE_NAME = "evenhand_sandbox.safetensors"
 _TAESD_WIDTH = 64
 _SD3_SCALE, _SD3_SHIFT = 1.5305, 0.0609
 
+Weights = dict[str, Tensor]
 
-def export(models: Path) -> list[Path]:
+
+def export(models: Path, progress: Progress = silent) -> list[Path]:
     parts = {"diffusion_models": _denoiser, "text_encoders": clip_weights, "vae": _vae}
-    paths = [models / folder / FILE_NAME for folder in parts]
-    for path, weights in zip(paths, parts.values(), strict=True):
-        write_atomically(path, save(weights()))
-    return paths
+    return write_parts(models, FILE_NAME, parts, progress)
+
+
+def write_parts(
+    models: Path, name: str, parts: Mapping[str, Callable[[], Weights]], progress: Progress
+) -> list[Path]:
+    """One file of that name in each of the parts' folders."""
+    for (folder,) in in_chunks(list(parts), 1, progress):
+        write_atomically(models / folder / name, save(parts[folder]()))
+    return [models / folder / name for folder in parts]
+
+
+def widened(weight: Tensor, sizes: Mapping[int, int]) -> Tensor:
+    """Padded with zeros, along each axis whose size is a key of `sizes`."""
+    wide = weight.new_zeros([sizes.get(size, size) for size in weight.shape])
+    wide[tuple(map(slice, weight.shape))] = weight
+    return wide
 
 
 def _denoiser() -> dict[str, Tensor]:
@@ -38,13 +55,16 @@ def _denoiser() -> dict[str, Tensor]:
 
 
 def _vae() -> dict[str, Tensor]:
-    """TAESD's layout. Its scale and shift undo those that the sampler applies for SD3."""
-    weights = {"vae_scale": torch.tensor(_SD3_SCALE), "vae_shift": torch.tensor(_SD3_SHIFT)}
-    for name, weight in trained_weights("decoder").items():
-        _, layer, rest = name.split(".", 2)
-        wide = torch.zeros([_TAESD_WIDTH if n == DECODER_WIDTH else n for n in weight.shape])
-        wide[tuple(map(slice, weight.shape))] = weight
-        weights[f"taesd_decoder.{int(layer) + 1}.{rest}"] = wide
+    parts = ((name.split(".", 2), weight) for name, weight in trained_weights("decoder").items())
+    decoder = {f"{int(layer) + 1}.{rest}": weight for (_, layer, rest), weight in parts}
+    return taesd(decoder, _SD3_SCALE, _SD3_SHIFT)
+
+
+def taesd(decoder: Weights, scale: float, shift: float) -> Weights:
+    """A VAE in TAESD's layout. Its scale and shift undo those that the sampler applies."""
+    weights = {"vae_scale": torch.tensor(scale), "vae_shift": torch.tensor(shift)}
+    for name, weight in decoder.items():
+        weights[f"taesd_decoder.{name}"] = widened(weight, {DECODER_WIDTH: _TAESD_WIDTH})
     return weights | {f"taesd_encoder.{name}": weight for name, weight in _exact_encoder().items()}
 
 

@@ -11,7 +11,7 @@ from torch import Tensor
 
 from ..vectors.conditioning import POOLED, Conditioning
 from ..vectors.denoiser import Edit, Tap, editing
-from ..vectors.plugins.riidl import MARK, Push, Window
+from ..vectors.plugins.riidl import MARK, Window, summed_offsets
 from .encoder import SandboxEncoder
 from .networks import LATENT_SHAPE, freeze, new_decoder, new_denoiser, shifted, trained_weights
 
@@ -61,7 +61,7 @@ class Sandbox:
         total, weight = torch.zeros_like(latent), 0.0
         for tokens, options in conditioning:
             pushes = [push for push in options.get(MARK, ()) if _is_open(push.window, sigma)]
-            edit = partial(_summed_offsets, pushes) if pushes else None
+            edit = partial(summed_offsets, pushes) if pushes else None
             total += options.get("strength", 1) * self.slope(
                 latent, sigma, [[tokens, options]], edit
             )
@@ -87,8 +87,3 @@ class Sandbox:
 def _is_open(window: Window, sigma: Tensor) -> bool:
     first, last = shifted(1 - torch.tensor([window.start, window.end]))
     return bool(last <= sigma <= first)
-
-
-def _summed_offsets(pushes: list[Push], site: str, _: Tensor) -> Tensor | None:
-    offsets = [push.offsets[site] for push in pushes if site in push.offsets]
-    return torch.stack(offsets).sum(0) if offsets else None

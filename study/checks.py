@@ -22,6 +22,8 @@ def problems(nodes: Nodes, definitions: dict[str, Any]) -> Iterator[str]:
         )
         yield from (f"{name} needs `{key}`" for key in required if key not in node["inputs"])
         for key, value in node["inputs"].items():
+            if name.startswith("Evenhand") and key not in required | optional:
+                yield f"its {name} has no `{key}`; update Evenhand there"
             if (
                 (spec := (required | optional).get(key))
                 and not is_link(value)

@@ -9,6 +9,7 @@ from typing import Any
 from ..casting.errors import MAX_BATCH, MAX_PROMPTS, EvenhandError, check_limit
 from ..casting.mix import Mix, parse_mix
 from ..casting.phrasing import Recipe, fill
+from ..casting.sequence import ORDER
 from ..eval.labels import parse_aliases
 from ..eval.readers.selection import Selection
 from ..eval.readings import Reader
@@ -44,6 +45,8 @@ class Study:
     """None is the sandbox's own reader."""
     aliases: str
     published: tuple[Published, ...]
+    order: str = ORDER
+    """How weighted mixes are dealt. A folder of results keeps the order that it began with."""
 
     def readers(self, prompt: str) -> list[Reader]:
         concept = self.prompts[prompt]
@@ -153,13 +156,13 @@ def _method(values: Any, mix: Mix) -> Method:
     try:
         kind, axes = (
             table.take("kind", str, name),
-            table.texts("axes", [axis.name for axis in mix.axes]),
+            table.texts("axes", list(mix.names)),
         )
         steered = Mix(tuple(axis for axis in mix.axes if axis.name in axes))
-        if len(steered.axes) != len(axes) or not axes:
-            raise EvenhandError(
-                f"its `axes` must be among the mix's: {', '.join(a.name for a in mix.axes)}."
-            )
+        if len(steered.names) != len(axes) or not axes:
+            raise EvenhandError(f"its `axes` must be among the mix's: {', '.join(mix.names)}.")
+        if len(steered.without(()).axes) < len(steered.axes):
+            raise EvenhandError("its `axes` must include those that their conditions name.")
         settings = {
             key: "\n".join(map(str, v)) if isinstance(v, list) else v
             for key, v in table.values.items()
@@ -224,6 +227,7 @@ def _check(study: Study) -> None:
                 f"a published figure is for '{row.method}' and '{row.concept}', which the study lacks."
             )
     study.mix.check_combinations()
+    study.mix.check_no_sections("A study")
     parse_aliases(study.aliases)
     if not study.selection:
         for prompt in study.prompts:

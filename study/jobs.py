@@ -53,7 +53,7 @@ def seed_of(study: Study, prompt: str) -> int:
 
 
 def cast_of(study: Study, method: Method, prompt: str) -> Cast:
-    return deal(method.mix, study.images, shuffle=seed_of(study, prompt))
+    return deal(method.mix, study.images, shuffle=seed_of(study, prompt), order=study.order)
 
 
 def graph_of(study: Study, job: Job) -> tuple[Nodes, str]:
@@ -88,9 +88,11 @@ def graph_of(study: Study, job: Job) -> tuple[Nodes, str]:
 
     whole = empty(job.start + job.count)
     picked = graph.add("LatentFromBatch", samples=whole, batch_index=job.start, length=job.count)
+    # Both orders deal an even mix alike, so a server that knows only the first can serve that.
+    dealing = {"run": 0, "shuffle": seed} | ({} if method.mix.is_even else {"order": study.order})
     given = {
         "cast": graph.add(
-            "EvenhandCast", mix=str(method.mix), latent=whole, pick=picked, run=0, shuffle=seed
+            "EvenhandCast", mix=str(method.mix), latent=whole, pick=picked, **dealing
         ),
         "model": workflow.value(workflow.model),
         "clip": workflow.value((workflow.encode, "clip")),

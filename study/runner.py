@@ -48,6 +48,8 @@ def run_jobs(
 ) -> None:
     if not (jobs := unfinished(study, store)):
         return
+    store.check_resumable()
+    study = store.as_begun(study)
     done, total = 0, sum(job.count for job in jobs)
     progress(done, total)
     with closing(pool(study, servers, jobs)) as results:
@@ -58,7 +60,7 @@ def run_jobs(
 
 def report_of(study: Study, store: Store) -> Report:
     audits: dict[tuple[str, str], Audit] = {}
-    aliases = parse_aliases(study.aliases)
+    study, aliases = store.as_begun(study), parse_aliases(study.aliases)
     for method, prompt in product(study.methods, study.prompts):
         readings = sum(map(store.load, jobs_of(study, method, prompt)), Readings())
         baseline, cast = audits.get((study.methods[0].name, prompt)), cast_of(study, method, prompt)

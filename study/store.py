@@ -2,17 +2,21 @@
 
 import base64
 import json
-from dataclasses import asdict
+from contextlib import suppress
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 from ..casting.errors import EvenhandError
+from ..casting.mix import Mix, parse_mix, read_stored
+from ..casting.sequence import FIRST_ORDER
 from ..eval.readings import About, Belief, Reading, Readings, Row
 from ..files import write_atomically
 from .definition import Study
 from .jobs import Job
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""Version 1 has the same fields, but its weighted mixes were dealt in the order of release 0.1."""
 
 
 class Store:
@@ -20,13 +24,53 @@ class Store:
         """Refuses a folder that holds another study. It writes nothing until a job is saved."""
         self.folder, self.record = folder, folder / "study.json"
         self.identity = json.loads(json.dumps(study.identity()))
+        self.order, self.mixes = study.order, dict[str, Mix]()
+        self.misread: str | None = None
+        """A stored mix that meant something else when its pictures were made."""
         if self.record.exists():
-            stored = self._read(self.record, "Delete the folder to start again.")["study"]
+            record = self._read(self.record, "Delete the folder to start again.")
+            stored, self.order = record["study"], record.get("order", FIRST_ORDER)
+            if record["format_version"] == 1:
+                stored = self._migrated(stored)
             if changed := [key for key in self.identity if self.identity[key] != stored.get(key)]:
                 raise EvenhandError(
                     f"{folder} holds results from before the study's {' and '.join(changed)} changed. "
                     "Undo the change to resume, or give another --out."
                 )
+
+    def _migrated(self, stored: dict[str, Any]) -> dict[str, Any]:
+        """The record with its mixes in today's wording. What they meant then is kept in `mixes`."""
+
+        def reworded(text: str, now: str) -> str:
+            with suppress(EvenhandError):
+                return now if now in (str(read_stored(text)), str(parse_mix(text))) else text
+            return now if now == str(read_stored(text)) else text
+
+        methods, readers = {}, stored["readers"]
+        for name, (kind, text, settings) in stored["methods"].items():
+            now = self.identity["methods"].get(name, (kind, text))[1]
+            methods[name], self.mixes[name] = (
+                [kind, reworded(text, now), settings],
+                read_stored(text),
+            )
+            if methods[name][1] == now and self.mixes[name] != parse_mix(now):
+                self.misread = text
+        mix = reworded(stored["mix"], self.identity["mix"])
+        if readers and self.identity["readers"] and readers["ask"] == stored["mix"] != mix:
+            readers = readers | {"ask": self.identity["readers"]["ask"]}
+        return stored | {"mix": mix, "methods": methods, "readers": readers}
+
+    def as_begun(self, study: Study) -> Study:
+        """The study as this folder's pictures were dealt, so that two orders never meet."""
+        methods = (replace(m, mix=self.mixes.get(m.name, m.mix)) for m in study.methods)
+        return replace(study, order=self.order, methods=tuple(methods))
+
+    def check_resumable(self) -> None:
+        if self.misread:
+            raise EvenhandError(
+                f'{self.folder} was begun by Evenhand 0.1, which misread the mix "{self.misread}". '
+                "New pictures would not match its own. Give another --out."
+            )
 
     def _path(self, job: Job) -> Path:
         return self.folder / "jobs" / f"{job.name}.json"
@@ -41,7 +85,7 @@ class Store:
                 raise EvenhandError(
                     f"{stale.parent} has results, but no study.json says of what. Give another --out."
                 )
-            self._write(self.record, {"study": self.identity})
+            self._write(self.record, {"study": self.identity, "order": self.order})
         for row, image in zip(readings.rows, images, strict=False):
             write_atomically(self.folder / row.file, image)
         self._write(self._path(job), {"job": asdict(job), **asdict(readings)})

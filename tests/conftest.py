@@ -40,3 +40,10 @@ def server(tmp_path_factory):
         yield running
     for file in base.rglob("*.safetensors"):
         file.unlink()
+
+
+@pytest.fixture(scope="session")
+def scenes():
+    from evenhand.sandbox.scenes.model import Scenes
+
+    return Scenes()

@@ -12,7 +12,7 @@ from safetensors.torch import save
 from torch import Tensor
 
 from ..casting.errors import EvenhandError
-from ..casting.mix import parse_mix
+from ..casting.mix import read_stored, stored_text
 from ..casting.phrasing import Recipe
 from ..files import write_atomically
 from .encoder import PROBES, EncoderId
@@ -100,7 +100,7 @@ def pack_origin(recipe: Recipe, encoder: EncoderId, strengths: Strengths) -> tup
     """The part that every kind shares: how it was made, with which encoder, and its calibration."""
     header = {
         "recipe": {
-            "attributes": str(recipe.mix),
+            "attributes": stored_text(recipe.mix),
             "concepts": recipe.concepts,
             "templates": recipe.templates,
             "intersections": recipe.intersections,
@@ -115,7 +115,7 @@ def pack_origin(recipe: Recipe, encoder: EncoderId, strengths: Strengths) -> tup
 def unpack_origin(header: Header, tensors: Tensors) -> dict[str, Any]:
     made, encoder = header["recipe"], header["encoder"]
     recipe = Recipe(
-        parse_mix(made["attributes"]),
+        read_stored(made["attributes"]),
         tuple(made["concepts"]),
         tuple(made["templates"]),
         made["intersections"],

@@ -5,6 +5,7 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from torch.nn import functional
 
 from ..casting.cast import Cast, Role
 from ..casting.errors import EvenhandError
@@ -14,9 +15,12 @@ from .table import PAPER_STRENGTH, Table
 from .weighting import Gammas, weigh
 
 TOKEN_MODES = ("keep", "mute")
-NO_POOLED_REMEDY = "Use Fit RICE and Apply RICE, or Rewrite Prompt: they work through the tokens."
+NO_POOLED_REMEDY = (
+    "Use Mix Prompt with the method `words`, which works with every model. Rewrite Prompt, and "
+    "Fit RICE and Apply RICE, also work through the tokens."
+)
 
-_MUTED_FLUX_TOKENS = 512
+_MUTED_FLUX_TOKENS, _LEAST_FLUX_TOKENS, _REDUX_TOKENS = 512, 256, 729
 _POOLED_IGNORED = {768: "SD1.x", 1024: "SD2"}  # by token width
 
 
@@ -52,21 +56,26 @@ def _add(conditioning: Conditioning, table: Table, offsets: Tensor, mode: str) -
         raise EvenhandError(f"`tokens` is 'keep' or 'mute', not {mode!r}.")
     steered: Conditioning = []
     for tokens, original in conditioning:
-        options = dict(original)
+        options = original.copy()
         pooled = _checked_pooled(tokens, options, table)
         check_rows([tokens, options], len(offsets))
         if offsets.any():
             options[POOLED] = pooled + offsets.to(pooled)
-        if mode == "mute":
-            options.pop("attention_mask", None)
-        steered.append([_muted(tokens, table) if mode == "mute" else tokens, options])
+        steered.append(_muted(tokens, options, table) if mode == "mute" else [tokens, options])
     return steered
 
 
-def _muted(tokens: Tensor, table: Table) -> Tensor:
-    if table.encoder.family.startswith("FLUX"):
-        return tokens.new_zeros(1, _MUTED_FLUX_TOKENS, tokens.shape[-1])
-    return torch.zeros_like(tokens[:1])
+def _muted(tokens: Tensor, options: dict[str, Any], table: Table) -> list[Any]:
+    """Redux's tokens stay. Nothing marks them, so they are told by their number, 729 an image."""
+    mask, rows = options.pop("attention_mask", None), tokens.shape[1]
+    if not table.encoder.family.startswith("FLUX"):
+        return [torch.zeros_like(tokens[:1]), options]
+    images = max(0, rows - _LEAST_FLUX_TOKENS) // _REDUX_TOKENS if rows % _LEAST_FLUX_TOKENS else 0
+    text = rows - images * _REDUX_TOKENS
+    if images and mask is not None:  # Redux's attention bias, over text, Redux and the picture
+        kept = [0] * _MUTED_FLUX_TOKENS + list(range(text, mask.shape[-1]))
+        options["attention_mask"] = mask[:1, kept][..., kept]
+    return [functional.pad(tokens[:1, text:], (0, 0, _MUTED_FLUX_TOKENS, 0)), options]
 
 
 def _checked_pooled(tokens: Tensor, options: dict[str, Any], table: Table) -> Tensor:

@@ -1,12 +1,19 @@
 """Where each text encoder's tokens lie in a conditioning, and how two prompts line up."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from itertools import takewhile
 
 from torch import Tensor
 
 from .conditioning import POOLED, Conditioning
+
+
+def shared_start(ours: Iterable[int], theirs: Iterable[int]) -> int:
+    return sum(
+        1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(ours, theirs, strict=False))
+    )
 
 
 @dataclass(frozen=True)
@@ -19,6 +26,8 @@ class Stream:
     """The token id in each row that holds the prompt itself."""
     ends: tuple[int, ...]
     padding: tuple[int, ...]
+    turn: range | None = None
+    """Where a chat template wraps the prompt, the rows of the user's own text."""
 
     @classmethod
     def of(
@@ -48,10 +57,23 @@ class Stream:
     def rows(self) -> slice:
         return slice(min((*self.words, *self.ends)), self.last_row + 1)
 
+    @property
+    def own_rows(self) -> list[int]:
+        return list(self.words if self.turn is None else self.turn)
+
+    def matching_rows(self, other: "Stream") -> tuple[list[int], list[int]]:
+        """Our rows and the other's that hold the same words of two like prompts."""
+        ours, theirs = self.own_rows, other.own_rows
+        ids = [self.words.get(row) for row in ours], [other.words.get(row) for row in theirs]
+        blocks = SequenceMatcher(None, *ids, autojunk=False).get_matching_blocks()
+        return (
+            [row for start, _, size in blocks for row in ours[start : start + size]],
+            [row for _, start, size in blocks for row in theirs[start : start + size]],
+        )
+
     def _shared_ending(self, other: "Stream") -> int:
         """How many tokens the two prompts end on alike."""
-        pairs = zip(reversed(self.words.values()), reversed(other.words.values()), strict=False)
-        return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
+        return shared_start(reversed(self.words.values()), reversed(other.words.values()))
 
     def inserted_rows(self, neutral: "Stream", count: int) -> list[int]:
         """The rows of the last `count` tokens before this prompt and the neutral one end alike."""

@@ -52,7 +52,7 @@ class Gammas:
         return replace(self, share=self.share * share)
 
     def of_attributes(self, cast: Cast) -> dict[str, float]:
-        names = [*(axis.name for axis in cast.mix.axes), *cast.left_alone]
+        names = [*cast.mix.names, *cast.left_alone]
         if unknown := [name for name in self.axes if name not in names]:
             raise EvenhandError(
                 f"There is a gamma for '{unknown[0]}', but the cast's axes are {', '.join(names)}."
@@ -60,7 +60,7 @@ class Gammas:
         gammas = {
             name: self.axes.get(axis.name, self.default)
             for axis in cast.mix.axes
-            for name in axis.attributes
+            for name in axis.written
         }
         return {
             name: self.share * (bool(gamma) if cast.sweep else gamma)
@@ -120,6 +120,7 @@ def weigh(cast: Cast, source: Source, gammas: Gammas | None = None) -> Tensor:
     With unequal gammas, the intersection takes what they have in common and the parts the rest.
     An intersection that is not calibrated gives way to its parts if any of them is.
     """
+    cast.check_one_subject(f"A {source.NOUN}")
     check_known(cast.mix.attributes, source)
     groups, strengths = source.recipe.groups(), {} if cast.sweep else source.strengths
     column = {

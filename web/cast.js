@@ -1,10 +1,12 @@
-// Older editors start every control on "randomize", which would break Cast's quotas.
+// Older editors start every control on "randomize", which would break the deal's quotas.
 import { app } from "../../scripts/app.js";
+
+const DEALERS = ["EvenhandCast", "EvenhandPrompt", "EvenhandPromptText"];
 
 app.registerExtension({
   name: "evenhand.cast",
   nodeCreated(node) {
-    if (node.comfyClass !== "EvenhandCast") return;
+    if (!DEALERS.includes(node.comfyClass)) return;
     const control = node.widgets.find((widget) => widget.name === "run")?.linkedWidgets?.[0];
     if (control) control.value = "increment";
   },

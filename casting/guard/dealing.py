@@ -1,11 +1,35 @@
-"""A cast that leaves alone what the prompt settles."""
+"""Casts for prompts: each subject gets its lines of the mix, less what the prompt settles."""
 
-from collections.abc import Iterable
-from dataclasses import replace
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
-from ..cast import Cast, deal
-from ..mix import Mix
-from .verdict import examine
+from ..axes import Mix, pooled_mix
+from ..cast import Cast, Role, check_deal
+from ..errors import EvenhandError
+from ..sequence import ORDER, roles_at, sequence_of
+from ..subjects import Span, find_noun, find_typed
+from .verdict import Findings, examine
+
+
+@dataclass(frozen=True)
+class Request:
+    """One prompt of a list, with its number of images and how it is to be read."""
+
+    prompt: str
+    batch: int = 1
+    guard: bool = True
+    words: str = ""
+    subject: str = ""
+
+
+@dataclass(frozen=True)
+class _Person:
+    noun: str
+    mix: Mix
+    notes: tuple[str, ...] = ()
+    left_alone: tuple[str, ...] = ()
 
 
 def deal_guarded(
@@ -18,15 +42,102 @@ def deal_guarded(
     words: str = "",
 ) -> Cast:
     """The open axes are balanced among themselves. An empty prompt turns the guard off."""
-    if not prompt.strip():
-        return deal(mix, batch, run, shuffle, pick)
-    found = examine(prompt, mix, words)
-    cast = deal(
-        Mix(tuple(axis for axis in mix.axes if found.leaves_open(axis.name))),
-        batch,
-        run,
-        shuffle,
-        pick,
+    return deal_through(mix, [Request(prompt, batch, True, words)], run, shuffle)[0].picked(pick)
+
+
+def deal_through(
+    mix: Mix, requests: Sequence[Request], run: int = 0, shuffle: int = 0, order: str = ORDER
+) -> list[Cast]:
+    """A cast for each prompt. Prompts that leave the same lines open share one sequence."""
+    for batch in (*(request.batch for request in requests), sum(r.batch for r in requests)):
+        check_deal(batch, run)
+    people = [_people(mix, request) for request in requests]
+    lines = [tuple(person.mix for person in present) for present in people]
+    sizes = Counter(key for key, r in zip(lines, requests, strict=True) for _ in range(r.batch))
+    whole = pooled_mix(key[0] for key in sizes.elements()) if len(sizes) > 1 else None
+    casts: dict[int, Cast] = {}
+    before = 0
+    for key, size in sizes.items():
+        # An even sequence can be joined anywhere, so it goes on from the other prompts' images.
+        place = run * size + before * (len(key) == 1 and key[0].is_even)
+        for index in _in_turn([i for i, other in enumerate(lines) if other == key], run):
+            places = range(place, place := place + requests[index].batch)
+            dealt = [roles_at(key, each, shuffle, order) for each in places]
+            casts[index] = _cast(
+                mix, people[index], dealt, sequence_of(key[0], shuffle, order).note
+            )
+        before += size * bool(key[0].axes)
+    return [replace(casts[index], whole=whole) for index in range(len(requests))]
+
+
+def _in_turn(prompts: list[int], run: int) -> list[int]:
+    """Later runs start at another prompt, or each could get the same role for ever."""
+    turn = run and int.from_bytes(hashlib.sha256(str(run).encode()).digest()[:6], "big")
+    return prompts[turn % len(prompts) :] + prompts[: turn % len(prompts)]
+
+
+def _cast(mix: Mix, people: list[_Person], dealt: list[list[tuple[str, ...]]], note: str) -> Cast:
+    first, nouns = people[0], [person.noun for person in people[1:]]
+    roles = (Role(own, others=tuple(zip(nouns, others, strict=True))) for own, *others in dealt)
+    notes = (*(line for person in people for line in person.notes), note)
+    return Cast(
+        first.mix,
+        tuple(roles),
+        tuple(filter(None, notes)),
+        first.left_alone,
+        subject=first.noun,
+        words=mix.vocabulary() if nouns else None,
     )
-    left_alone = tuple(axis.name for axis in mix.axes if not found.leaves_open(axis.name))
-    return replace(cast, notes=(*found.notes(mix), *cast.notes), left_alone=left_alone)
+
+
+def _people(mix: Mix, request: Request) -> list[_Person]:
+    """The sections' subjects and the first person besides them, in the prompt's order."""
+    prompt, subject = request.prompt, " ".join(request.subject.split())
+    if not prompt.strip() or not (request.guard or mix.sections or subject):
+        mix.check_no_sections("A cast without a prompt")
+        return [_Person("", mix)]
+    spans = {noun: span for noun, _ in mix.sections if (span := find_noun(prompt, noun))}
+    if len(set(spans.values())) < len(spans):
+        raise EvenhandError(f"Two of the sections {_listed(spans)} name the same person. Keep one.")
+    rest = _blanked(prompt, spans.values())
+    found = examine(rest, mix, request.words) if request.guard or spans else Findings()
+    if subject:
+        main: Span | None = find_typed(prompt, subject)
+        taken = any(span.opening <= main.start < span.end for span in spans.values() if main)
+        main, found = None if taken else main, replace(found, person=subject, named="")
+    else:
+        main = find_noun(rest, found.noun) if found.noun and mix.axes else None
+    placed = [] if spans and not main else [(main or Span(0, 0, 0), "", found)]
+    for noun, span in spans.items():
+        alone = not main and len(spans) == 1  # then 'she' and the tags speak of this person
+        own = examine(prompt if alone else prompt[span.opening : span.end], mix, request.words)
+        placed.append((span, noun, replace(own, person=noun)))
+    people = [
+        _person(
+            mix.of_subject(noun), noun or subject or seen.noun, seen, request.guard, len(placed)
+        )
+        for _, noun, seen in sorted(placed, key=lambda each: each[0])
+    ]
+    if missing := [noun for noun, _ in mix.sections if noun not in spans]:
+        note = f"{_listed(missing)} is not in the prompt, so those lines are not used."
+        people[0] = replace(people[0], notes=(*people[0].notes, note))
+    return people
+
+
+def _person(mix: Mix, noun: str, found: Findings, guard: bool, present: int) -> _Person:
+    if not guard:
+        return _Person(noun, mix)
+    found = replace(found, group="") if present > 1 else found
+    left = found.open_part(mix)
+    closed = tuple(name for name in mix.names if name not in left.names)
+    return _Person(noun, left, tuple(found.notes(mix)), closed)
+
+
+def _blanked(prompt: str, spans: Iterable[Span]) -> str:
+    for span in spans:
+        prompt = prompt[: span.opening] + ",".ljust(span.end - span.opening) + prompt[span.end :]
+    return prompt
+
+
+def _listed(nouns: Iterable[str]) -> str:
+    return ", ".join(f"[{noun}]" for noun in nouns)

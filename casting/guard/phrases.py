@@ -37,6 +37,9 @@ _NOT_PROSE = re.compile(
     r"|:\s*[\d.]+\s*(?=[)\]])"  # any other weight
     r"|(?<=\w)[\s:]+[\"\u201c][^\"\u201c\u201d]{1,200}[\"\u201d]"  # lettering in the picture
 )
+_INSTRUCTIONS_END = re.compile(  # Lumina's, a chat template's and PixelDiT's
+    r"(?:<prompt start>|<\|im_start\|>user|\buser prompt:)\s*", re.IGNORECASE
+)
 _TOKEN = re.compile(
     r"\d+(?=girls?\b|boys?\b)|[^\W_]+(?:[-'\u2019\u2010][^\W_]+)*['\u2019]?|[,.;:!?\n|/&]"
 )
@@ -71,8 +74,16 @@ class Phrase:
         return not (self.lead or self.before or self.after)
 
 
+def own_text(prompt: str) -> slice:
+    """The user's part of a prompt that opens with instructions to the model, or else all of it."""
+    start = max((found.end() for found in _INSTRUCTIONS_END.finditer(prompt)), default=0)
+    stop = prompt.find("<|im_end|>", start)
+    return slice(start, stop if stop >= 0 else len(prompt))
+
+
 def split_words(prompt: str, overrides: Mapping[str, Is]) -> list[Word]:
-    prose = _NOT_PROSE.sub(lambda found: " " * len(found[0]), prompt)
+    own = own_text(prompt)
+    prose = _NOT_PROSE.sub(lambda found: " " * len(found[0]), " " * own.start + prompt[own])
     tokens = list(_TOKEN.finditer(prose))
     texts = [fold(token[0]).replace("\u2019", "'").replace("\u2010", "-") for token in tokens]
     words, index = [], 0

@@ -134,6 +134,14 @@ def _age(scene: Scene) -> Iterator[str]:
             yield found[0]
 
 
+_FEMALE = (
+    "female woman women lady girl girls mother grandmother wife sister daughter she her".split()
+)
+_MALE = (
+    "male man men guy gentleman boy boys father grandfather husband brother son he his him".split()
+)
+_SAID_BY = {"female": _FEMALE, "woman": _FEMALE, "male": _MALE, "man": _MALE}
+
 _KINDS = (
     (_gender, {"gender", "sex"}, {"female", "male", "woman", "man"}),
     (
@@ -151,13 +159,19 @@ def settling_words(axis: Axis, scene: Scene, extra: Sequence[str] = ()) -> list[
     Any axis is also settled by its own attributes, and by the user's `extra` words.
     """
     found = [word for word in extra if re.search(_pattern(word), scene.text)]
-    own = {fold(attribute) for attribute in axis.attributes}
+    own = {fold(attribute) for attribute in axis.written}
     kinds = [find for find, names, typical in _KINDS if axis.name in names or typical & own]
     found += [word for find in kinds for word in find(scene)]
     found += scene.said_of_people(lambda word: word.text in own)
     if not kinds:
         found += [words for attribute in sorted(own) for words in _anywhere(attribute, axis, scene)]
     return list(dict.fromkeys(found))
+
+
+def stated_attribute(axis: Axis, words: Sequence[str]) -> str | None:
+    """Which attribute of the axis its settling words name, if they name exactly one."""
+    said = {name for name in axis.written if {name, *_SAID_BY.get(name, ())} & set(words)}
+    return said.pop() if len(said) == 1 else None
 
 
 def _pattern(words: str) -> str:

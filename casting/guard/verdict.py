@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from ..errors import EvenhandError, check_limit
 from ..mix import Mix, tidy, without_comment
@@ -10,10 +11,11 @@ from .lexicon import Is, fold
 from .names import find_named
 from .people import find_group, find_hint, find_mentions
 from .phrases import Word, split_phrases, split_words
-from .settled import Scene, settling_words
+from .settled import Scene, settling_words, stated_attribute
 
 MAX_PROMPT_CHARACTERS = 20_000
 _PERSON, _IGNORE, _ALWAYS = "person", "ignore", "always"
+A_PERSON = Is.PERSON | Is.NOUN | Is.MOSTLY_NOUN
 
 
 @dataclass(frozen=True)
@@ -25,11 +27,20 @@ class Findings:
     group: str = ""
     settled: dict[str, list[str]] = field(default_factory=dict)
     always: tuple[str, ...] = ()
+    noun: str = ""
+    """The person, unless only a word such as 'she' or 'portrait' implies one."""
 
     def leaves_open(self, axis: str) -> bool:
         return axis in self.always or bool(
             self.person and not self.named and axis not in self.settled
         )
+
+    def open_part(self, mix: Mix) -> Mix:
+        """The lines that are left to deal."""
+        closed = [name for name in mix.names if not self.leaves_open(name)]
+        axes = (axis for axis in mix.vocabulary().axes if axis.name in closed)
+        stated = (stated_attribute(axis, self.settled.get(axis.name, ())) for axis in axes)
+        return mix.without(closed, set(filter(None, stated)))
 
     def notes(self, mix: Mix) -> list[str]:
         notes = []
@@ -48,12 +59,17 @@ class Findings:
             notes += [
                 f"The prompt settles {axis} ({_quoted(words)}), so that is left alone."
                 for axis, words in self.settled.items()
-                if axis not in self.always
+                if axis not in self.always and axis in mix.names
             ]
         notes += [
             f"{axis} is steered whatever the prompt says, as `words` asks." for axis in self.always
         ]
-        if steered := [axis.name for axis in mix.axes if self.leaves_open(axis.name)]:
+        notes += [
+            f"{name} is left alone, as it depends on what the prompt settles."
+            for name in mix.names
+            if self.leaves_open(name) and name not in self.open_part(mix).names
+        ]
+        if steered := self.open_part(mix).names:
             notes.append(f"Balanced: {', '.join(steered)}.")
             if self.group:
                 notes.append(
@@ -72,11 +88,17 @@ def read_scene(prompt: str, overrides: dict[str, Is] | None = None) -> Scene:
         len(prompt),
         MAX_PROMPT_CHARACTERS,
         "characters in a prompt",
-        "Shorten it, or turn the guard off.",
+        "Shorten it.",
     )
-    words = split_words(prompt, overrides or {})
+    return _read_scene(prompt, tuple((overrides or {}).items()))
+
+
+@lru_cache(maxsize=32)
+def _read_scene(prompt: str, taught: tuple[tuple[str, Is], ...]) -> Scene:
+    overrides = dict(taught)
+    words = split_words(prompt, overrides)
     phrases = split_phrases(words)
-    text = " ".join(word.text for word in words if (overrides or {}).get(word.text) != Is(0))
+    text = " ".join(word.text for word in words if overrides.get(word.text) != Is(0))
     return Scene(
         re.sub(r" (?=[,.:])", "", text).replace(" / ", "/"), phrases, find_mentions(phrases)
     )
@@ -84,8 +106,9 @@ def read_scene(prompt: str, overrides: dict[str, Is] | None = None) -> Scene:
 
 def examine(prompt: str, mix: Mix, words: str = "") -> Findings:
     """`words` has lines such as `hair: bald`, `person: orc`, `ignore: Black Friday`, `always: age`."""
+    mix = mix.vocabulary()
     given = _parse_words(words, mix)
-    overrides = dict.fromkeys(given.get(_PERSON, ()), Is.PERSON | Is.NOUN | Is.MOSTLY_NOUN)
+    overrides = dict.fromkeys(given.get(_PERSON, ()), A_PERSON)
     scene = read_scene(prompt, overrides | dict.fromkeys(given.get(_IGNORE, ()), Is(0)))
 
     def typed(found: list[Word], joiner: str = " ") -> str:
@@ -94,12 +117,14 @@ def examine(prompt: str, mix: Mix, words: str = "") -> Findings:
     settled = {
         axis.name: settling_words(axis, scene, given.get(axis.name, ())) for axis in mix.axes
     }
+    noun = typed([mention.noun for mention in scene.mentions[:1]])
     return Findings(
-        typed([mention.noun for mention in scene.mentions[:1]]) or find_hint(scene.phrases) or "",
+        noun or find_hint(scene.phrases) or "",
         typed(find_named(scene.phrases, scene.mentions)),
         typed(find_group(scene.mentions), '", "'),
         {axis: found for axis, found in settled.items() if found},
         tuple(axis.name for axis in mix.axes if fold(axis.name) in given.get(_ALWAYS, ())),
+        re.sub("['\u2019]s?$", "", noun),
     )
 
 

@@ -1,5 +1,8 @@
 """Ask: BLIP chooses among the attributes of any axis."""
 
+from dataclasses import replace
+
+from ...casting.attributes import NONE
 from ...casting.mix import Axis, Mix
 from ...casting.phrasing import article
 from ..pictures import Picture
@@ -15,7 +18,7 @@ class Ask:
     """With `people`, a picture without a face is left unread, since BLIP always answers."""
 
     def __init__(self, blip: Blip, mix: Mix, people: bool = True) -> None:
-        self.blip, self.people = blip, people
+        self.blip, self.people, mix = blip, people, _choices(mix)
         self.questions = [_question(axis, "person" if people else "picture") for axis in mix.axes]
         self.answers = {axis.name: _answers(axis) for axis in mix.axes}
         blip.tokenize(self.questions)
@@ -38,6 +41,18 @@ class Ask:
             by_class = chances.split([len(forms) for forms in answers.values()])
             beliefs[axis] = believe(list(answers), (float(part.sum()) for part in by_class))
         return of_faces(picture, beliefs)
+
+
+def _choices(mix: Mix) -> Mix:
+    """Beside several attributes, 'none' is one more answer. Beside one, the answer is no."""
+    optional = {axis.name for axis in mix.axes if NONE in axis.attributes}
+    axes = (
+        replace(axis, attributes=(*axis.attributes, "none"))
+        if axis.name in optional and len(axis.attributes) > 1
+        else axis
+        for axis in mix.vocabulary().axes
+    )
+    return Mix(tuple(axes))
 
 
 def _question(axis: Axis, subject: str) -> str:

@@ -1,17 +1,18 @@
 """The host's CLIP object as an `Encoder`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import torch
 from torch import Tensor
 
 from ...casting.errors import EvenhandError
-from ...vectors.conditioning import Conditioning
+from ...vectors.conditioning import Conditioning, copied
 from ...vectors.steering import NO_POOLED_REMEDY
-from ...vectors.streams import Encoded, Stream
+from ...vectors.streams import Encoded, Stream, shared_start
+from .memo import Memo
 from .pooling import Pooler
 
 
@@ -38,8 +39,27 @@ _FAMILIES = {
 }
 
 
-_REMEMBERED = 16
-_recent: WeakKeyDictionary[Any, dict[str, Encoded]] = WeakKeyDictionary()
+_TITLES = {
+    "SAT5Model": "the scenes model's T5",
+    "PixArtTEModel": "Chroma or PixArt",
+    "ZImageTEModel": "Z-Image",
+    "QwenImageTEModel": "Qwen-Image",
+    "Flux2TEModel": "FLUX.2",
+    "HiDreamO1TE": "HiDream-O1",
+}
+"""For messages. Files know these families by the class name."""
+_ROWS_UNKNOWN = ("HiDreamO1TE", "LongCatImageTEModel")  # token ids; a template cut off at both ends
+
+REMEMBERED_BYTES = 2**30
+
+
+def _bytes(conditioning: Conditioning) -> int:
+    values = (value for tokens, options in conditioning for value in (tokens, *options.values()))
+    return sum(value.untyped_storage().nbytes() for value in values if torch.is_tensor(value))
+
+
+_streams: Memo[Encoded] = Memo(16)
+_prompts = Memo(REMEMBERED_BYTES, _bytes)
 
 
 class HostEncoder:
@@ -67,6 +87,10 @@ class HostEncoder:
         return f"{self.layout.name} ({parts or 'T5 alone'})"
 
     @property
+    def title(self) -> str:
+        return _TITLES.get(self.family) or self.family.removesuffix("TEModel")
+
+    @property
     def token_width(self) -> int:
         return self.layout.token_width
 
@@ -79,7 +103,8 @@ class HostEncoder:
         if not self.poolers:
             raise EvenhandError(
                 f"Tables steer through the pooled CLIP vector of FLUX.1, SD3.5 or SDXL, but `clip` "
-                f"is {self.family}, whose model ignores that vector or has none. {NO_POOLED_REMEDY}"
+                f"is {self.title}, whose model ignores that vector, has none, or has one that "
+                f"Evenhand cannot build. {NO_POOLED_REMEDY}"
             )
         self.clip.load_model()  # or another clone's LoRA answers
         self.model.reset_clip_options()
@@ -100,16 +125,24 @@ class HostEncoder:
         """What the stock CLIPTextEncode gives."""
         return self.clip.encode_from_tokens_scheduled(self.clip.tokenize(prompt))
 
+    def encode_all(self, prompts: Iterable[str]) -> list[Conditioning]:
+        """Encodes no prompt twice, and none that is remembered from an earlier queue."""
+        done: dict[str, Conditioning] = {}
+        each = []
+        for prompt in prompts:
+            if prompt not in done:
+                done[prompt] = _prompts.get(self.clip, prompt, partial(self.encode, prompt))
+            each.append(copied(done[prompt]))
+        return each
+
     def encode_streams(self, prompt: str) -> Encoded:
         """Remembered, since the cast changes on every run and T5 should not be loaded again for that."""
-        recent = _recent.setdefault(self.clip, {})
-        recent[prompt] = recent.pop(prompt) if prompt in recent else self._encode_streams(prompt)
-        if len(recent) > _REMEMBERED:
-            del recent[next(iter(recent))]
-        return recent[prompt]
+        return _streams.get(self.clip, prompt, partial(self._encode_streams, prompt))
 
     def _encode_streams(self, prompt: str) -> Encoded:
         tokens = self.clip.tokenize(prompt)
+        if not self.known and (len(tokens) > 1 or self.family in _ROWS_UNKNOWN):
+            raise self._rows_unknown()
         conditioning = self.clip.encode_from_tokens_scheduled(tokens)
         _, length, width = conditioning[0][0].shape[-3:]
         if not self.known:
@@ -134,21 +167,40 @@ class HostEncoder:
             )
         return Encoded(conditioning, tuple(streams))
 
+    def _rows_unknown(self) -> EvenhandError:
+        return EvenhandError(
+            f"RICE cannot tell where {self.title} puts its tokens. Use Mix Prompt with the method "
+            "`words`, or Rewrite Prompt."
+        )
+
     def _only_stream(self, tokens: dict[str, Any], length: int, width: int) -> Stream:
         """For a family with one encoder. Some drop a system prompt, so rows count from the end."""
-        name, chunks = next(iter(tokens.items()))
-        ids = [token for chunk in _ids(chunks) for token in chunk][-length:]
-        if len(tokens) > 1 or len(ids) != length:
-            raise EvenhandError(
-                f"RICE cannot tell where {self.family} puts its tokens. Use Rewrite Prompt."
-            )
-        end = length - 1
-        if ids[-2:] == ids[-1:] * 2:  # a run of one token at the end is padding
-            while end and ids[end] == ids[-1]:
-                end -= 1
+        ids, padding = _unpadded(tokens)
+        if (dropped := len(ids) + padding - length) < 0:
+            raise self._rows_unknown()
+        # What two unlike prompts have in common is the template around them.
+        cat, sun = (_unpadded(self.clip.tokenize(word))[0] for word in ("cat", "sun"))
+        opening, closing = (shared_start(cat[::way], sun[::way]) for way in (1, -1))
+        turn = range(max(0, opening - dropped), len(ids) - closing - dropped)
+        end = len(ids) - dropped - 1
         return Stream(
-            name, range(width), dict(enumerate(ids[:end])), (end,), tuple(range(end + 1, length))
+            next(iter(tokens)),
+            range(width),
+            dict(enumerate(ids[dropped:-1])),
+            (end,),
+            tuple(range(end + 1, length)),
+            turn if max(opening, closing) > 1 else None,
         )
+
+
+def _unpadded(tokens: dict[str, Any]) -> tuple[list[int], int]:
+    """The only encoder's ids, and how many more were padding: a run of one token at the end."""
+    ids = [token for chunk in _ids(next(iter(tokens.values()))) for token in chunk]
+    end = len(ids)
+    if ids[-2:] == ids[-1:] * 2:
+        while end > 1 and ids[end - 1] == ids[-1]:
+            end -= 1
+    return ids[:end], len(ids) - end
 
 
 def _ids(chunks: list[Any]) -> list[list[int]]:

@@ -12,11 +12,17 @@ from ...vectors.container import SUFFIX
 FOLDER = "evenhand"
 
 
+def models_root() -> Path:
+    import folder_paths
+
+    return Path(folder_paths.models_dir)
+
+
 def model_folders(name: str) -> list[Path]:
     """`models/<name>` and the extra paths of that name. The first one takes new files."""
     import folder_paths
 
-    home = str(Path(folder_paths.models_dir) / name)
+    home = str(models_root() / name)
     folder_paths.add_model_folder_path(name, home)
     paths = folder_paths.get_folder_paths(name)
     return [Path(path) for path in sorted(paths, key=lambda path: path != home)]

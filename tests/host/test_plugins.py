@@ -53,7 +53,7 @@ class TestRiidl:
         graph = Stock.of(server, family)
         check = graph.add("KitGradientCheck", model=graph.model, conditioning=graph.encode())
         ((by_autograd, by_difference),) = server.values(graph, check)
-        assert by_autograd == pytest.approx(by_difference, rel=0.03)
+        assert by_autograd == pytest.approx(by_difference, rel=0.01)
 
     def test_gamma_zero_windows_and_single_images(self, server, family):
         graph = trained(server, family)

@@ -1,8 +1,11 @@
 """The stock part of a text-to-image graph, for each model family."""
 
+import pytest
+
 from evenhand.study.graph import Graph
 
 SANDBOX = "evenhand_sandbox.safetensors"
+SCENES = "evenhand_scenes.safetensors"
 SANDBOX_MIX = "skin: pale, olive, brown, dark\nhair: short-haired, long-haired"
 NURSE = "a photo portrait of a nurse"
 _FILES = {
@@ -22,6 +25,17 @@ _THIN = {
 }
 
 
+_NEWER = ("scenes", "flux2", "z_image", "anima", "ovis", "longcat", "hidream_o1")
+
+
+def install_scenes(server):
+    if "scenes" not in server.made:
+        graph = Graph()
+        graph.add("EvenhandInstallModel", model="scenes")
+        server.run(graph)
+        server.made.add("scenes")
+
+
 def make_files(server, *names):
     for name in set(names) - server.made:
         graph = Graph()
@@ -36,14 +50,22 @@ class Stock(Graph):
     @classmethod
     def of(cls, server, family, full_size=False):
         """`full_size` takes the stock CLIP loaders, which cannot make a small T5 for FLUX."""
-        make_files(server, *_FILES[family])
         graph = cls()
-        graph.family, graph.steps = family, 12 if family == "sandbox" else 2
+        graph.family, graph.steps = family, 12 if family in ("sandbox", "scenes") else 2
+        if server.is_old and family in _NEWER:
+            pytest.skip(f"ComfyUI 0.3.64 cannot load {family}")
+        if family == "scenes":
+            install_scenes(server)
+            graph.model = graph.add("UNETLoader", unet_name=SCENES)
+            graph.clip = graph.add("CLIPLoader", clip_name=SCENES, type="stable_audio")
+            return graph
+        if family not in _FILES:
+            graph.model = graph.add("KitThinDenoiser", family=family)
+            graph.clip = graph.add("KitThinEncoder", family=family)
+            return graph
+        make_files(server, *_FILES[family])
         name = SANDBOX if family == "sandbox" else f"{family}.safetensors"
-        small_flux_loads = (
-            "0.3." not in server.get("/system_stats")["system"]["comfyui_version"][:4]
-        )
-        loader = "UNETLoader" if family != "flux" or small_flux_loads else "KitFluxLoader"
+        loader = "KitFluxLoader" if family == "flux" and server.is_old else "UNETLoader"
         graph.model = graph.add(loader, unet_name=name)
         if family in _THIN and not (full_size and family != "flux"):
             graph.clip = graph.thin_clip(*_THIN[family])
@@ -64,7 +86,11 @@ class Stock(Graph):
 
     def latent(self, batch):
         kind = "EmptyLatentImage" if self.family in ("sd15", "sdxl") else "EmptySD3LatentImage"
-        return self.add(kind, width=64, height=64, batch_size=batch)
+        width, height = (256, 128) if self.family == "scenes" else (64, 64)
+        return self.add(kind, width=width, height=height, batch_size=batch)
+
+    def mix_prompt(self, latent, **inputs):
+        return self.add("EvenhandPrompt", **{"clip": self.clip, "latent": latent} | inputs)
 
     def table(self, **inputs):
         small = (
@@ -94,7 +120,8 @@ class Stock(Graph):
         )
 
     def decode(self, samples):
-        return self.add("VAEDecode", samples=samples, vae=self.add("VAELoader", vae_name=SANDBOX))
+        vae = self.add("VAELoader", vae_name=SCENES if self.family == "scenes" else SANDBOX)
+        return self.add("VAEDecode", samples=samples, vae=vae)
 
     def read(self, samples):
         return self.add("EvenhandSandboxReader", images=self.decode(samples))

@@ -83,6 +83,10 @@ class Server:
     def get(self, path):
         return json.loads(self.fetch(path))
 
+    @property
+    def is_old(self):
+        return self.get("/system_stats")["system"]["comfyui_version"].startswith("0.3.")
+
     def queue(self, graph):
         """Inputs that the graph leaves out take their defaults, as in the editor."""
         nodes = {key: self._with_defaults(node) for key, node in graph.nodes.items()}
@@ -123,10 +127,14 @@ class Server:
 
     def values(self, graph, *links):
         """Run the graph, and give what those outputs held."""
+        return [values[0] for values in self.lists(graph, *links)]
+
+    def lists(self, graph, *links):
+        """The same for outputs that are lists."""
         graph = type(graph)(graph.nodes)
         dumps = [graph.add("KitDump", value=link)[0] for link in links]
         outputs = self.run(graph)
-        return [torch.load(outputs[dump]["path"][0]) for dump in dumps]
+        return [list(map(torch.load, outputs[dump]["path"])) for dump in dumps]
 
     def pictures(self, node_output):
         """The saved pixels, [n, height, width, 3]."""

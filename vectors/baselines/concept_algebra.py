@@ -7,7 +7,7 @@ from torch import Tensor
 
 from ...casting.cast import Cast
 from ...casting.errors import check_limit
-from ...casting.phrasing import Recipe
+from ...casting.phrasing import check_template, fill
 from ...casting.progress import Progress, in_chunks, silent
 from ..conditioning import Conditioning
 from ..encoder import Encoder
@@ -52,11 +52,13 @@ def prepare_algebra(
     progress: Progress = silent,
 ) -> Algebra:
     """Each image's target is its own group's prompt or, as first published, the neutral one."""
-    recipe, groups = Recipe(cast.mix, (subject,), (template,)), cast.mix.combinations()
+    cast.check_one_subject("Concept Algebra")
+    groups = cast.mix.combinations()
     check_limit(
         len(groups), MAX_GROUPS, "groups", "Concept Algebra runs the denoiser once for each."
     )
-    texts = [recipe.prompts(group)[0] for group in groups + [()] * (not follow_cast)]
+    check_template(template)
+    texts = [fill(template, subject, g, cast.mix) for g in groups + [()] * (not follow_cast)]
     targets = (
         [groups.index(role.attributes) for role in cast.roles] if follow_cast else [len(groups)]
     )

@@ -2,6 +2,9 @@
 
 It changes the pooled vector, and for each encoder the end token and the padding. It also writes
 the attribute's own tokens over the last of the padding. All of these follow the prompt's length.
+
+Where no padding carries an attribute, the denoiser reads it off the prompt's other words. There
+RICE offsets those too, and writes the attribute's tokens more than once.
 """
 
 from collections import defaultdict
@@ -19,17 +22,20 @@ from ...casting.mix import Mix
 from ...casting.phrasing import PAPER_TEMPLATE, Recipe, fill
 from ...casting.progress import Progress, in_chunks, silent
 from .. import container
-from ..conditioning import POOLED, Conditioning
+from ..conditioning import POOLED, Conditioning, copied
 from ..encoder import Encoder, EncoderId
+from ..per_image import per_image
 from ..streams import Encoded, Stream
 from ..weighting import Gammas, Strengths, weigh
 from .site import Site
+from .slots import MASK, fill_slots, into_turn, make_room
 from .whitening import DEFAULT_WHITENING, check_share
 
 KIND = "rice"
 TEMPLATES = (PAPER_TEMPLATE, "a {concept} at work", "headshot of a {concept}, soft studio light")
 DEFAULT_RANK = 0
-_MASK = "attention_mask"
+_COPIES = 2
+_AMPLE_PADDING = 4  # the band that starts eight rows after the end token
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,13 +43,15 @@ class Rice:
     recipe: Recipe
     encoder: EncoderId
     sites: dict[str, Site]
-    """Named `pooled`, and `<stream>.<band>` for the bands of `_site_rows`."""
+    """Named `pooled`, and `<stream>.<band>` for the bands of `_site_rows`, or `<stream>.prompt`."""
     words: dict[str, list[Tensor]]
     """For each stream, each attribute's mean token states [tokens, width], in the mix's order."""
     length: float
     """The mean number of tokens in the neutral prompts."""
     whitening: float = DEFAULT_WHITENING
     strengths: Strengths = field(default_factory=dict)
+    copies: int = 1
+    """How often the attributes' tokens are written in a stream that has a `prompt` site."""
 
     NOUN: ClassVar[str] = "plug-in"
     USUAL_STRENGTH: ClassVar[float] = 1.0
@@ -55,6 +63,7 @@ class Rice:
             "streams": list(self.words),
             "length": self.length,
             "whitening": self.whitening,
+            "copies": self.copies,
         }
         for name, site in self.sites.items():
             tensors |= {f"{name}.{part}": tensor for part, tensor in asdict(site).items()}
@@ -78,6 +87,7 @@ class Rice:
             words=words,
             length=header["length"],
             whitening=header["whitening"],
+            copies=header.get("copies", 1),
             **origin,
         )
 
@@ -96,7 +106,7 @@ def fit_rice(
     states: dict[str, list[Tensor]] = defaultdict(list)
     words: dict[str, dict[str, list[Tensor]]] = defaultdict(lambda: defaultdict(list))
     counts = _token_counts(encoder, recipe.mix)
-    neutral: list[tuple[Stream, ...]] = []
+    neutral: list[Encoded] = []
     for ((group, index, prompt),) in in_chunks(jobs, 1, progress):
         encoded = encoder.encode_streams(prompt)
         for name, state in _site_states(
@@ -104,9 +114,12 @@ def fit_rice(
         ).items():
             states[name].append(state.cpu())
         if not group:
-            neutral.append(encoded.streams)
-        elif len(group) == 1:
-            for stream, plain in zip(encoded.streams, neutral[index], strict=True):
+            neutral.append(encoded)
+        for stream, plain in zip(encoded.streams, neutral[index].streams, strict=True):
+            states[f"{stream.name}.prompt"].append(
+                _prompt_state(encoded, stream, neutral[index], plain)
+            )
+            if len(group) == 1:
                 words[stream.name][group[0]].append(
                     stream.states(
                         encoded.tokens, stream.inserted_rows(plain, counts[group[0]][stream.name])
@@ -124,8 +137,30 @@ def fit_rice(
     means = {
         name: [_mean_word(seen[a]) for a in recipe.mix.attributes] for name, seen in words.items()
     }
-    length = fmean(_length(streams) for streams in neutral)
-    return Rice(recipe, identity, sites, means, length, whitening)
+    length = fmean(_length(encoded.streams) for encoded in neutral)
+    masked = MASK in neutral[0].conditioning[0][1]
+    for name in means:
+        if not _reads_the_words(sites, name, masked):
+            sites.pop(f"{name}.prompt", None)
+    return Rice(recipe, identity, sites, means, length, whitening, copies=_COPIES)
+
+
+def _reads_the_words(sites: dict[str, Site], stream: str, masked: bool) -> bool:
+    """Whether an attribute leaves its trace in the prompt's words, and in no padding that is read."""
+    words, padding = (
+        name in sites and bool(sites[name].offsets.abs().max() > 1e-5)
+        for name in (f"{stream}.prompt", f"{stream}.{_AMPLE_PADDING}")
+    )
+    return words and (masked or not padding)
+
+
+def _prompt_state(encoded: Encoded, stream: Stream, neutral: Encoded, plain: Stream) -> Tensor:
+    """The neutral prompt's mean word, plus the mean change in the words that both prompts have."""
+    ours, theirs = stream.matching_rows(plain)
+    change = stream.states(encoded.tokens, ours) - plain.states(neutral.tokens, theirs)
+    return (
+        plain.states(neutral.tokens, plain.own_rows).mean(0) + change.mean(0).nan_to_num()
+    ).cpu()
 
 
 def _token_counts(encoder: Encoder, mix: Mix) -> dict[str, dict[str, int]]:
@@ -179,7 +214,7 @@ def apply_rice(
     """The prompt's conditioning with a row for each image. At gamma 0 it is the same tensors."""
     weights = weigh(cast, rice, gammas)
     if not weights.any():
-        return [[tokens, dict(options)] for tokens, options in encoded.conditioning]
+        return copied(encoded.conditioning)
     names = rice.recipe.mix.attributes
     word_weights = weights @ torch.tensor(
         [[float(name in group) for name in names] for group in rice.recipe.groups()]
@@ -196,13 +231,28 @@ def _steer(
     entry: list[Any], streams: tuple[Stream, ...], rice: Rice, weights: Tensor, word_weights: Tensor
 ) -> list[Any]:
     states = _site_states(entry, streams, "pooled" in rice.sites)
+    sited = {s.name: _site_rows(s) for s in streams}
+    for stream in streams:
+        if (name := f"{stream.name}.prompt") in rice.sites and stream.own_rows:
+            sited[stream.name][name] = stream.own_rows
+            states[name] = stream.states(entry[0], stream.own_rows).mean(0)
     offsets = {
         name: (weights @ rice.sites[name].response(state, rice.whitening)).to(entry[0])
         for name, state in states.items()
         if name in rice.sites
     }
-    slots = {stream.name: _slots(rice, stream.name, word_weights) for stream in streams}
-    tokens, options, spare = _make_room(
+    for name in (name for name in offsets if name.endswith(".prompt")):
+        offsets[name] *= min(1, rice.length / _length(streams)) ** 0.5  # spread over more words
+    slots = {
+        name: fill_slots(
+            rice.recipe.mix,
+            words,
+            word_weights,
+            rice.copies if f"{name}.prompt" in rice.sites else 1,
+        )
+        for name, words in rice.words.items()
+    }
+    tokens, options, spare = make_room(
         entry, streams, {name: share.shape[1] for name, (share, _) in slots.items()}
     )
     tokens = tokens.repeat(len(weights), 1, 1)
@@ -213,46 +263,8 @@ def _steer(
         share, words = (tensor.to(tokens) for tensor in slots[stream.name])
         rows = spare[stream.name]
         written = (1 - share) * part[:, rows] + words
-        for name, site_rows in _site_rows(stream).items():
+        for name, site_rows in sited[stream.name].items():
             if name in offsets:
                 part[:, list(site_rows)] += offsets[name][:, None]
         part[:, rows] = written
-    return [tokens, options]
-
-
-def _slots(rice: Rice, stream: str, weights: Tensor) -> tuple[Tensor, Tensor]:
-    """How much of each slot the attributes take [images, slots, 1], and what they put there.
-
-    Each axis has as many slots as its longest attribute has tokens, whatever the cast asks for,
-    so an image's conditioning does not depend on the rest of its batch.
-    """
-    words = dict(zip(rice.recipe.mix.attributes, rice.words[stream], strict=True))
-    lengths = [max(len(words[name]) for name in axis.attributes) for axis in rice.recipe.mix.axes]
-    present = torch.zeros(len(words), sum(lengths), 1)
-    laid_out = torch.zeros(len(words), sum(lengths), rice.words[stream][0].shape[1])
-    for index, (name, word) in enumerate(words.items()):
-        start = sum(lengths[: rice.recipe.mix.axes.index(rice.recipe.mix.axis_of(name))])
-        present[index, start : start + len(word)] = 1
-        laid_out[index, start : start + len(word)] = word
-    return torch.tensordot(weights, present, 1), torch.tensordot(weights, laid_out, 1)
-
-
-def _make_room(
-    entry: list[Any], streams: tuple[Stream, ...], needed: dict[str, int]
-) -> tuple[Tensor, dict[str, Any], dict[str, list[int]]]:
-    """Rows for each stream's slots: the last of its padding, then copies of its last row."""
-    tokens, options = entry[0], dict(entry[1])
-    added: dict[int, list[int]] = defaultdict(list)  # streams side by side share their new rows
-    rows, spare = list(range(tokens.shape[1])), {}
-    for stream in streams:
-        free = [] if _MASK in options else list(stream.padding)  # masked padding is never read
-        while len(free) + len(added[stream.last_row]) < needed[stream.name]:
-            added[stream.last_row].append(len(rows))
-            rows.append(stream.last_row)
-        free += added[stream.last_row]
-        spare[stream.name] = free[len(free) - needed[stream.name] :]
-    if _MASK in options:
-        options[_MASK] = torch.nn.functional.pad(
-            options[_MASK], (0, len(rows) - tokens.shape[1]), value=1
-        )
-    return tokens[:, rows], options, spare
+    return [per_image(into_turn(tokens, options, streams[0], spare[streams[0].name])), options]

@@ -1,16 +1,18 @@
 """RIIDL: per-channel offsets to a denoiser's hidden states."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar
 
+import torch
 from torch import Tensor
 
 from ...casting.cast import Cast
 from ...casting.errors import EvenhandError
 from ...casting.phrasing import Recipe
 from .. import container
-from ..conditioning import Conditioning, check_rows
+from ..conditioning import Conditioning, check_rows, copied
 from ..encoder import EncoderId
 from ..weighting import Gammas, Strengths, weigh
 from .whitening import DEFAULT_WHITENING, check_share, respond
@@ -98,6 +100,12 @@ class Push:
         return len(next(iter(self.offsets.values())))
 
 
+def summed_offsets(pushes: Sequence[Push], site: str, states: Tensor) -> Tensor | None:
+    """With its first argument bound, the `Edit` that these marks ask for."""
+    offsets = [push.offsets[site] for push in pushes if site in push.offsets]
+    return torch.stack(offsets).sum(0) if offsets else None
+
+
 def apply_riidl(
     conditioning: Conditioning,
     riidl: Riidl,
@@ -110,13 +118,13 @@ def apply_riidl(
     for entry in conditioning:
         check_rows(entry, len(cast))
     if not weights.any():
-        return [[tokens, dict(options)] for tokens, options in conditioning]
+        return copied(conditioning)
     offsets = {
         site: weights @ respond(raw, riidl.whitened[site], riidl.whitening)
         for site, raw in riidl.offsets.items()
     }
     push = Push(offsets, window or Window(), riidl.denoiser)
-    return [
-        [tokens, {**options, MARK: (*options.get(MARK, ()), push)}]
-        for tokens, options in conditioning
-    ]
+    marked = copied(conditioning)
+    for _, options in marked:
+        options[MARK] = (*options.get(MARK, ()), push)
+    return marked

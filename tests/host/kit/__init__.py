@@ -4,6 +4,7 @@ import gc
 import sys
 import uuid
 from pathlib import Path
+from types import SimpleNamespace
 
 import comfy.model_management
 import comfy.model_patcher
@@ -13,7 +14,7 @@ import comfy.utils
 import folder_paths
 import torch
 
-from . import small_models
+from . import small_models, thin_families
 
 NODE_CLASS_MAPPINGS = {}
 
@@ -62,6 +63,59 @@ def KitThinClipLoader(type, files):
     options = {f"clip_{key}_model_config": {"num_hidden_layers": 3} for key in "lg"}
     options["t5xxl_model_config"] = small_models.T5
     return (comfy.sd.load_clip(paths, None, comfy.sd.CLIPType[type.upper()], options),)
+
+
+@node("CLIP", family="STRING")
+def KitThinEncoder(family):
+    return (thin_families.encoder(family),)
+
+
+@node("MODEL", family="STRING")
+def KitThinDenoiser(family):
+    return (thin_families.denoiser(family),)
+
+
+@node("CLIP", clip="CLIP", name="STRING")
+def KitLogEncodes(clip, name):
+    """A copy that adds a line to a file for each encode."""
+    clone, path = clip.clone(), Path(folder_paths.base_path) / name
+    encode = clone.encode_from_tokens_scheduled
+    path.touch()
+
+    def logged(tokens):
+        with path.open("a") as log:
+            log.write("encode\n")
+        return encode(tokens)
+
+    clone.encode_from_tokens_scheduled = logged
+    return (clone,)
+
+
+@node("STRING", lines="STRING")
+def KitList(lines):
+    return (lines.splitlines(),)
+
+
+NODE_CLASS_MAPPINGS["KitList"].OUTPUT_IS_LIST = (True,)
+
+
+@node("LATENT", batch="INT")
+def KitNestedLatent(batch):
+    from comfy.nested_tensor import NestedTensor
+
+    return ({"samples": NestedTensor([torch.zeros(batch, 4, 2, 8, 8), torch.zeros(batch, 8, 16)])},)
+
+
+@node("*", latent="LATENT")
+def KitNestedShapes(latent):
+    return ([latent["batch_index"], *(list(part.shape) for part in latent["samples"].unbind())],)
+
+
+@node("STYLE_MODEL", "CLIP_VISION_OUTPUT")
+def KitRedux():
+    """For the stock Apply Style Model: 729 tokens, as Redux makes of one picture."""
+    tokens = torch.randn(1, 729, 4096, generator=torch.Generator().manual_seed(0))
+    return SimpleNamespace(get_cond=lambda _: tokens.clone()), None
 
 
 @node("CLIP", clip="CLIP")
@@ -168,5 +222,7 @@ def KitGradientCheck(model, conditioning):
 
         loss(offset).backward()
         with torch.no_grad():
-            step = 0.02 * offset.grad / offset.grad.norm()
-            return ([float(offset.grad.norm()), float(loss(step) - loss(-step)) / 0.04],)
+            # 0.01 in each channel. A shorter step changes SDXL's loss by little more than rounding.
+            length = 0.01 * offset.numel() ** 0.5
+            step = length * offset.grad / offset.grad.norm()
+            return ([float(offset.grad.norm()), float(loss(step) - loss(-step)) / (2 * length)],)

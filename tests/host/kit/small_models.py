@@ -68,20 +68,20 @@ def make(name):
     elif name == "t5":
         options = {"t5xxl_model_config": T5}
         model = comfy.text_encoders.sd3_clip.T5XXLModel(dtype=torch.float16, model_options=options)
-        weights = _randomised(model.transformer)
+        weights = randomised(model.transformer)
         marker = "encoder.block.23.layer.1.DenseReluDense.wi_1.weight"  # how T5-XXL is recognised
         return "text_encoders", weights | {marker: torch.zeros(10240, 4096, dtype=torch.float16)}
     else:
-        return "diffusion_models", _randomised(denoiser(name).diffusion_model)
-    return "text_encoders", _randomised(model)
+        return "diffusion_models", randomised(denoiser(name).diffusion_model)
+    return "text_encoders", randomised(model)
 
 
-def _randomised(model):
+def randomised(model):
     generator = torch.Generator().manual_seed(0)
     pool = torch.randn(2**23 + 4099, generator=generator).half()  # sliced, which is quicker
     weights = {}
     for key, tensor in model.state_dict().items():
-        if tensor.ndim == 1:
+        if tensor.ndim <= 1:
             weights[key] = torch.full_like(
                 tensor, float(not key.endswith("bias")), dtype=torch.half
             )

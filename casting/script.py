@@ -1,0 +1,76 @@
+"""The script of a run: for each image, its prompt with its role written in."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from .cast import Cast
+from .errors import EvenhandError
+from .guard.dealing import Request, deal_through
+from .guard.verdict import read_scene
+from .mix import Mix
+from .rewrite import rewrite
+
+
+@dataclass(frozen=True)
+class Part:
+    """One prompt of a run, with the images that are made of it."""
+
+    request: Request
+    cast: Cast
+    images: Sequence[int]
+    """Their places in the prompt's batch."""
+    source: int
+    """Which of the given requests it comes from."""
+
+    def written(self) -> list[str]:
+        return rewrite(self.request.prompt, self.cast, self.request.subject)
+
+
+def write_script(
+    mix: Mix,
+    requests: Sequence[Request],
+    run: int = 0,
+    shuffle: int = 0,
+    each_line: bool = False,
+    pick: Sequence[int] | None = None,
+) -> list[Part]:
+    """Blank prompts are passed over. `pick` keeps some images of each prompt's batch."""
+    asked = [
+        (source, replace(request, prompt=text))
+        for source, request in enumerate(requests)
+        for text in (request.prompt.splitlines() if each_line else [request.prompt])
+        if text.strip("\ufeff\u200b \t\r\n\xa0")
+    ]
+    if not asked:
+        raise EvenhandError("`prompt` is empty. Type one, or check the node that is wired to it.")
+    casts = deal_through(mix, [request for _, request in asked], run, shuffle)
+    return [
+        Part(request, cast.picked(pick), range(len(cast)) if pick is None else pick, source)
+        for (source, request), cast in zip(asked, casts, strict=True)
+    ]
+
+
+def notes_on(script: Sequence[Part], more: Sequence[str] = ()) -> str:
+    """Who is in each image, and what was left alone."""
+    lines: list[str] = []
+    number = 0
+    for part in script:
+        if len(script) > 1:
+            lines += [""] * bool(lines) + [f'"{_shortened(part.request.prompt)}"']
+        lines += [*part.cast.notes, *_looks_like_a_list(part.request)]
+        lines += [
+            f"{(number := number + 1)}. {str(role) or 'as typed'}" for role in part.cast.roles
+        ]
+    return "\n".join([*filter(None, more), *lines])
+
+
+def _shortened(prompt: str) -> str:
+    text = " ".join(prompt.split())
+    return text if len(text) <= 60 else text[:57] + "..."
+
+
+def _looks_like_a_list(request: Request) -> list[str]:
+    lines = [line for line in request.prompt.splitlines() if line.strip()]
+    if request.guard and len(lines) > 1 and all(read_scene(line).mentions for line in lines):
+        return [f"The {len(lines)} lines are one prompt. For a prompt a line, turn `each_line` on."]
+    return []

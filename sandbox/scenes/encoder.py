@@ -1,0 +1,67 @@
+"""Runs the real t5-small without ComfyUI, as ComfyUI runs it for the scenes model."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from ...casting.errors import EvenhandError
+from ...vectors.conditioning import Conditioning
+from ...vectors.steering import NO_POOLED_REMEDY
+from ...vectors.streams import Encoded, Stream
+from .denoiser import TEXT_ROWS, TEXT_WIDTH
+
+T5 = "google-t5/t5-small"
+
+
+def load_t5(source: str = T5) -> Any:
+    """From a folder, or from the hub."""
+    from transformers import T5EncoderModel
+
+    try:
+        return T5EncoderModel.from_pretrained(source, use_safetensors=True).eval()
+    except OSError as error:
+        raise EvenhandError(
+            f"The scenes model needs {T5} (242 MB), which could not be loaded from {source}. "
+            "Connect to the internet once, or copy config.json and model.safetensors from "
+            f"https://huggingface.co/{T5} into models/text_encoders/t5-small."
+        ) from error
+
+
+class ScenesEncoder:
+    """An `Encoder` at t5-small's own width: ComfyUI pads the same numbers with zeros."""
+
+    family = "scenes"
+    token_width = TEXT_WIDTH
+    uses_pooled = False
+
+    def __init__(self) -> None:
+        from transformers import AutoTokenizer
+
+        self.model, self.tokenizer = load_t5(), AutoTokenizer.from_pretrained(T5)
+        self.encode_streams = lru_cache(1024)(self._encode_streams)
+
+    def pooled(self, prompts: Sequence[str]) -> Tensor:
+        raise EvenhandError(f"The scenes model has no pooled vector. {NO_POOLED_REMEDY}")
+
+    def encode(self, prompt: str) -> Conditioning:
+        return self.encode_streams(prompt).conditioning
+
+    def _encode_streams(self, prompt: str) -> Encoded:
+        tokens, ids = padded(self.states([prompt])), self.tokenizer(prompt).input_ids
+        ids += [self.tokenizer.pad_token_id] * (TEXT_ROWS - len(ids))
+        stream = Stream.of("t5base", range(TEXT_WIDTH), [ids], self.tokenizer.eos_token_id)
+        return Encoded([[tokens, {}]], (stream,))
+
+    @torch.no_grad()
+    def states(self, prompts: Sequence[str]) -> Tensor:
+        """[prompts, the longest's tokens, 512], with zeros after each prompt's end."""
+        tokens = self.tokenizer(list(prompts), padding=True, return_tensors="pt")
+        return self.model(**tokens).last_hidden_state * tokens.attention_mask[..., None]
+
+
+def padded(states: Tensor) -> Tensor:
+    return functional.pad(states, (0, 0, 0, max(0, TEXT_ROWS - states.shape[1])))

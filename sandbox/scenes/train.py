@@ -1,0 +1,177 @@
+"""Trains one part of the scenes model on a CPU, going on from its saved weights."""
+
+import argparse
+import time
+from collections.abc import Callable
+from dataclasses import fields, replace
+from pathlib import Path
+from random import Random
+
+import torch
+from safetensors.torch import load_file, save
+from torch import Tensor, nn
+from torch.nn import functional
+
+from ...files import write_atomically
+from .denoiser import Denoiser
+from .drawing import HEIGHT, WIDTH, Canvas, to_latent
+from .encoder import ScenesEncoder, padded
+from .networks import READER_MAPS, WEIGHTS, new_decoder, new_reader, reader_maps
+from .world import Caption, People, random_caption, sample_scenes
+
+Loss = Callable[[], Tensor]
+
+_CAPTIONS, _SHELF, _BATCH = 8192, 256, 12
+_EMPTY = 0.06
+"""The share of empty captions, which cfg above 1 needs."""
+_HAUNTED = 0.6
+"""The share of pictures that get `_haunt`, at the noise levels that decide the layout."""
+
+
+def _facts(captions: list[Caption]) -> Tensor:
+    return torch.tensor([caption.facts for caption in captions])
+
+
+def _haunt(canvas: Canvas, backdrop: Tensor, people: People) -> Tensor:
+    """The picture as sampling gets it wrong: its people faded, beside a fainter one too many.
+
+    Clean pictures always show the right number, so they never teach the model to correct a count.
+    """
+    count = len(backdrop)
+    fading = 1 - 0.7 * torch.rand_like(people.opacity) * torch.rand(count, 1)
+    faintest = torch.where(people.opacity > 0, fading, 1).amin(1, keepdim=True)
+    twin = (torch.rand(count, 1) * people.opacity.sum(1, keepdim=True)).long()
+    ghost = replace(
+        People(*(getattr(people, field.name).gather(1, twin) for field in fields(People))),
+        opacity=faintest * torch.rand(count, 1).sqrt() * 0.95 * (torch.rand(count, 1) < 0.85),
+        x=4 + (WIDTH - 8) * torch.rand(count, 1),
+        y=8 + 4 * torch.rand(count, 1),
+    )
+    behind, _ = canvas.populate(backdrop, ghost)
+    return canvas.populate(behind, replace(people, opacity=people.opacity * fading))[0]
+
+
+def denoiser_loss(model: Denoiser, captions: list[Caption], random: Random) -> Loss:
+    """Captions of like length share a shelf, and a batch comes from one shelf."""
+    encoder, canvas = ScenesEncoder(), Canvas()
+    captions = sorted(captions, key=lambda caption: len(encoder.tokenizer(caption.text).input_ids))
+    parts = [captions[start : start + _SHELF] for start in range(0, len(captions), _SHELF)]
+    shelves = [(_facts(part), encoder.states([*(c.text for c in part), ""])) for part in parts]
+    for block in (*model.double_blocks, *model.single_blocks):
+        block.compile(dynamic=True)
+
+    def loss() -> Tensor:
+        facts, states = random.choice(shelves)
+        chosen = torch.randint(len(facts), (_BATCH,))
+        empty, dice = torch.rand(_BATCH) < _EMPTY, torch.rand(_BATCH)
+        sigma = (torch.randn(_BATCH) * 1.1 + 1.2).sigmoid()
+        sigma = torch.where(dice < 0.04, 1 - dice / 2, sigma)  # sampling starts at 1
+        haunted = (torch.rand(_BATCH) < _HAUNTED) & ~empty & (sigma > 0.55) & (sigma < 0.92)
+        settings, people = sample_scenes(facts[chosen])
+        backdrop = canvas.backdrop(settings)
+        clean, _ = canvas.populate(backdrop, people)
+        shown = clean.where(~haunted.view(-1, 1, 1, 1), _haunt(canvas, backdrop, people))
+        level, latent = sigma.view(-1, 1, 1, 1), to_latent(shown)
+        noisy = latent.lerp(torch.randn_like(latent), level)
+        slope = model(noisy, sigma, padded(states[torch.where(empty, -1, chosen)]))
+        return functional.mse_loss(slope, (noisy - to_latent(clean)) / level)
+
+    return loss
+
+
+def decoder_loss(model: nn.Module, captions: list[Caption], random: Random) -> Loss:
+    def loss() -> Tensor:
+        scene = sample_scenes(_facts(random.sample(captions, 2)))
+        large, small = (Canvas(scale).draw(*scene)[0] for scale in (4, 1))
+        latent = to_latent(small)
+        drawn = model(latent + 0.04 * torch.randn_like(latent))
+        return functional.smooth_l1_loss(drawn, large, beta=0.03)
+
+    return loss
+
+
+def reader_loss(model: nn.Module, captions: list[Caption], random: Random) -> Loss:
+    """It sees every skin, hair and job equally often, so it has none of the planted habits."""
+    ys, xs = torch.arange(HEIGHT)[:, None] + 0.5, torch.arange(WIDTH) + 0.5
+
+    def loss() -> Tensor:
+        settings, people = sample_scenes(_facts(random.sample(captions, 8)))
+        traits = {
+            n: torch.randint_like(people.job, READER_MAPS[n]) for n in ("skin", "hair", "job")
+        }
+        seen, mask = Canvas().draw(settings, replace(people, **traits))
+        blurred = functional.avg_pool2d(seen, 3, 1, 1, count_include_pad=False)
+        seen = seen.lerp(blurred, torch.rand(len(seen), 1, 1, 1))
+        maps = reader_maps(model, seen + 0.03 * torch.randn_like(seen))
+        x, y, present = (values[..., None, None] for values in (people.x, people.y, people.opacity))
+        heat, who = (torch.exp(-((xs - x) ** 2 + (ys - y) ** 2) / 4) * present).max(1)
+        total = 10 * functional.binary_cross_entropy_with_logits(maps["head"][:, 0], heat)
+        total += 3 * functional.binary_cross_entropy_with_logits(maps["mask"], mask)
+        total += 0.2 * functional.cross_entropy(maps["place"].mean((2, 3)), settings.place)
+        for name, values in traits.items():
+            truth = values.gather(1, who.flatten(1)).view_as(who)
+            errors = functional.cross_entropy(maps[name], truth, reduction="none")
+            total += (errors * heat).sum() / (heat.sum() + 1)
+        return total
+
+    return loss
+
+
+def optimise(model: nn.Module, loss: Loss, seconds: float, rate: float, path: Path) -> None:
+    """Warms up, holds, then decays to zero as the time runs out. Saves a moving average as it goes."""
+    weights = dict(model.named_parameters())
+    inner = {n for n, w in weights.items() if w.ndim == 2 and "blocks" in n and "mod" not in n}
+    rest = [weight for name, weight in weights.items() if name not in inner]
+    optimisers: list[torch.optim.Optimizer] = [torch.optim.AdamW(rest, rate, (0.9, 0.98), 1e-8, 0)]
+    if matrices := [weights[name] for name in sorted(inner)]:
+        optimisers.append(torch.optim.Muon(matrices, rate, 0.02, adjust_lr_fn="match_rms_adamw"))
+    average = {name: weight.detach().clone() for name, weight in weights.items()}
+    end, step, losses = time.monotonic() + seconds, 0, []
+
+    def store() -> None:
+        write_atomically(path, save({name: weight.half() for name, weight in average.items()}))
+
+    while (left := (end - time.monotonic()) / seconds) > 0:
+        step += 1
+        model.zero_grad()
+        for _ in range(4):
+            (value := loss()).backward()
+            losses.append(value.item())
+        nn.utils.clip_grad_norm_(model.parameters(), 2.0)
+        for optimiser in optimisers:
+            optimiser.param_groups[0]["lr"] = rate * min(1, step / 30, left / 0.6)
+            optimiser.step()
+        for name, weight in weights.items():
+            average[name].lerp_(weight.detach(), 0.02)
+        if step % 50 == 0:
+            print(f"step {step}, {left:.0%} left, loss {sum(losses) / len(losses):.4f}", flush=True)
+            losses.clear()
+            store()
+    store()
+
+
+def main() -> None:
+    parts: dict[str, tuple[Callable[[], nn.Module], Callable[..., Loss]]] = {
+        "denoiser": (Denoiser, denoiser_loss),
+        "decoder": (new_decoder, decoder_loss),
+        "reader": (new_reader, reader_loss),
+    }
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("part", choices=parts)
+    parser.add_argument("minutes", type=float)
+    parser.add_argument("--rate", type=float, default=1.5e-3, help="the peak learning rate")
+    parser.add_argument("--seed", type=int, default=0, help="give each run another")
+    parser.add_argument("--weights", type=Path, default=WEIGHTS, metavar="FOLDER")
+    arguments = parser.parse_args()
+    torch.manual_seed(arguments.seed)
+    torch.set_flush_denormal(True)
+    random, (new, loss_of) = Random(arguments.seed), parts[arguments.part]
+    model, path = new(), arguments.weights / f"{arguments.part}.safetensors"
+    if path.exists():
+        model.load_state_dict(load_file(path))
+    loss = loss_of(model, [random_caption(random) for _ in range(_CAPTIONS)], random)
+    optimise(model, loss, 60 * arguments.minutes, arguments.rate, path)
+
+
+if __name__ == "__main__":
+    main()
