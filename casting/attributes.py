@@ -42,7 +42,9 @@ class _Item:
     percent: bool = False
 
 
-def read_attributes(axis: str, text: str) -> tuple[tuple[str, ...], tuple[Fraction, ...]]:
+def read_attributes(
+    axis: str, text: str, may_be_empty: bool = False
+) -> tuple[tuple[str, ...], tuple[Fraction, ...]]:
     """The attributes in tidied text, and their shares, which add up to 1."""
     if found := re.search(r"(?<![\d.])(\d+),(\d+)", text):
         raise EvenhandError(
@@ -60,6 +62,8 @@ def read_attributes(axis: str, text: str) -> tuple[tuple[str, ...], tuple[Fracti
         whole = 100 if lone.percent else 1
         if 0 <= lone.weight < whole:
             items.append(_Item(NONE, whole - lone.weight, lone.percent))
+    if all(item.name == NONE for item in items) and not may_be_empty:
+        raise EvenhandError("'none' writes nothing, so list an attribute beside it.")
     return tuple(item.name for item in items), _shares(items)
 
 

@@ -66,7 +66,7 @@ def parse_mix(text: str) -> Mix:
                     section, statement = _noun(found[1]), statement[found.end() :]
                     opened[section] = number, line
                 if statement:
-                    lines.append(_Line(number, line, section, _parse_axis(statement)))
+                    lines.append(_Line(number, line, section, _parse_axis(statement, section)))
                     _check_new(lines)
     sections = {
         noun: tuple(line.axis for line in lines if line.section == noun) for noun in ("", *opened)
@@ -120,7 +120,7 @@ def _noun(text: str) -> str:
     return noun
 
 
-def _parse_axis(statement: str) -> Axis:
+def _parse_axis(statement: str, section: str) -> Axis:
     head, colon, body = statement.partition(":")
     check_limit(len(head), 300, "characters before the colon", "Is a line break missing?")
     name, after = _AFTER.subn("", head.strip().lstrip("-*\u2022 "))
@@ -134,7 +134,9 @@ def _parse_axis(statement: str) -> Axis:
             "start with the axis and a colon, as in 'gender: female, male' or "
             "'beard (if male): bearded, none'."
         )
-    return Axis(name, *read_attributes(name, body), after=bool(after), condition=condition)
+    # A lone 'none' has a use only where it takes the place of another line.
+    attributes, shares = read_attributes(name, body, may_be_empty=bool(section or condition))
+    return Axis(name, attributes, shares, after=bool(after), condition=condition)
 
 
 def _check_new(lines: list[_Line]) -> None:

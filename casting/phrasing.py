@@ -92,8 +92,6 @@ class Recipe:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "mix", self.mix.vocabulary())
-        if not self.mix.axes:
-            raise EvenhandError("Give at least one attribute besides 'none'.")
         if not self.concepts or not self.templates:
             raise EvenhandError("Give at least one concept and one template.")
         for template in self.templates:

@@ -5,7 +5,7 @@ import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
-from itertools import product
+from itertools import accumulate, product
 
 import numpy as np
 
@@ -76,7 +76,8 @@ def roles_at(
     if sum(bool(mix.axes) for mix in mixes) > 1 and (together := _joined(mixes, shuffle)):
         dealt = [name.partition(" ") for name in together[place]]
         return [tuple(name for n, _, name in dealt if int(n) == i) for i in range(len(mixes))]
-    return [sequence_of(mix, shuffle + i, order)[place] for i, mix in enumerate(mixes)]
+    seeds = accumulate((bool(mix.axes) for mix in mixes), initial=shuffle)
+    return [sequence_of(mix, seed, order)[place] for mix, seed in zip(mixes, seeds, strict=False)]
 
 
 def _shuffled(axis: Axis, shuffle: int) -> Axis:

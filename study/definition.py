@@ -60,7 +60,11 @@ class Study:
             "prompts": self.prompts,
             "mix": str(self.mix),
             **{name: getattr(self, name) for name in ("images", "batch", "seed")},
-            "methods": {m.name: [m.kind, str(m.mix), m.settings] for m in self.methods},
+            # The order is named where it matters, so that release 0.1 refuses such a folder.
+            "methods": {
+                m.name: [m.kind, str(m.mix), m.settings, *[ORDER] * (not m.mix.is_even)]
+                for m in self.methods
+            },
             "readers": readers,
         }
 

@@ -15,8 +15,7 @@ from ..files import write_atomically
 from .definition import Study
 from .jobs import Job
 
-FORMAT_VERSION = 2
-"""Version 1 has the same fields, but its weighted mixes were dealt in the order of release 0.1."""
+FORMAT_VERSION = 1
 
 
 class Store:
@@ -30,7 +29,7 @@ class Store:
         if self.record.exists():
             record = self._read(self.record, "Delete the folder to start again.")
             stored, self.order = record["study"], record.get("order", FIRST_ORDER)
-            if record["format_version"] == 1:
+            if "order" not in record:  # begun by release 0.1
                 stored = self._migrated(stored)
             if changed := [key for key in self.identity if self.identity[key] != stored.get(key)]:
                 raise EvenhandError(
@@ -48,9 +47,9 @@ class Store:
 
         methods, readers = {}, stored["readers"]
         for name, (kind, text, settings) in stored["methods"].items():
-            now = self.identity["methods"].get(name, (kind, text))[1]
+            _, now, _, *order = self.identity["methods"].get(name, (kind, text, settings))
             methods[name], self.mixes[name] = (
-                [kind, reworded(text, now), settings],
+                [kind, reworded(text, now), settings, *order],
                 read_stored(text),
             )
             if methods[name][1] == now and self.mixes[name] != parse_mix(now):

@@ -1,11 +1,12 @@
 import math
 from collections import Counter
 from fractions import Fraction
-from itertools import product
+from itertools import combinations, product
 
+import numpy as np
 import pytest
 import torch
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from evenhand import NODE_CLASS_MAPPINGS
@@ -29,23 +30,86 @@ def test_a_batch_of_eight_asks_for_each_combination_once():
     assert sorted(lines) == sorted(map(", ".join, product(("female", "male"), races)))
 
 
-@given(
-    st.lists(
-        st.lists(st.integers(0, 5), min_size=1, max_size=4).filter(any), min_size=1, max_size=3
-    ),
-    st.integers(0, 9),
-)
-def test_every_combination_stays_within_one_image_of_its_quota(weights, shuffle):
-    quota = {
-        tuple(f"n{a}x{i}" for a, i in enumerate(picks)): math.prod(
-            Fraction(axis[i], sum(axis)) for axis, i in zip(weights, picks, strict=True)
+WEIGHTS = st.lists(st.integers(0, 5) | st.integers(0, 99), min_size=1, max_size=5).filter(any)
+
+
+@st.composite
+def conditional_lines(draw):
+    """(axis, condition, weights by attribute). An axis may repeat, with a default line or none."""
+    lines = []
+    for axis in range(draw(st.integers(1, 4))):
+        conditions = [None]
+        if lines and draw(st.booleans()):
+            parent = draw(st.sampled_from(sorted({line[0] for line in lines})))
+            names = sorted({n for a, _, own in lines if a == parent for n in own} - {"none"})
+            conditions = draw(st.lists(st.sampled_from([*names, None]), min_size=1, unique=True))
+        for condition in conditions:
+            weights = draw(WEIGHTS)
+            names = [f"n{axis}x{i}" for i in range(len(weights))]
+            names[-1] = "none" if len(names) > 1 and draw(st.booleans()) else names[-1]
+            lines.append((axis, condition, dict(zip(names, weights, strict=True))))
+    return draw(st.permutations(lines))
+
+
+@given(conditional_lines(), st.integers(0, 9))
+def test_each_attribute_stays_within_one_person_of_its_quota(lines, shuffle):
+    mix = parse_mix("\n".join(
+        f"axis{axis}{f' (if {condition})' if condition else ''}: "
+        + ", ".join(f"{name} {weight}" for name, weight in own.items())
+        for axis, condition, own in lines
+    ))  # fmt: skip
+    roles = [set(role.attributes) for role in deal(mix, 200, shuffle=shuffle).roles]
+    for axis, condition, own in lines:
+        taken = {other for a, other, _ in lines if a == axis}
+        among = [r for r in roles if (condition in r if condition else not r & taken)]
+        counts = Counter()
+        for people, role in enumerate(among, 1):
+            (name,) = [name for name in role if name.startswith(f"n{axis}x")] or ["none"]
+            counts[name] += 1
+            for name, weight in own.items():
+                assert abs(counts[name] - Fraction(weight * people, sum(own.values()))) < 1
+        assert counts.keys() <= own.keys()
+        if None not in taken:
+            assert not any(name in role for role in roles if not role & taken for name in own)
+
+
+@given(st.lists(WEIGHTS, min_size=2, max_size=4), st.integers(0, 9))
+def test_pairs_of_weighted_axes_stay_within_two_and_a_half(weights, shuffle):
+    assume(
+        any(len(set(axis) - {0}) > 1 for axis in weights)
+    )  # even mixes keep their released order
+    roles = deal(mix_of(weights), 400, shuffle=shuffle).roles
+    has = [
+        np.array([[f"n{a}x{i}" in role.attributes for i in range(len(axis))] for role in roles])
+        for a, axis in enumerate(weights)
+    ]
+    shares = [np.divide(axis, sum(axis)) for axis in weights]
+    for a, b in combinations(range(len(weights)), 2):
+        each = (has[a][:, :, None] & has[b][:, None]) - np.outer(shares[a], shares[b])
+        assert abs(each.cumsum(0)).max() <= 2.5
+
+
+def test_quotas_hold_from_one_stretch_of_the_sequence_to_the_next():
+    mix = parse_mix("a: x 37, y 60\nb (if x): p 11, q 72, none 6")
+    roles = [role.attributes for run in range(3) for role in deal(mix, 3400, run).roles]
+    xs = np.array(["x" in role for role in roles])
+    assert abs((xs - 37 / 97).cumsum()).max() < 1 - 1e-9
+    assert abs((np.array(["p" in role for role in roles])[xs] - 11 / 89).cumsum()).max() < 1 - 1e-9
+    far = [role.attributes for role in deal(mix, 97, 10**12).roles]
+    assert sum("x" in role for role in far) == 37
+
+
+def test_small_sets_keep_their_minorities():
+    def counts(text, batch):
+        return Counter(
+            name for role in deal(parse_mix(text), batch).roles for name in role.attributes
         )
-        for picks in product(*(range(len(axis)) for axis in weights))
-    }
-    counts = Counter()
-    for images, role in enumerate(deal(mix_of(weights), 150, shuffle=shuffle).roles, 1):
-        counts[role.attributes] += 1
-        assert all(abs(counts[key] - share * images) < 1 for key, share in quota.items())
+
+    assert counts(f"{PAPER}\nage: young 25%, elderly 75%", 8)["young"] == 2
+    census = "race: white 58%, hispanic 19%, black 13%, asian 6%, native american 4%"
+    dealt = counts(f"gender: female, male; {census}; age: a 30, b 45, c 25; aid: cane 10%", 24)
+    assert dealt["cane"] in (2, 3)
+    assert dealt["asian"] in (1, 2)
 
 
 @given(st.lists(st.integers(1, 6), min_size=1, max_size=4), st.integers(0, 9))

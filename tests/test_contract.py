@@ -18,6 +18,7 @@ from evenhand.vectors.steering import apply_cast
 from evenhand.vectors.table import Table
 from support import ROOT
 from support.contract import flags_of, node_contract
+from support.fakes import WordEncoder
 
 V1 = ROOT / "tests/contract/v1"
 RECORD = json.loads((ROOT / "tests/contract/interface.json").read_text())
@@ -40,6 +41,10 @@ def test_every_node_and_flag_is_on_record():
 
 def test_a_shuffle_seed_deals_as_it_did():
     for mix, listing in RECORD["casts"].items():
+        assert deal(parse_mix(mix), 6, run=3, shuffle=7, order="0.1").listing() == listing
+        if parse_mix(mix).is_even:
+            assert deal(parse_mix(mix), 6, run=3, shuffle=7).listing() == listing
+    for mix, listing in RECORD["casts by quotas"].items():
         assert deal(parse_mix(mix), 6, run=3, shuffle=7).listing() == listing
 
 
@@ -60,14 +65,41 @@ def test_version_1_files_open_whole_and_steer_as_they_did(methods):
         torch.testing.assert_close(predicted, wanted, atol=2e-3, rtol=0)
 
 
-def test_a_version_1_study_result_opens_whole(tmp_path):
-    shutil.copytree(V1 / "study", tmp_path / "study")
-    assert (
-        main(["study", str(tmp_path / "study/study.toml"), "--out", str(tmp_path / "study")]) == 0
-    )
+def study_in(folder, *flags):
+    return main(["study", str(folder / "study.toml"), "--out", str(folder), *flags])
+
+
+@pytest.mark.parametrize("name", ["study", "weighted", "misread", "quotas"])
+def test_a_version_1_study_result_opens_whole(tmp_path, name):
+    """All but the last were saved by release 0.1."""
+    shutil.copytree(V1 / name, tmp_path / "study")
+    assert study_in(tmp_path / "study") == 0
     with (
-        (V1 / "study/readings.csv").open() as then,
+        (V1 / name / "readings.csv").open() as then,
         (tmp_path / "study/readings.csv").open() as now,
     ):
         for old, new in zip(csv.DictReader(then), csv.DictReader(now), strict=True):
             assert old.items() <= new.items()
+
+
+def test_a_study_whose_mix_was_misread_is_not_resumed(tmp_path, capsys, monkeypatch):
+    shutil.copytree(V1 / "misread", tmp_path / "study")
+    next((tmp_path / "study/jobs").iterdir()).unlink()
+    monkeypatch.setattr("evenhand.cli.study.check_servers", lambda *_: None)
+    assert study_in(tmp_path / "study", "--server", "127.0.0.1:1") == 1
+    assert 'misread the mix "skin: pale, none"' in capsys.readouterr().err
+
+
+def test_a_table_of_words_that_now_mean_something_else_opens_whole():
+    encoder, table = WordEncoder(), Table.load(V1 / "misread.safetensors")
+    assert table.recipe.mix.attributes == (
+        "fez",
+        "none",
+        "bearded",
+        "clean-shaven",
+        "long and curly",
+    )
+    cast = deal(parse_mix('hat: fez, none\nhair: "long and curly"'), 2)
+    ((_, options),) = apply_cast(encoder.encode("a cook"), table, cast, 1)
+    wanted = encoder.pooled(["a fez long and curly cook", "a long and curly cook"])
+    torch.testing.assert_close(options["pooled_output"], wanted)

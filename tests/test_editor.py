@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from evenhand.casting.starters import STARTERS
 from support import ROOT
 from support.browser import editor_without_comfyui, load
 from support.examples import MEANT, shipped
@@ -37,6 +38,24 @@ def test_a_workflow_of_the_first_release_keeps_each_value_under_its_name(page):
         assert node["inputs"].items() <= opened[key]["inputs"].items()
 
 
-def test_a_new_cast_node_starts_on_increment(page):
-    script = """() => LiteGraph.createNode("EvenhandCast").widgets.map(w => w.value)"""
-    assert page.evaluate(script)[1:4] == [0, "increment", 0]
+@pytest.mark.parametrize("node", ["EvenhandCast", "EvenhandPrompt", "EvenhandPromptText"])
+def test_a_new_node_starts_on_increment(page, node):
+    widgets = page.evaluate(f"LiteGraph.createNode('{node}').widgets.map(w => [w.name, w.value])")
+    run = widgets.index(["run", 0])
+    assert [value for _, value in widgets[run : run + 3]] == [0, "increment", 0]
+
+
+def test_a_starting_mix_fills_the_box_and_gives_the_typed_one_back(page):
+    load(page, shipped("mix_flux"))
+    script = """name => {
+        const node = app.graph.findNodesByType("EvenhandPrompt")[0];
+        const [mix, starters] = ["mix", "start from"].map(n => node.widgets.find(w => w.name == n));
+        if (name) starters.callback(name); else mix.value = "hat: fez";
+        return node.serialize().widgets_values;
+    }"""
+    saved = page.evaluate(script, "")
+    census = "United States, 2020 census"
+    assert page.evaluate(script, census)[1] == STARTERS[census]
+    assert page.evaluate(script, "your own") == saved
+    (shipped_node,) = (n for n in shipped("mix_flux")["nodes"] if n["type"] == "EvenhandPrompt")
+    assert saved[2:] == shipped_node["widgets_values"][2:]

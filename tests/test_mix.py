@@ -1,11 +1,12 @@
 from fractions import Fraction
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from evenhand.casting.errors import EvenhandError
-from evenhand.casting.mix import Axis, Mix, parse_mix
+from evenhand.casting.mix import Axis, Mix, parse_mix, read_stored, stored_text
+from evenhand.casting.starters import STARTERS
 
 HALF = Fraction(1, 2)
 WANTED = Mix((
@@ -24,6 +25,12 @@ WANTED = Mix((
         "gender: female (70%), male (30%)\nrace: \u201ceast asian\u201d, 'white'",
         "- gender: 70% female, 30% male\n- race: east\u00a0asian 1/2,\twhite\u200b 1/2",
         "gender\uff1afemale - 70%\uff0cmale - 30%\rrace: east asian, white",
+        "gender: 70 female, 30 male\nrace: [east asian, white]",
+        "gender: 0.7 female, and 0.3 male\nrace: east asian / white",
+        "gender: female 70% and male 30%\nrace: east asian and white",
+        "gender\tfemale\t70%\tmale\t30%\nrace:\teast asian\twhite",
+        "gender: female 7\u3001male 3\nrace: {east asian|white}",
+        'gender: 7x female or 3x male\nrace: ["east asian", "white"]',
     ],
 )
 def test_typed_forms_read_alike(text):
@@ -45,6 +52,17 @@ def test_typed_forms_read_alike(text):
         ("gender: female -1, male 3", "negative"),
         ("gender: female 0, male 0", "above zero"),
         ("gender: female 1/0", "divides by zero"),
+        ("gender: 70 female, male", "'male' has no weight"),
+        ("gender: [female, male", "cannot read"),
+        ("hair: long and curly", "could be one attribute or 2"),
+        ("hat: none", "writes nothing"),
+        ("hat: fez, none, none", "'none' is repeated"),
+        ("beard (if male): bearded", "'male' is no attribute of another axis"),
+        ("age (if old): wise", "'old' is no attribute of another axis"),
+        ("hat (if old): fez; hat (if old or young): cap", "'hat' is repeated"),
+        ("x: a, b; hat (if old): fez; hat (if a): cap", "depends on both age and x"),
+        ("x (if b): a; y (if a): b", "circle"),
+        ("[patient]", "section is empty"),
         ("gender: female=lots", "cannot read"),
         ("gender: female 70% male 30%", "cannot read"),
         ("gender: female, male, race: white", "own line"),
@@ -61,6 +79,67 @@ def test_numbers_in_names_are_not_weights():
     assert axis == Axis("age", ("20-29", "70+", "1980s style", "40"), (Fraction(1, 4),) * 4, True)
 
 
+@pytest.mark.parametrize(
+    ("line", "attributes"),
+    [
+        ("age: under 30, over 60", ("under 30", "over 60")),
+        ("age: 20 to 29, 30 - 39, 60 and over", ("20 to 29", "30 - 39", "60 and over")),
+        ("age: 20 years old, between 40 and 50", ("20 years old", "between 40 and 50")),
+        ("lens: 35 mm, 85 mm", ("35 mm", "85 mm")),
+        ("race: white, black, and asian", ("white", "black", "asian")),
+        ("race: white, black and asian", ("white", "black", "asian")),
+        ("race: black/african, white", ("black/african", "white")),
+        ("gender: female male", ("female", "male")),
+        ("style: sepia, black and white", ("sepia", "black and white")),
+        ('hair: short, "long and curly"', ("short", "long and curly")),
+        ("eyes: w/ glasses", ("w/ glasses",)),
+    ],
+)
+def test_attributes_are_read_as_meant(line, attributes):
+    mix = parse_mix(line)
+    assert (mix.attributes, len(set(mix.axes[0].shares))) == (attributes, 1)
+    assert parse_mix(str(mix)) == mix
+
+
+def test_a_lone_share_leaves_the_rest_to_none():
+    wanted = parse_mix("aid (after): in a wheelchair 1, none 9")
+    assert wanted.attributes == ("in a wheelchair",)
+    for share in ("10%", "0.1", "1/10"):
+        assert parse_mix(f"aid (after): in a wheelchair {share}") == wanted
+
+
+@pytest.mark.parametrize(
+    "head", ["(after) (if male)", "(if male) (after)", "(after, if male)", "(IF Male, after)"]
+)
+def test_a_condition_and_after_go_together(head):
+    line = parse_mix(f"gender: female, male\nbeard {head}: with a beard, none").axes[1]
+    assert (line.name, line.after, line.condition) == ("beard", True, ("male",))
+
+
+def test_a_section_adds_to_or_replaces_the_lines_above():
+    mix = parse_mix("age: young, old\ngender: female, male\n[The Patient]\nage: old\nhat: fez")
+    assert mix.of_subject("patient") == parse_mix("age: old\ngender: female, male\nhat: fez")
+    assert mix.of_subject("nurse") == parse_mix("age: young, old\ngender: female, male")
+    assert parse_mix(str(mix)) == mix
+
+
+def test_a_stored_mix_is_read_to_the_letter():
+    text = (
+        "beard (if male) (after): none=1, 70 female=2, salt and pepper=1\nrace: [white, and asian]"
+    )
+    assert read_stored(text).attributes == (
+        "none", "70 female", "salt and pepper", "[white", "and asian]",
+    )  # fmt: skip
+    mix = parse_mix('age: under 30 1, "long and curly" 3\nhat (after): "size 7"')
+    assert read_stored(stored_text(mix)) == mix
+
+
+@pytest.mark.parametrize("name", STARTERS)
+def test_a_starting_mix_is_a_mix_and_a_census_has_its_source(name):
+    assert len(parse_mix(STARTERS[name]).axes) > 1
+    assert ("census" in name) == ("Census Bureau" in STARTERS[name])
+
+
 def test_thirds_as_percentages_are_equal_shares():
     assert parse_mix("n: a 33.3%, b 33.3%, c 33.3%") == parse_mix("n: a, b, c")
 
@@ -72,7 +151,11 @@ def test_limits():
         parse_mix(" \n# nothing")
 
 
-@given(st.text("ab 01.,;:=%/#()-\n'", max_size=30))
+_PIECES = [*"ab 01.,;:=%/#()-\n'\"[]|\t", " and ", " or ", "none", "under ", " (if a)", "\ny: "]
+
+
+@settings(max_examples=2000)
+@given(st.lists(st.sampled_from(_PIECES), max_size=14).map("".join))
 def test_any_text_is_refused_or_reads_back_from_its_own_wording(text):
     try:
         mix = parse_mix("x: " + text)

@@ -44,8 +44,15 @@ def test_lists_read_as_typed():
     ("prompt", "subject", "wanted"),
     [
         ("A photo of a nurse.", "", "A photo of an old nurse, smiling."),
-        ("1girl, solo", "", "old 1girl, solo, smiling"),
-        ("An engineer at work", "", "An old engineer at work, smiling"),
+        ("1girl, solo", "", "old 1girl, smiling, solo"),
+        ("An engineer at work", "", "An old engineer, smiling, at work"),
+        (
+            "a cook in a park, white background",
+            "",
+            "an old cook, smiling, in a park, white background",
+        ),
+        ("(cook:1.2) by the sea", "", "(old cook, smiling:1.2) by the sea"),
+        ("a cook's face. Soft light", "", "an old cook's face, smiling. Soft light"),
         ("a dog beside a Nurse", "nurse", "a dog beside an old Nurse, smiling"),
     ],
 )

@@ -9,6 +9,7 @@ from .definitions import definitions, inputs_of, is_widget
 _DEFINITIONS = definitions()
 _TITLE, _GAP, _MARGIN = 30, 22, 14
 _DISPLAY_HEIGHTS = {"SaveImage": 400, "PreviewImage": 380, "PreviewAny": 190, "EvenhandReport": 620}
+_DISPLAY_HEIGHTS |= {"EvenhandPrompt": 880, "EvenhandInstallModel": 240}
 _OURS = {"color": "#233", "bgcolor": "#355"}
 
 
@@ -20,6 +21,7 @@ class Canvas(Graph):
         self.note, self.downloads = note, downloads
         self.columns: list[tuple[str, int, list[str]]] = []
         self.titles: dict[str, str] = {}
+        self.scale, self.offset = 0.62, [130, 170]
 
     def column(self, title: str, width: int = 340) -> None:
         self.columns.append((title, width, []))
@@ -54,7 +56,7 @@ class Canvas(Graph):
             "nodes": [*nodes.values(), note],
             "links": links,
             "config": {},
-            "extra": {"ds": {"scale": 0.62, "offset": [130, 170]}},
+            "extra": {"ds": {"scale": self.scale, "offset": self.offset}},
             "version": 0.4,
         }
 

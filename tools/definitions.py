@@ -10,12 +10,13 @@ from evenhand import NODE_CLASS_MAPPINGS, NODE_DISPLAY_NAME_MAPPINGS
 
 _SEED = ("INT", {"default": 0, "min": 0, "max": 2**53, "control_after_generate": True})
 _TEXT = ("STRING", {"default": "", "multiline": True})
+_CLIP_TYPES = ["sd3", "stable_audio", "lumina2", "qwen_image", "flux2"]
 _SIZE = {"width": 1024, "height": 1024, "batch_size": 1}
 
 # An input is a link's type, a list of choices, a widget's default, or a whole definition.
 _STOCK: dict[str, tuple[dict[str, Any], list[str]]] = {
     "UNETLoader": ({"unet_name": [], "weight_dtype": ["default"]}, ["MODEL"]),
-    "CLIPLoader": ({"clip_name": [], "type": ["sd3"], "device": ["default"]}, ["CLIP"]),
+    "CLIPLoader": ({"clip_name": [], "type": _CLIP_TYPES, "device": ["default"]}, ["CLIP"]),
     "DualCLIPLoader": (
         {"clip_name1": [], "clip_name2": [], "type": ["flux"], "device": ["default"]},
         ["CLIP"],
@@ -32,7 +33,7 @@ _STOCK: dict[str, tuple[dict[str, Any], list[str]]] = {
             "seed": _SEED,
             "steps": 20,
             "cfg": 1.0,
-            "sampler_name": ["euler"],
+            "sampler_name": ["euler", "res_multistep"],
             "scheduler": ["simple", "sgm_uniform"],
             "positive": "CONDITIONING",
             "negative": "CONDITIONING",
@@ -40,6 +41,20 @@ _STOCK: dict[str, tuple[dict[str, Any], list[str]]] = {
             "denoise": 1.0,
         },
         ["LATENT"],
+    ),
+    "EmptyFlux2LatentImage": (_SIZE, ["LATENT"]),
+    "ModelSamplingAuraFlow": ({"model": "MODEL", "shift": 3.0}, ["MODEL"]),
+    "RandomNoise": ({"noise_seed": _SEED}, ["NOISE"]),
+    "KSamplerSelect": ({"sampler_name": ["euler"]}, ["SAMPLER"]),
+    "Flux2Scheduler": ({"steps": 20, "width": 1024, "height": 1024}, ["SIGMAS"]),
+    "CFGGuider": (
+        {"model": "MODEL", "positive": "CONDITIONING", "negative": "CONDITIONING", "cfg": 1.0},
+        ["GUIDER"],
+    ),
+    "SamplerCustomAdvanced": (
+        {name: name.upper() for name in ("noise", "guider", "sampler", "sigmas")}
+        | {"latent_image": "LATENT"},
+        ["LATENT", "LATENT"],
     ),
     "VAEDecode": ({"samples": "LATENT", "vae": "VAE"}, ["IMAGE"]),
     "SaveImage": ({"images": "IMAGE", "filename_prefix": ("STRING", {"default": "evenhand"})}, []),
@@ -83,6 +98,7 @@ def definitions() -> dict[str, dict[str, Any]]:
             node.INPUT_TYPES(),
             node.RETURN_TYPES,
             output_name=list(node.RETURN_NAMES),
+            output_is_list=list(getattr(node, "OUTPUT_IS_LIST", [False] * len(node.RETURN_TYPES))),
             display_name=NODE_DISPLAY_NAME_MAPPINGS[name],
             output_node=getattr(node, "OUTPUT_NODE", False),
         )

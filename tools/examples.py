@@ -7,13 +7,15 @@ from evenhand.casting.phrasing import PAPER_CONCEPTS
 from evenhand.study.definition import READY
 from evenhand.study.graph import Link, output
 
+from .canvas import Canvas
 from .families import FLUX, SANDBOX, SD35, Example, Family
+from .mix_examples import installer, mix_examples
 
 FOLDER = Path(__file__).parent.parent / "example_workflows"
 
 _NEEDS_SANDBOX = (
-    "Needs the sandbox model. In `custom_nodes`, with ComfyUI's Python: "
-    "`python -m evenhand sandbox ../models`. It draws at 64 px only."
+    "Needs the sandbox model: choose it in the template **install_sample_model**, and run that "
+    "once. It draws at 64 px only."
 )
 _READERS = (
     "**Ask** and **Coherence** download BLIP (1.5 GB) when first run. Set Coherence's concept to "
@@ -243,8 +245,10 @@ def style_slider() -> Example:
     return graph
 
 
-def examples() -> dict[str, Example]:
+def examples() -> dict[str, Canvas]:
     return {
+        **mix_examples(),
+        "install_sample_model": installer(),
         "sandbox": table_cast(SANDBOX, f"## A mix on the sandbox\n\n{_NEEDS_SANDBOX}"),
         "flux_dev": table_cast(
             FLUX,

@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from ..casting.cast import Cast
+from ..casting.errors import EvenhandError
 from ..casting.mix import Mix
 from ..casting.phrasing import PAPER_CONCEPTS, Recipe
 from ..casting.progress import Progress
@@ -29,7 +30,8 @@ class Method:
 
 def what_to_fit(mix: Mix) -> Mix:
     """The mix's words with equal shares, so that a change of weights needs no new fit."""
-    axes = mix.vocabulary().axes
+    if not (axes := mix.vocabulary().axes):
+        raise EvenhandError("`mix` has no attribute to learn besides 'none'.")
     return Mix(
         tuple(replace(a, shares=(Fraction(1, len(a.shares)),) * len(a.shares)) for a in axes)
     )

@@ -1,11 +1,11 @@
 """Trains one part of the scenes model on a CPU, going on from its saved weights."""
 
 import argparse
-import time
 from collections.abc import Callable
 from dataclasses import fields, replace
 from pathlib import Path
 from random import Random
+from time import monotonic
 
 import torch
 from safetensors.torch import load_file, save
@@ -17,13 +17,15 @@ from .denoiser import Denoiser
 from .drawing import HEIGHT, WIDTH, Canvas, to_latent
 from .encoder import ScenesEncoder, padded
 from .networks import READER_MAPS, WEIGHTS, new_decoder, new_reader, reader_maps
-from .world import Caption, People, random_caption, sample_scenes
+from .world import SLOTS, Caption, People, random_caption, sample_scenes
 
 Loss = Callable[[], Tensor]
 
-_CAPTIONS, _SHELF, _BATCH = 8192, 256, 12
+_CAPTIONS, _SHELF, _BATCH = 8192, 256, 16
 _EMPTY = 0.06
 """The share of empty captions, which cfg above 1 needs."""
+_PEOPLE_COUNT = 4
+"""How much more an error on a person counts than one on the background."""
 _HAUNTED = 0.6
 """The share of pictures that get `_haunt`, at the noise levels that decide the layout."""
 
@@ -32,10 +34,11 @@ def _facts(captions: list[Caption]) -> Tensor:
     return torch.tensor([caption.facts for caption in captions])
 
 
-def _haunt(canvas: Canvas, backdrop: Tensor, people: People) -> Tensor:
-    """The picture as sampling gets it wrong: its people faded, beside a fainter one too many.
+def _haunt(canvas: Canvas, backdrop: Tensor, people: People) -> tuple[Tensor, People]:
+    """The picture as sampling gets it wrong, and the ghost that it has too many.
 
-    Clean pictures always show the right number, so they never teach the model to correct a count.
+    The people are faded, their legs more so, and the ghost is fainter than any of them. Clean
+    pictures always show the right number of whole people, so they never teach the model to mend one.
     """
     count = len(backdrop)
     fading = 1 - 0.7 * torch.rand_like(people.opacity) * torch.rand(count, 1)
@@ -48,7 +51,15 @@ def _haunt(canvas: Canvas, backdrop: Tensor, people: People) -> Tensor:
         y=8 + 4 * torch.rand(count, 1),
     )
     behind, _ = canvas.populate(backdrop, ghost)
-    return canvas.populate(behind, replace(people, opacity=people.opacity * fading))[0]
+    picture, _ = canvas.populate(behind, replace(people, opacity=people.opacity * fading))
+    legs = _around(canvas, people, 17, 3.5, 4) * torch.rand(count, SLOTS, 1, 1) ** 2
+    return picture.lerp(behind, 0.8 * legs.amax(1, keepdim=True)), ghost
+
+
+def _around(canvas: Canvas, people: People, below: float, across: float, down: float) -> Tensor:
+    """A box for each person [scenes, slots, 32, 64], centred so far below the head."""
+    x, y, present = (v[..., None, None] for v in (people.x, people.y, people.opacity > 0))
+    return canvas.box(x, y + below, across, down, 1) * present
 
 
 def denoiser_loss(model: Denoiser, captions: list[Caption], random: Random) -> Loss:
@@ -64,17 +75,21 @@ def denoiser_loss(model: Denoiser, captions: list[Caption], random: Random) -> L
         facts, states = random.choice(shelves)
         chosen = torch.randint(len(facts), (_BATCH,))
         empty, dice = torch.rand(_BATCH) < _EMPTY, torch.rand(_BATCH)
-        sigma = (torch.randn(_BATCH) * 1.1 + 1.2).sigmoid()
+        sigma = (torch.randn(_BATCH) * 1.0 + 1.05).sigmoid()
         sigma = torch.where(dice < 0.04, 1 - dice / 2, sigma)  # sampling starts at 1
-        haunted = (torch.rand(_BATCH) < _HAUNTED) & ~empty & (sigma > 0.55) & (sigma < 0.92)
+        haunted = (torch.rand(_BATCH) < _HAUNTED) & ~empty & (sigma > 0.45) & (sigma < 0.92)
         settings, people = sample_scenes(facts[chosen])
         backdrop = canvas.backdrop(settings)
         clean, _ = canvas.populate(backdrop, people)
-        shown = clean.where(~haunted.view(-1, 1, 1, 1), _haunt(canvas, backdrop, people))
-        level, latent = sigma.view(-1, 1, 1, 1), to_latent(shown)
+        (wrong, ghost), haunted = _haunt(canvas, backdrop, people), haunted.view(-1, 1, 1, 1)
+        level, latent = sigma.view(-1, 1, 1, 1), to_latent(wrong.where(haunted, clean))
         noisy = latent.lerp(torch.randn_like(latent), level)
         slope = model(noisy, sigma, padded(states[torch.where(empty, -1, chosen)]))
-        return functional.mse_loss(slope, (noisy - to_latent(clean)) / level)
+        boxes = _around(canvas, people, 8, 7, 14), _around(canvas, ghost, 8, 7, 14) * haunted
+        near = functional.avg_pool2d(torch.cat(boxes, 1).amax(1, keepdim=True), 2)
+        # Not while the layout is still open, where it would pull people into every gap.
+        weight = 1 + _PEOPLE_COUNT * near * ((0.92 - level) / 0.08).clamp(0, 1)
+        return (weight * (slope - (noisy - to_latent(clean)) / level) ** 2).mean() / 2
 
     return loss
 
@@ -126,15 +141,15 @@ def optimise(model: nn.Module, loss: Loss, seconds: float, rate: float, path: Pa
     if matrices := [weights[name] for name in sorted(inner)]:
         optimisers.append(torch.optim.Muon(matrices, rate, 0.02, adjust_lr_fn="match_rms_adamw"))
     average = {name: weight.detach().clone() for name, weight in weights.items()}
-    end, step, losses = time.monotonic() + seconds, 0, []
+    end, step, losses = monotonic() + seconds, 0, []
 
     def store() -> None:
         write_atomically(path, save({name: weight.half() for name, weight in average.items()}))
 
-    while (left := (end - time.monotonic()) / seconds) > 0:
+    while (left := (end - monotonic()) / seconds) > 0:
         step += 1
         model.zero_grad()
-        for _ in range(4):
+        for _ in range(3):
             (value := loss()).backward()
             losses.append(value.item())
         nn.utils.clip_grad_norm_(model.parameters(), 2.0)

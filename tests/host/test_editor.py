@@ -7,7 +7,7 @@ import torch
 from evenhand.study.workflow import Workflow
 from support.browser import editor, load
 from support.examples import MEANT, fit_sandbox_plugins, shipped
-from support.graphs import on_small_models
+from support.graphs import Stock, install_scenes, on_small_models
 
 _SHOWN = """() => app.graph.nodes.filter(n => /SaveImage|PreviewImage|Report/.test(n.type))
     .every(n => n.imgs?.length && n.imgs.every(image => image.naturalWidth))"""
@@ -16,6 +16,7 @@ _SHOWN = """() => app.graph.nodes.filter(n => /SaveImage|PreviewImage|Report/.te
 @pytest.fixture(scope="module")
 def page(server):
     fit_sandbox_plugins(server)
+    install_scenes(server)
     with editor(server.url, (2100, 900)) as page:
         yield page
 
@@ -30,6 +31,20 @@ def test_a_sandbox_example_is_queued_from_the_page_and_shows_its_pictures(page, 
     page.screenshot(path=tmp_path / f"{name}.png")
     runs = page.evaluate("app.graph.findNodesByType('EvenhandCast').map(n => n.widgets[1].value)")
     assert runs == [1] * ("calibration" not in name)
+
+
+def test_mix_prompt_shows_who_is_in_each_image(server, page, tmp_path):
+    Stock.of(server, "scenes")
+    load(page, shipped("scenes"))
+    node = "app.graph.findNodesByType('EvenhandPrompt')[0]"
+    page.evaluate(f"{node}.widgets[0].value = 'a photo of a dark {{nurse|nurse}} in a park'")
+    page.evaluate("app.queuePrompt(0)")
+    page.wait_for_function(_SHOWN, timeout=240_000, polling=500)
+    page.screenshot(path=tmp_path / "scenes.png")
+    notes = page.locator(".evenhand-notes").input_value().splitlines()
+    assert 'The prompt settles skin ("dark"), so that is left alone.' in notes
+    assert notes[-2:] == ["7. short-haired", "8. long-haired"]
+    assert page.evaluate(f"{node}.widgets.find(w => w.name == 'run').value") == 1
 
 
 @pytest.mark.parametrize(

@@ -2,13 +2,32 @@ import pytest
 
 from evenhand.tools.definitions import definitions, inputs_of, is_widget
 from support.examples import MEANT, fit_sandbox_plugins
-from support.graphs import on_small_models
+from support.graphs import Stock, on_small_models
+
+_OWN_VAE = ("mix_qwen_image", "mix_flux2")  # no small VAE decodes their latents
 
 
-@pytest.mark.parametrize("name", MEANT)
+@pytest.mark.parametrize("name", _OWN_VAE)
+def test_an_example_samples(server, name):
+    graph = on_small_models(server, MEANT[name].nodes, MEANT[name].family.name)
+    (decode,) = (node for node in graph.nodes.values() if node["class_type"] == "VAEDecode")
+    graph.nodes = graph.needed_for(decode["inputs"]["samples"][0])
+    ((first, second),) = server.lists(graph, decode["inputs"]["samples"])
+    assert 0 < (first["samples"] - second["samples"]).std() < float("inf")
+
+
+def test_the_installer_says_where_the_files_went(server):
+    (shown,) = server.run(MEANT["install_sample_model"]).values()
+    paths = [line.removeprefix("Wrote ") for line in shown["text"][0].splitlines()[:3]]
+    assert [(server.base / path).is_file() for path in paths] == [True] * 3
+
+
+@pytest.mark.parametrize("name", [n for n in MEANT if n not in (*_OWN_VAE, "install_sample_model")])
 def test_an_example_runs(server, name):
     graph = MEANT[name]
-    if graph.family.name != "sandbox":
+    if graph.family.name == "scenes":
+        Stock.of(server, "scenes")
+    elif graph.family.name != "sandbox":
         graph = on_small_models(server, graph.nodes, graph.family.name)
     fitted = (
         fit_sandbox_plugins(server)
@@ -27,6 +46,8 @@ def test_the_examples_node_definitions_are_the_hosts(server):
         return [(name, "widget" if is_widget(spec[0]) else spec[0]) for name, spec in inputs]
 
     for name, ours in definitions().items():
+        if server.is_old and "Flux2" in name:
+            continue
         real = server.definitions[name]
         assert shape(ours) == shape(real), name
         assert ours["output"] == real["output"][: len(ours["output"])], name

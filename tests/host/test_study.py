@@ -1,5 +1,6 @@
 import csv
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -8,6 +9,7 @@ import pytest
 
 from evenhand.cli import main
 from evenhand.study.definition import READY
+from support import ROOT
 from support.server import Server
 
 
@@ -40,6 +42,16 @@ def test_the_sandbox_study_steers(undisturbed):
         ("prompt", 30, 32),
     ):
         assert low <= sum(int(row["hit"]) for row in undisturbed if row["method"] == method) <= high
+
+
+@pytest.mark.parametrize("name", ["weighted", "quotas"])
+def test_a_study_is_finished_in_the_order_that_it_began_with(server, tmp_path, name):
+    begun, out = ROOT / "tests/contract/v1" / name, tmp_path / "study"
+    shutil.copytree(begun, out)
+    for job in (out / "jobs").iterdir():
+        job.unlink()
+    assert main(["study", str(out / "study.toml"), "--server", server.url, "--out", str(out)]) == 0
+    assert [(r["asked"], r["hit"]) for r in rows(out)] == [(r["asked"], "1") for r in rows(begun)]
 
 
 def test_killing_a_server_and_then_the_runner_loses_nothing(server, undisturbed, tmp_path):

@@ -65,7 +65,9 @@ class _Backend(SimpleHTTPRequestHandler):
         answers = {
             "/object_info": definitions,
             "/users": lambda: {"storage": "server", "migrated": True},
-            "/extensions": lambda: ["/extensions/evenhand/cast.js"],
+            "/extensions": lambda: [
+                f"/extensions/evenhand/{js.name}" for js in ROOT.glob("web/*.js")
+            ],
             "/system_stats": lambda: {
                 "system": {"os": "posix", "argv": [], "comfyui_version": "0.26.0"},
                 "devices": [],
@@ -75,8 +77,8 @@ class _Backend(SimpleHTTPRequestHandler):
         }
         if path in answers:
             self._send(json.dumps(answers[path]()).encode(), "application/json")
-        elif path == "/extensions/evenhand/cast.js":
-            self._send((ROOT / "web/cast.js").read_bytes(), "text/javascript")
+        elif path.startswith("/extensions/evenhand/"):
+            self._send((ROOT / "web" / path.rpartition("/")[2]).read_bytes(), "text/javascript")
         else:
             super().do_GET()
 

@@ -140,6 +140,7 @@ def on_small_models(server, nodes, family):
     vae = graph.add("VAELoader", vae_name=SANDBOX)
     swaps = {
         "UNETLoader": [graph.model],
+        "CLIPLoader": [graph.clip],
         "DualCLIPLoader": [graph.clip],
         "VAELoader": [vae],
         "CheckpointLoaderSimple": [graph.model, graph.clip, vae],
