@@ -20,19 +20,20 @@ _NEEDS_SCENES = (
 
 def mix(family: Family, title: str, extra: str = "") -> Example:
     graph = Example(family, f"## Your mix on {title}\n\n{_HOW}\n\n{extra}".strip())
-    graph.scale, graph.offset = 0.7, [110, 160]
+    graph.scale, graph.offset = 0.68, [110, 150]
     latent = graph.empty_latent(8)
     graph.column("Prompt and mix", 420)
     mixed = graph.add("EvenhandPrompt", clip=graph.clip, mix=family.mix, latent=latent)
     graph.column("Sample", 290)
     graph.latent, graph.negative = output(mixed, 1), graph.negative_for(mixed)
     images = _sample_flux2(graph, mixed) if family is FLUX2 else graph.sample(mixed)
-    graph.column("Result", 480)
+    reading = (
+        graph.add("EvenhandScenesReader", images=images, concept="") if family is SCENES else None
+    )
+    graph.column("Result", 560)
     graph.add("SaveImage", images=images)
-    if family is SCENES:
-        readings = graph.add("EvenhandScenesReader", images=images, concept="")
-        graph.column("Did it work?", 400)
-        graph.add("EvenhandReport", readings=readings, cast=output(mixed, 2))
+    if reading:
+        graph.add("EvenhandReport", "Did it work?", readings=reading, cast=output(mixed, 2))
     return graph
 
 
