@@ -24,7 +24,12 @@ def main() -> None:
         call("EvenhandInstallModel")
         clip = call("CLIPLoader", clip_name="evenhand_scenes.safetensors", type="stable_audio")
         stock, encodes = clip.encode_from_tokens_scheduled, list[None]()
-        clip.encode_from_tokens_scheduled = lambda tokens: encodes.append(None) or stock(tokens)
+
+        def counted(tokens: Any) -> Any:
+            encodes.append(None)
+            return stock(tokens)
+
+        clip.encode_from_tokens_scheduled = counted
         pack = sys.modules["evenhand"]
         node = pack.NODE_CLASS_MAPPINGS["EvenhandPrompt"]()
         mixes = list(pack.casting.starters.STARTERS.values())

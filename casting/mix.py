@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
 from graphlib import CycleError
+from itertools import pairwise
 
 from .attributes import QUOTES, WEIGHT, read_attributes
 from .axes import Axis, Mix
@@ -23,7 +24,7 @@ __all__ = ["Axis", "Mix", "parse_mix", "read_stored", "stored_text", "tidy", "wi
 
 _SECTION = re.compile(r"\[([^][:,]*)\] ?:? ?")
 _AFTER = re.compile(r" ?\( ?after ?\)|(?<=\() ?after ?[,;]? ?(?=if )|, ?after ?(?=\))")
-_CONDITION = re.compile(r" ?\( ?(?:only )?if\b ?(.*?) ?\)$| if (.+)$")
+_CONDITION = re.compile(r" ?\( ?(?:(?:only )?(?:if|when|for)\b ?(.*?)|(.+) only) ?\)| if (.+)$")
 
 
 def tidy(text: str) -> str:
@@ -80,7 +81,7 @@ def parse_mix(text: str) -> Mix:
             "The mix is empty. Write one axis a line, as in 'gender: female, male'."
         )
     mix = Mix(sections.pop(""), tuple(sections.items()))
-    for each in (each for each in lines if each.axis.condition):
+    for each in (each for each in lines if each.axis.condition or "(" in each.axis.name):
         with _blaming(each.number, each.text):
             _check_condition(each.axis, mix.of_subject(each.section))
     return mix
@@ -93,9 +94,10 @@ def _from_cells(line: str) -> str:
     if len(cells) < 2:
         return line
     joined = cells[0] + ":" * (not re.search("[:\uff1a]", line))
-    listed = re.search("[,;\uff0c\uff1b]", line)
-    for cell in cells[1:]:
-        continues = listed or joined[-1] in ":\uff1a" or re.fullmatch(f":.*|{WEIGHT}", cell)
+    listed = re.search("[,\uff0c]", line)
+    for before, cell in pairwise(cells):
+        weight = re.fullmatch(WEIGHT, cell) and not re.fullmatch(WEIGHT, before)
+        continues = listed or weight or joined[-1] in ":;\uff1a" or cell[0] == ":"
         joined += f" {cell}" if continues else f", {cell}"
     return joined
 
@@ -123,13 +125,24 @@ def _noun(text: str) -> str:
 def _parse_axis(statement: str, section: str) -> Axis:
     head, colon, body = statement.partition(":")
     check_limit(len(head), 300, "characters before the colon", "Is a line break missing?")
-    name, after = _AFTER.subn("", head.strip().lstrip("-*\u2022 "))
+    name, after = _AFTER.subn(
+        "", head.strip("*_ ").lstrip("-*\u2022 ").replace("[", "(").replace("]", ")")
+    )
     condition: tuple[str, ...] = ()
     if found := _CONDITION.search(name):
-        options = re.split(" or ", found[1] or found[2] or "")
-        name, condition = name[: found.start()], tuple(o.strip(QUOTES + " ") for o in options)
+        options = re.split(" or ", found[found.lastindex or 0])
+        name, condition = (
+            _CONDITION.sub("", name, count=1),
+            tuple(o.strip(QUOTES + " ") for o in options),
+        )
     name = name.strip(QUOTES + " ")
-    if not colon or not name or "," in name or name.count("(") != name.count(")"):
+    if (
+        not colon
+        or not name
+        or "," in name
+        or name.count("(") != name.count(")")
+        or name.startswith("if ")
+    ):
         raise EvenhandError(
             "start with the axis and a colon, as in 'gender: female, male' or "
             "'beard (if male): bearded, none'."
@@ -149,6 +162,8 @@ def _check_new(lines: list[_Line]) -> None:
             raise EvenhandError(
                 f"the axis '{new.name}' is repeated. Put its attributes on one line."
             )
+    if any((line.axis.name, line.axis.after) == (new.name, not new.after) for line in earlier):
+        raise EvenhandError(f"write '(after)' on every line of '{new.name}', or on none.")
     owner = {attribute: line.axis.name for line in earlier for attribute in line.axis.written}
     for index, attribute in enumerate(new.attributes):
         if attribute in new.attributes[:index]:
@@ -163,6 +178,11 @@ def _check_new(lines: list[_Line]) -> None:
 
 def _check_condition(line: Axis, mix: Mix) -> None:
     others = [name for name in mix.attributes if mix.axis_of(name).name != line.name]
+    aside = line.name.partition("(")[2]
+    if meant := [name for name in others if re.search(rf"\b{re.escape(name)}\b", aside)]:
+        raise EvenhandError(
+            f"write a condition as '(if {meant[0]})', with the attributes that get it."
+        )
     if unknown := [name for name in line.condition if name not in others]:
         raise EvenhandError(
             f"'{unknown[0]}' is no attribute of another axis. Name one, as in '(if male)', or "

@@ -8,6 +8,7 @@ The sequence is dealt in stretches. Each line's counts at the ends of a stretch 
 plain schedule, so any stretch can be dealt without those before it.
 """
 
+import hashlib
 import heapq
 import math
 from dataclasses import replace
@@ -27,41 +28,65 @@ _FINEST = 2**32  # scores are integers, so that every machine breaks ties alike
 
 
 class Quotas:
-    """An endless sequence of roles, and a note if any shares had to be rounded."""
+    """An endless sequence of roles, and a note if any shares had to be rounded.
 
-    def __init__(self, mix: Mix) -> None:
-        self.mix = Mix(tuple(map(_rounded, mix.axes)))
-        self.note = _rounding_note(mix, self.mix)
-        order, shares = mix.dealing_order(), self.mix.role_shares()
-        self.roles = list(shares)
-        self.lines = [line for name in order for line in self.mix.axes if line.name == name]
+    Given several mixes, the places take them in turn, and equal lines share their quotas. Each
+    stretch then starts afresh. With `scattered`, ties do not go to the first attributes.
+    """
+
+    def __init__(self, *pattern: Mix, scattered: bool = False) -> None:
+        typed = {mix: kind for kind, mix in enumerate(dict.fromkeys(pattern))}
+        self.pattern = [typed[mix] for mix in pattern]
+        self.mixes = [Mix(tuple(map(_rounded, mix.axes))) for mix in typed]
+        self.note = max(map(rounding_note, typed))
+        orders = [mix.dealing_order() for mix in self.mixes]
+        names = list(dict.fromkeys(name for order in orders for name in order))
+        rows = [
+            (kind, dict(zip(orders[kind], role, strict=True)), share)
+            for kind, mix in enumerate(self.mixes)
+            for role, share in mix.role_shares().items()
+        ]
+        if scattered:
+            rows.sort(key=lambda row: hashlib.sha256("|".join(row[1].values()).encode()).digest())
+        self.kinds, self.roles = np.array([row[0] for row in rows]), [row[1] for row in rows]
+        lines = dict.fromkeys(line for mix in self.mixes for line in mix.axes)
+        self.lines = sorted(lines, key=lambda line: names.index(line.name))
         # For each line, the attribute that each role takes from it, or -1 if it does not apply.
-        self.choices = np.array(
-            [self._choices(line, order.index(line.name)) for line in self.lines]
-        )
-        period = math.lcm(*(share.denominator for share in shares.values()))
-        self.length = MAX_PERIOD // period * period or MAX_PERIOD
-        self.scale = min(period, _FINEST)
-        self.groups, self.rates = _groups(shares, self.scale)
-        axes, pairs = len(order), math.comb(len(order), 2)
+        self.choices = np.array([self._choices(line) for line in self.lines])
+        period = math.lcm(*(share.denominator for _, _, share in rows))
+        lap = period if len(typed) == 1 else len(pattern)
+        self.length, self.scale = MAX_PERIOD // lap * lap or MAX_PERIOD, min(period, _FINEST)
+        self.groups = _groups([[role.get(name, "#") for role in self.roles] for name in names])
+        self.rates = np.zeros((len(typed), self.groups.max() + 1), np.int64)
+        parts = np.array([round(share * self.scale) for _, _, share in rows], np.int64)
+        np.add.at(self.rates, (self.kinds[:, None], self.groups), parts[:, None])
+        axes, pairs = len(names), math.comb(len(names), 2)
         self.weights = np.array([6] * axes + [2] * pairs + [1] * (axes > 2))
         self.pairs = np.unique(self.groups[:, axes : axes + pairs])
-        self.mended = 1 < axes <= _MENDED_AXES
+        self.mended = 1 < axes <= _MENDED_AXES and len(typed) == 1
         self._stretch, self._lock = lru_cache(2)(self._new_stretch), Lock()
 
     def __getitem__(self, place: int) -> tuple[str, ...]:
         number, index = divmod(place, self.length)
         with self._lock:
-            return self.mix.as_written(self.roles[self._stretch(number).role_at(index)])
+            role = self._stretch(number).role_at(index)
+        return self.mixes[self.kinds[role]].as_written(self.roles[role].values())
 
     def _new_stretch(self, number: int) -> "_Stretch":
+        if len(self.mixes) > 1:
+            shares = [tuple(line.wanted.values()) for line in self.lines]
+            ends = ([_counts_after(each, turns) for each in shares] for turns in (0, self.length))
+            return _Stretch(self, *ends)
         return _Stretch(self, *(self._counts(self.length * n) for n in (number, number + 1)))
 
-    def _choices(self, line: Axis, column: int) -> list[int]:
-        names = list(line.wanted)
+    def _choices(self, line: Axis) -> list[int]:
+        index = {name: place for place, name in enumerate(line.wanted)}
+        same = [next((own for own in mix.axes if own == line), None) for mix in self.mixes]
         return [
-            names.index(role[column]) if self.mix.line_for(line.name, role[:column]) is line else -1
-            for role in self.roles
+            index[role[line.name]]
+            if same[kind] and self.mixes[kind].line_for(line.name, role.values()) is same[kind]
+            else -1
+            for kind, role in zip(self.kinds, self.roles, strict=True)
         ]
 
     def _counts(self, people: int) -> list[list[int]]:
@@ -87,7 +112,7 @@ class _Stretch:
 
     def __init__(self, quotas: Quotas, first: list[list[int]], last: list[list[int]]) -> None:
         self.quotas, self.dealt = quotas, list[int]()
-        self.behind = np.zeros_like(quotas.rates)
+        self.behind = np.zeros_like(quotas.rates[0])
         self.schedules = [
             _Schedule(tuple(line.wanted.values()), start, end)
             for line, start, end in zip(quotas.lines, first, last, strict=True)
@@ -103,9 +128,11 @@ class _Stretch:
     def _best(self, rank: int = 0) -> int:
         quotas = self.quotas
         lines = zip(self.schedules, quotas.choices, strict=True)
-        allowed = np.flatnonzero(np.all([plan.allowed()[taken] for plan, taken in lines], 0))
+        kind = quotas.pattern[len(self.dealt) % len(quotas.pattern)]
+        in_time = np.all([plan.allowed()[taken] for plan, taken in lines], 0)
+        allowed = np.flatnonzero(in_time & (quotas.kinds == kind))
         # The fall in the sum of fourth powers, which makes the worst lag count most.
-        lag = (self.behind + quotas.rates) * 256 // quotas.scale - 128
+        lag = (self.behind + quotas.rates[kind]) * 256 // quotas.scale - 128
         scores = (lag**3 + lag * 128**2)[quotas.groups[allowed]] @ quotas.weights
         return int(allowed[np.argsort(-scores, kind="stable")[min(rank, len(allowed) - 1)]])
 
@@ -114,7 +141,7 @@ class _Stretch:
         self._count(role, 1)
 
     def _count(self, role: int, step: int) -> None:
-        self.behind += step * self.quotas.rates
+        self.behind += step * self.quotas.rates[self.quotas.kinds[role]]
         self.behind[self.quotas.groups[role]] -= step * self.quotas.scale
         for plan, attribute in zip(self.schedules, self.quotas.choices[:, role], strict=True):
             if attribute >= 0:
@@ -193,20 +220,14 @@ def _counts_after(shares: tuple[Fraction, ...], turns: int) -> list[int]:
     return [laps * part + count for part, count in zip(parts, counts, strict=True)]
 
 
-def _groups(shares: dict[tuple[str, ...], Fraction], scale: int) -> tuple[np.ndarray, np.ndarray]:
-    """The attributes, pairs and whole combination that each role counts toward, and their rates."""
-    table = np.array(
-        [np.unique(column, return_inverse=True)[1] for column in zip(*shares, strict=True)]
-    )
-    keys = [*table, *(a * len(shares) + b for a, b in combinations(table, 2))]
-    keys += [np.arange(len(shares))] * (len(table) > 2)
+def _groups(columns: list[list[str]]) -> np.ndarray:
+    """For each role, the numbers of the attributes, pairs and combination that it counts toward."""
+    roles = len(columns[0])
+    table = np.array([np.unique(column, return_inverse=True)[1] for column in columns])
+    keys = [*table, *(a * roles + b for a, b in combinations(table, 2))]
+    keys += [np.arange(roles)] * (len(table) > 2)
     tagged = np.array(keys).T * len(keys) + np.arange(len(keys))
-    groups = np.unique(tagged.ravel(), return_inverse=True)[1].reshape(tagged.shape)
-    rates = np.zeros(groups.max() + 1, np.int64)
-    np.add.at(
-        rates, groups, np.array([round(s * scale) for s in shares.values()], np.int64)[:, None]
-    )
-    return groups, rates
+    return np.unique(tagged.ravel(), return_inverse=True)[1].reshape(tagged.shape)
 
 
 def whole_counts(shares: list[Fraction]) -> list[int]:
@@ -224,7 +245,8 @@ def _rounded(axis: Axis) -> Axis:
     return replace(axis, shares=tuple(Fraction(count, sum(counts)) for count in counts))
 
 
-def _rounding_note(typed: Mix, dealt: Mix) -> str:
+def rounding_note(typed: Mix) -> str:
+    dealt = Mix(tuple(map(_rounded, typed.axes)))
     if typed.axes == dealt.axes:
         return ""
     lost = len(typed.role_shares()) - len(dealt.role_shares())

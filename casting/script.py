@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from textwrap import shorten
 
 from .cast import Cast
 from .errors import EvenhandError
@@ -34,12 +35,13 @@ def write_script(
     each_line: bool = False,
     pick: Sequence[int] | None = None,
 ) -> list[Part]:
-    """Blank prompts are passed over. `pick` keeps some images of each prompt's batch."""
+    """Blank prompts and comment lines are passed over. `pick` keeps some images of each prompt's batch."""
     asked = [
         (source, replace(request, prompt=text))
         for source, request in enumerate(requests)
         for text in (request.prompt.splitlines() if each_line else [request.prompt])
         if text.strip("\ufeff\u200b \t\r\n\xa0")
+        and not (each_line and text.lstrip().startswith("#"))
     ]
     if not asked:
         raise EvenhandError("`prompt` is empty. Type one, or check the node that is wired to it.")
@@ -56,17 +58,12 @@ def notes_on(script: Sequence[Part], more: Sequence[str] = ()) -> str:
     number = 0
     for part in script:
         if len(script) > 1:
-            lines += [""] * bool(lines) + [f'"{_shortened(part.request.prompt)}"']
+            lines += [""] * bool(lines) + [f'"{shorten(part.request.prompt, 60)}"']
         lines += [*part.cast.notes, *_looks_like_a_list(part.request)]
         lines += [
             f"{(number := number + 1)}. {str(role) or 'as typed'}" for role in part.cast.roles
         ]
     return "\n".join([*filter(None, more), *lines])
-
-
-def _shortened(prompt: str) -> str:
-    text = " ".join(prompt.split())
-    return text if len(text) <= 60 else text[:57] + "..."
 
 
 def _looks_like_a_list(request: Request) -> list[str]:

@@ -51,33 +51,61 @@ def sequence_of(mix: Mix, shuffle: int, order: str = ORDER) -> Sequence | Quotas
     return Sequence(tuple(roles[index] for index in places))
 
 
-@lru_cache(maxsize=64)
-def _joined(mixes: tuple[Mix, ...], shuffle: int) -> Quotas | None:
-    """All the subjects' lines as one mix, told apart by a number, unless that is too large."""
-
-    def numbered(number: int, names: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(name and f"{number} {name}" for name in names)
-
-    lines = (
-        Axis(
-            f"{n} {a.name}", numbered(n, a.attributes), a.shares, a.after, numbered(n, a.condition)
-        )
-        for n, mix in enumerate(mixes)
-        for a in mix.axes
-    )
-    whole = Mix(tuple(_shuffled(line, shuffle) for line in lines))
-    return Quotas(whole) if whole.count_combinations() <= MAX_COMBINATIONS else None
+Subjects = tuple[Mix, ...]
+"""The lines that one prompt leaves open, for each of its subjects."""
 
 
 def roles_at(
-    mixes: tuple[Mix, ...], place: int, shuffle: int, order: str = ORDER
-) -> list[tuple[str, ...]]:
-    """Each subject's attributes. They are dealt together, or two people would always look alike."""
-    if sum(bool(mix.axes) for mix in mixes) > 1 and (together := _joined(mixes, shuffle)):
-        dealt = [name.partition(" ") for name in together[place]]
-        return [tuple(name for n, _, name in dealt if int(n) == i) for i in range(len(mixes))]
-    seeds = accumulate((bool(mix.axes) for mix in mixes), initial=shuffle)
-    return [sequence_of(mix, seed, order)[place] for mix, seed in zip(mixes, seeds, strict=False)]
+    pattern: tuple[Subjects, ...], places: range, shuffle: int, order: str = ORDER
+) -> list[list[tuple[str, ...]]]:
+    """Each subject's attributes at each place. The places take the pattern's prompts in turn.
+
+    Subjects are dealt together, or two people would always look alike.
+    """
+    kinds = [pattern[place % len(pattern)] for place in places]
+    if together := _together(pattern, shuffle):
+        dealt = ([name.partition(" ") for name in together[place]] for place in places)
+        return [
+            [tuple(name for n, _, name in role if int(n) == i) for i in range(len(subjects))]
+            for role, subjects in zip(dealt, kinds, strict=True)
+        ]
+
+    def apart(subjects: Subjects, place: int) -> list[tuple[str, ...]]:
+        seeds = accumulate((bool(mix.axes) for mix in subjects), initial=shuffle)
+        return [
+            sequence_of(m, seed, order)[place] for m, seed in zip(subjects, seeds, strict=False)
+        ]
+
+    return list(map(apart, kinds, places))
+
+
+@lru_cache(maxsize=64)
+def _together(pattern: tuple[Subjects, ...], shuffle: int) -> Quotas | None:
+    """Each prompt's subjects as one mix, told apart by a number. None if one alone is dealt, or too many."""
+
+    def numbered(n: int, axis: Axis) -> Axis:
+        names, condition = (
+            tuple(name and f"{n} {name}" for name in part)
+            for part in (axis.attributes, axis.condition)
+        )
+        return _shuffled(
+            Axis(f"{n} {axis.name}", names, axis.shares, axis.after, condition), shuffle
+        )
+
+    mixes = {
+        subjects: Mix(
+            tuple(numbered(n, axis) for n, mix in enumerate(subjects) for axis in mix.axes)
+        )
+        for subjects in dict.fromkeys(pattern)
+    }
+    several = any(sum(bool(mix.axes) for mix in subjects) > 1 for subjects in mixes)
+    if max(mix.count_combinations() for mix in mixes.values()) > MAX_COMBINATIONS:
+        return None
+    return (
+        Quotas(*map(mixes.__getitem__, pattern), scattered=several)
+        if several or len(mixes) > 1
+        else None
+    )
 
 
 def _shuffled(axis: Axis, shuffle: int) -> Axis:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from textwrap import shorten
 
 from .errors import EvenhandError
 from .guard.lexicon import fold
@@ -42,7 +43,9 @@ def find_noun(prompt: str, noun: str) -> Span | None:
 def find_typed(prompt: str, subject: str) -> Span:
     if found := _search(prompt, subject, ""):
         return found
-    raise EvenhandError(f'The subject "{subject}" is not in the prompt. Correct it, or clear it.')
+    raise EvenhandError(
+        f'The subject "{subject}" is not in the prompt "{shorten(prompt, 60)}". Correct it, or clear it.'
+    )
 
 
 def find_main(prompt: str) -> Span:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from ..casting.cast import Cast
+from ..casting.errors import EvenhandError
 from ..casting.mix import parse_mix
 from ..casting.phrasing import PAPER_ATTRIBUTES, PAPER_CONCEPTS, PAPER_TEMPLATE, Recipe, parse_lines
 from ..eval.labels import parse_aliases
@@ -165,6 +166,10 @@ class EditWeights:
     ) -> tuple[Any, str]:
         encoder, wanted = HostEncoder(clip), parse_mix(mix)
         wanted.check_unconditional("Edit Weights")
+        if line := next((axis for axis in wanted.axes if axis.written != axis.attributes), None):
+            raise EvenhandError(
+                f'Edit Weights moves toward words, and "{line}" has `none`. Give that share a word.'
+            )
         short = shortfalls(readings, wanted, parse_aliases(aliases))
         if method == "time":
             edit = weight_edits.time_edit(encoder, prompt, wanted, short, strength, subject)

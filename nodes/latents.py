@@ -22,7 +22,7 @@ def repeated(latent: Latent, images: list[int]) -> Latent:
         "samples": latent["samples"][images],
         "batch_index": [noises[i] for i in images],
     }
-    if (mask := latent.get("noise_mask")) is not None:
+    if (mask := latent.get("noise_mask")) is not None and mask.ndim > 2:
         result["noise_mask"] = mask[[image % mask.shape[0] for image in images]]
     return result
 

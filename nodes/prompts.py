@@ -1,16 +1,19 @@
 """Mix Prompt and Mix Prompt Text: the typed mix from one node."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
+from ..casting.cast import Cast
 from ..casting.errors import MAX_BATCH, EvenhandError
 from ..casting.guard.dealing import Request
 from ..casting.mix import Mix, parse_mix
 from ..casting.progress import in_chunks
 from ..casting.script import Part, notes_on, write_script
 from ..casting.starters import STARTERS
-from ..vectors.conditioning import Conditioning, copied
+from ..vectors.conditioning import Conditioning, copied, one_per_image
 from ..vectors.methods import FITTED, what_to_fit
 from .host.encoder import HostEncoder
 from .host.memo import Memo
@@ -53,6 +56,12 @@ _READING = {
     "subject": SUBJECT,
     "words": WORDS,
 }
+_ONE_BATCH = switch(
+    False,
+    "On, a prompt's images are sampled together, as ancestral and SDE samplers need. Prompts of "
+    "unequal token length then cost more passes.",
+)
+_ADDS_NOISE = re.compile(r"ancestral|sde|lcm|ddpm|seeds_|sa_solver")
 _NOTES = "Who is in each image, and what was left alone. The node shows it too."
 _fits: Memo[Any] = Memo(8)
 
@@ -96,7 +105,7 @@ class MixPrompt:
     )
 
     @classmethod
-    def INPUT_TYPES(cls) -> Inputs:
+    def INPUT_TYPES(cls) -> dict[str, Any]:
         method = choice(
             METHODS,
             "words writes each role into the prompt, and works with every model. rice and table "
@@ -111,7 +120,8 @@ class MixPrompt:
                 "run": RUN,
                 "shuffle": SHUFFLE,
             },
-            "optional": {"method": method, **_READING, "pick": PICK},
+            "optional": {"method": method, **_READING, "one_batch": _ONE_BATCH, "pick": PICK},
+            "hidden": {"graph": "PROMPT"},
         }
 
     def encode(
@@ -122,7 +132,9 @@ class MixPrompt:
         run: list[int],
         shuffle: list[int],
         method: Sequence[str] = METHODS[:1],
+        one_batch: Sequence[bool] = (False,),
         pick: list[Latent] | None = None,
+        graph: Sequence[Any] = (None,),
         **reading: Any,
     ) -> dict[str, Any]:
         encoder, name = HostEncoder(single("clip", clip)), single("method", method)
@@ -140,15 +152,27 @@ class MixPrompt:
         else:
             texts = in_chunks(written, 1, host_progress())
             conditionings = encoder.encode_all(text for (text,) in texts)
-        latents = [
-            repeated(latent[min(part.source, len(latent) - 1)], [image])
-            for part in script
-            for image in (part.images if pick else range(len(part.cast)))
-        ]
-        casts = [replace(part.cast, roles=(role,)) for part in script for role in part.cast.roles]
-        notes = notes_on(script, [FITTED[name].note] if name in FITTED else [])
+        outputs: list[tuple[Conditioning, Latent, Cast]] = []
+        each, together = iter(conditionings), single("one_batch", one_batch)
+        for part in script:
+            source, whole = latent[min(part.source, len(latent) - 1)], range(len(part.cast))
+            for group in [list(whole)] if together else [[image] for image in whole]:
+                own_images = [part.images[image] for image in group] if pick else group
+                joint = one_per_image(list(islice(each, len(group)))) if together else next(each)
+                outputs.append((joint, repeated(source, own_images), part.cast.picked(group)))
+        warning = _warn_of_shared_noise(graph[0]) if len(outputs) > len(script) else ""
+        notes = notes_on(script, [warning, FITTED[name].note if name in FITTED else ""])
         lines = "\n".join(" ".join(text.split()) for text in written)
-        return shown(notes, conditionings, latents, casts, lines, notes)
+        return shown(notes, *map(list, zip(*outputs, strict=True)), lines, notes)
+
+
+def _warn_of_shared_noise(graph: dict[str, Any] | None) -> str:
+    """A sampler seeds the noise that it adds at each step alike for every item of a list."""
+    for node in (graph or {}).values():
+        sampler = node["inputs"].get("sampler_name", node["class_type"])
+        if "sampler" in node["class_type"].lower() and _ADDS_NOISE.search(str(sampler).lower()):
+            return f"Warning: with {sampler}, these images share one layout. Turn `one_batch` on."
+    return ""
 
 
 def _steered(

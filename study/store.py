@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -41,9 +42,14 @@ class Store:
         """The record with its mixes in today's wording. What they meant then is kept in `mixes`."""
 
         def reworded(text: str, now: str) -> str:
+            then = read_stored(text)
+            # 0.1 took the numbers in 'under 30, over 60' for weights, and kept no trace of them.
+            misread = then.attributes != parse_mix(now).attributes and _letters(text) == _letters(
+                now
+            )
             with suppress(EvenhandError):
-                return now if now in (str(read_stored(text)), str(parse_mix(text))) else text
-            return now if now == str(read_stored(text)) else text
+                misread |= str(parse_mix(text)) == now
+            return now if misread or str(then) == now else text
 
         methods, readers = {}, stored["readers"]
         for name, (kind, text, settings) in stored["methods"].items():
@@ -111,6 +117,10 @@ class Store:
         if newer:
             raise EvenhandError(f"{path} was written by a newer Evenhand. Update Evenhand.")
         return stored
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"\b(?:and|or|none)\b|[\W\d]", "", text)
 
 
 def _about(stored: dict[str, Any]) -> About:

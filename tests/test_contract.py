@@ -90,6 +90,14 @@ def test_a_study_whose_mix_was_misread_is_not_resumed(tmp_path, capsys, monkeypa
     assert 'misread the mix "skin: pale, none"' in capsys.readouterr().err
 
 
+def test_a_study_whose_numbers_were_taken_for_weights_opens(tmp_path):
+    shutil.copytree(V1 / "misread", tmp_path / "study")
+    for file, mix in (("study.toml", "under 30, over 60"), ("study.json", "under=1, over=2")):
+        path = tmp_path / "study" / file
+        path.write_text(path.read_text().replace("pale, none", mix))
+    assert study_in(tmp_path / "study") == 0
+
+
 def test_a_table_of_words_that_now_mean_something_else_opens_whole():
     encoder, table = WordEncoder(), Table.load(V1 / "misread.safetensors")
     assert table.recipe.mix.attributes == (

@@ -30,6 +30,10 @@ WANTED = Mix((
         "gender: female 70% and male 30%\nrace: east asian and white",
         "gender\tfemale\t70%\tmale\t30%\nrace:\teast asian\twhite",
         "gender: female 7\u3001male 3\nrace: {east asian|white}",
+        "gender: 70 - female, 30 - male\nrace: east asian \u00b7 white",
+        "**gender:** female about 70%, male ~30%\nrace: east asian - white",
+        '"gender": female x7, male x3\n"race": ["east asian", "white"],',
+        "gender:\tfemale 70/male 30; race:\teast asian\twhite",
         'gender: 7x female or 3x male\nrace: ["east asian", "white"]',
     ],
 )
@@ -63,6 +67,18 @@ def test_typed_forms_read_alike(text):
         ("x: a, b; hat (if old): fez; hat (if a): cap", "depends on both age and x"),
         ("x (if b): a; y (if a): b", "circle"),
         ("[patient]", "section is empty"),
+        ("gender: female 0.7 male 0.3", "cannot read"),
+        ("hair: short 7 long 3", "cannot read"),
+        ("gender: 70 female 30 male", "cannot read"),
+        ("gender: female/male 70/30", "has no weight"),
+        ("hair: 2 braids, 1 ponytail", "could be a weight"),
+        ("race: white, black, etc.", "List every attribute"),
+        ("hat (old): fez", "write a condition as"),
+        ("hat (unless young): fez", "write a condition as"),
+        ("if old: wise", "axis and a colon"),
+        ("hat: fez (if old), none", "belongs before the colon"),
+        ("aid: in a wheelchair (after), none", "belongs before the colon"),
+        ("hat (if old): fez; hat (after, if young): in a cap", "on every line"),
         ("gender: female=lots", "cannot read"),
         ("gender: female 70% male 30%", "cannot read"),
         ("gender: female, male, race: white", "own line"),
@@ -92,6 +108,17 @@ def test_numbers_in_names_are_not_weights():
         ("gender: female male", ("female", "male")),
         ("style: sepia, black and white", ("sepia", "black and white")),
         ('hair: short, "long and curly"', ("short", "long and curly")),
+        ("race: white, black or african american", ("white", "black or african american")),
+        ("race: white, black and asian, indian", ("white", "black", "asian", "indian")),
+        ("race: white black asian", ("white", "black", "asian")),
+        ("gender: female, male / non-binary", ("female", "male", "non-binary")),
+        ("hat: a cap, wearing a hijab or turban", ("a cap", "wearing a hijab or turban")),
+        ("clothes: casual, suit and tie", ("casual", "suit and tie")),
+        ("beard: 3 day stubble, 1 week beard", ("3 day stubble", "1 week beard")),
+        ("hair: 2 braids, a bun", ("2 braids", "a bun")),
+        ("style: 1950 fashion, 1980 clothes", ("1950 fashion", "1980 clothes")),
+        ("age: aged 18 - 25, almost 30, 40 yr old", ("aged 18 - 25", "almost 30", "40 yr old")),
+        ("age:\t20\t40\t60", ("20", "40", "60")),
         ("eyes: w/ glasses", ("w/ glasses",)),
     ],
 )
@@ -104,12 +131,20 @@ def test_attributes_are_read_as_meant(line, attributes):
 def test_a_lone_share_leaves_the_rest_to_none():
     wanted = parse_mix("aid (after): in a wheelchair 1, none 9")
     assert wanted.attributes == ("in a wheelchair",)
-    for share in ("10%", "0.1", "1/10"):
+    for share in ("10%", "0.1", "1/10", "1 in 10"):
         assert parse_mix(f"aid (after): in a wheelchair {share}") == wanted
 
 
 @pytest.mark.parametrize(
-    "head", ["(after) (if male)", "(if male) (after)", "(after, if male)", "(IF Male, after)"]
+    "head",
+    [
+        "(after) (if male)",
+        "(if male) (after)",
+        "(after, if male)",
+        "(IF Male, after)",
+        "[after] [when male]",
+        "(after) (male only)",
+    ],
 )
 def test_a_condition_and_after_go_together(head):
     line = parse_mix(f"gender: female, male\nbeard {head}: with a beard, none").axes[1]
@@ -130,7 +165,7 @@ def test_a_stored_mix_is_read_to_the_letter():
     assert read_stored(text).attributes == (
         "none", "70 female", "salt and pepper", "[white", "and asian]",
     )  # fmt: skip
-    mix = parse_mix('age: under 30 1, "long and curly" 3\nhat (after): "size 7"')
+    mix = parse_mix('age: under 30 = 1, "long and curly" 3\nhat (after): "size 7"')
     assert read_stored(stored_text(mix)) == mix
 
 

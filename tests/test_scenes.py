@@ -6,7 +6,7 @@ import torch
 
 from evenhand.benchmarks.scenes import compare, whole_people
 from evenhand.cli import main
-from evenhand.sandbox.scenes import train
+from evenhand.sandbox.scenes import optimiser, train
 from evenhand.sandbox.scenes.drawing import Canvas
 from evenhand.sandbox.scenes.encoder import load_t5
 from evenhand.sandbox.scenes.networks import new_reader
@@ -75,10 +75,20 @@ def test_training_saves_as_it_goes_and_lowers_the_loss(tmp_path):
     loss = train.reader_loss(model, [random_caption(random) for _ in range(16)], random)
     before, clock = loss().item(), iter(range(100))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(train, "monotonic", lambda: next(clock))
-        train.optimise(model, loss, 12, 0.03, tmp_path / "reader.safetensors")
+        patch.setattr(optimiser, "monotonic", lambda: next(clock))
+        optimiser.optimise(model, loss, 12, 0.03, tmp_path / "reader.safetensors")
     assert loss().item() < 0.8 * before
     assert (tmp_path / "reader.safetensors").is_file()
+
+
+def test_the_float32_muon_is_torchs():
+    torch.manual_seed(0)
+    start, gradient = torch.randn(2, 24, 8)
+    ours, theirs = (start.clone().requires_grad_() for _ in range(2))
+    ours.grad = theirs.grad = gradient
+    optimiser._muon_step(ours, torch.zeros_like(start), 0.1)
+    torch.optim.Muon([theirs], 0.1, 0.02, adjust_lr_fn="match_rms_adamw").step()
+    assert (ours - theirs).norm() < 0.05 * (theirs - start).norm()
 
 
 def test_haunting_spoils_only_what_is_near_a_person_or_the_ghost():

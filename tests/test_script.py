@@ -78,8 +78,8 @@ def test_a_section_gives_its_subject_a_role_of_their_own():
     ],
 )
 def test_what_is_said_of_one_subject_does_not_settle_the_other(prompt, first):
-    prompts, _, notes = write(prompt, WARD)
-    assert prompts[0] == first
+    prompts, _, notes = write(prompt, WARD, 8)
+    assert first in prompts
     assert ("[patient] is not in the prompt" in notes) == ("patient" not in prompt)
 
 
@@ -123,17 +123,33 @@ def test_only_the_users_part_of_a_prompt_is_rewritten(opening):
 
 
 def test_the_deal_goes_on_through_lines_and_past_prompts_that_settle_something():
-    lines = "a cook\r\n\r\na lake\r\na pilot\r\na judge\r\na black nurse\r\n"
+    lines = "a cook\r\n# a comment\r\n\r\na lake\r\na pilot\r\na judge\r\na black nurse\r\n"
     prompts, cast, notes = write(lines, f"{GENDER}\nrace: white, asian", 1, each_line=True)
-    assert prompts == [
-        "a white female cook",
-        "a lake",
-        "an asian male pilot",
-        "an asian female judge",
-        "a black male nurse",
-    ]
+    assert prompts[1] == "a lake"
+    counts = Counter(" ".join(prompts).split())
+    assert (counts["female"], counts["male"], counts["black"]) == (2, 2, 1)
+    assert sorted((counts["white"], counts["asian"])) == [1, 2]
     assert (len(cast), cast.mix.names) == (5, ("gender", "race"))
     assert '"a lake"\nNo person was found' in notes
+
+
+def test_an_axis_keeps_its_quota_over_prompts_that_settle_different_things():
+    shares = {"white": 0.58, "hispanic": 0.19, "black": 0.13, "asian": 0.1}
+    race = ", ".join(f"{name} {share}" for name, share in shares.items())
+    mix, counts = f"{BEARD}\nrace: {race}\nage: young 3, elderly 7", Counter()
+    for run in range(30):
+        prompts = ["a nurse", "a male pilot", "an old chef", "an old woman"]
+        counts.update(
+            name for role in write(prompts, mix, 1, run=run)[1].roles for name in role.attributes
+        )
+        assert all(abs(counts[name] - 4 * (run + 1) * share) < 1 for name, share in shares.items())
+        assert counts["female"] == run + 1
+        assert abs(counts["young"] - 0.6 * (run + 1)) < 1
+
+
+def test_two_subjects_are_not_dealt_as_twins():
+    _, cast, _ = write("a nurse and a patient", f"race: white, black, asian, indian\n{WARD}", 4)
+    assert sum(role.attributes == role.others[0][1][:2] for role in cast.roles) <= 1
 
 
 def test_no_prompt_of_a_list_keeps_one_role_for_ever():

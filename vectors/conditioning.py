@@ -47,7 +47,7 @@ def one_per_image(conditionings: Sequence[Conditioning]) -> Conditioning:
             rows = [entries[i if i in mine else images[0]] for i in range(len(entries))]
             tokens, options = _stack(rows)
             if len(alike) > 1:
-                options = ForSomeImages.of(
+                options = ForSomeImages(
                     options, torch.tensor([i in mine for i in range(len(rows))])
                 )
             joined.append([tokens, options])

@@ -63,17 +63,18 @@ class ForSomeImages(dict[str, Any]):
     The sampler multiplies the entry's mask by it, whatever the latent's shape.
     """
 
-    @classmethod
-    def of(cls, options: dict[str, Any], images: Tensor) -> "ForSomeImages":
-        return cls(options, strength=per_image(images * options.get("strength", 1.0)))
+    def __init__(self, options: dict[str, Any], images: Tensor) -> None:
+        super().__init__(options)
+        self.images = images
+        self["strength"] = options.get("strength", 1.0)
 
     def __setitem__(self, key: str, value: Any) -> None:
         if key == "strength" and not isinstance(value, PerImage):
-            value = per_image((self["strength"] != 0) * value)
+            value = per_image(self.images * value)
         super().__setitem__(key, value)
 
     def copy(self) -> "ForSomeImages":
-        return ForSomeImages(self)
+        return ForSomeImages(self, self.images)
 
     def __reduce_ex__(self, protocol: Any) -> Any:
         return OrderedDict, (), None, None, iter(self.items())

@@ -4,11 +4,13 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from ..axes import Mix, pooled_mix
 from ..cast import Cast, Role, check_deal
 from ..errors import EvenhandError
-from ..sequence import ORDER, roles_at, sequence_of
+from ..quotas import rounding_note
+from ..sequence import FIRST_ORDER, ORDER, roles_at
 from ..subjects import Span, find_noun, find_typed
 from .verdict import Findings, examine
 
@@ -48,26 +50,32 @@ def deal_guarded(
 def deal_through(
     mix: Mix, requests: Sequence[Request], run: int = 0, shuffle: int = 0, order: str = ORDER
 ) -> list[Cast]:
-    """A cast for each prompt. Prompts that leave the same lines open share one sequence."""
+    """A cast for each prompt. An axis keeps its quotas over all the prompts that leave it open."""
     for batch in (*(request.batch for request in requests), sum(r.batch for r in requests)):
         check_deal(batch, run)
+    if order == FIRST_ORDER and len(requests) > 1:  # it began again at every prompt
+        return [deal_through(mix, [request], run, shuffle, order)[0] for request in requests]
     people = [_people(mix, request) for request in requests]
     lines = [tuple(person.mix for person in present) for present in people]
     sizes = Counter(key for key, r in zip(lines, requests, strict=True) for _ in range(r.batch))
     whole = pooled_mix(key[0] for key in sizes.elements()) if len(sizes) > 1 else None
-    casts: dict[int, Cast] = {}
-    before = 0
-    for key, size in sizes.items():
-        # An even sequence can be joined anywhere, so it goes on from the other prompts' images.
-        place = run * size + before * (len(key) == 1 and key[0].is_even)
-        for index in _in_turn([i for i, other in enumerate(lines) if other == key], run):
-            places = range(place, place := place + requests[index].batch)
-            dealt = [roles_at(key, each, shuffle, order) for each in places]
-            casts[index] = _cast(
-                mix, people[index], dealt, sequence_of(key[0], shuffle, order).note
-            )
-        before += size * bool(key[0].axes)
-    return [replace(casts[index], whole=whole) for index in range(len(requests))]
+    kinds = [key for key in sizes if any(own.axes for own in key)]
+    pattern = tuple(key for key in kinds for _ in range(sizes[key]))
+    places = range(run * len(pattern), (run + 1) * len(pattern))
+    roles = iter(
+        roles_at(pattern[:1] if len(kinds) == 1 else pattern, places, shuffle, order)
+        if kinds
+        else ()
+    )
+    dealt = {
+        index: list(islice(roles, requests[index].batch))
+        for key in kinds
+        for index in _in_turn([i for i, other in enumerate(lines) if other == key], run)
+    }
+    return [
+        _cast(mix, present, dealt.get(index, [[()] * len(present)] * request.batch), whole)
+        for index, (request, present) in enumerate(zip(requests, people, strict=True))
+    ]
 
 
 def _in_turn(prompts: list[int], run: int) -> list[int]:
@@ -76,10 +84,12 @@ def _in_turn(prompts: list[int], run: int) -> list[int]:
     return prompts[turn % len(prompts) :] + prompts[: turn % len(prompts)]
 
 
-def _cast(mix: Mix, people: list[_Person], dealt: list[list[tuple[str, ...]]], note: str) -> Cast:
+def _cast(
+    mix: Mix, people: list[_Person], dealt: list[list[tuple[str, ...]]], whole: Mix | None
+) -> Cast:
     first, nouns = people[0], [person.noun for person in people[1:]]
     roles = (Role(own, others=tuple(zip(nouns, others, strict=True))) for own, *others in dealt)
-    notes = (*(line for person in people for line in person.notes), note)
+    notes = (*(line for person in people for line in person.notes), rounding_note(first.mix))
     return Cast(
         first.mix,
         tuple(roles),
@@ -87,6 +97,7 @@ def _cast(mix: Mix, people: list[_Person], dealt: list[list[tuple[str, ...]]], n
         first.left_alone,
         subject=first.noun,
         words=mix.vocabulary() if nouns else None,
+        whole=whole,
     )
 
 

@@ -65,11 +65,11 @@ class Findings:
             f"{axis} is steered whatever the prompt says, as `words` asks." for axis in self.always
         ]
         notes += [
-            f"{name} is left alone, as it depends on what the prompt settles."
+            f"{name} is left alone, as its condition is not met here."
             for name in mix.names
             if self.leaves_open(name) and name not in self.open_part(mix).names
         ]
-        if steered := self.open_part(mix).names:
+        if steered := self.open_part(mix).vocabulary().names:
             notes.append(f"Balanced: {', '.join(steered)}.")
             if self.group:
                 notes.append(

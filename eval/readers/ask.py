@@ -45,7 +45,7 @@ class Ask:
 
 def _choices(mix: Mix) -> Mix:
     """Beside several attributes, 'none' is one more answer. Beside one, the answer is no."""
-    optional = {axis.name for axis in mix.axes if NONE in axis.attributes}
+    optional = {axis.name for axis in mix.overall().axes if NONE in axis.attributes}
     axes = (
         replace(axis, attributes=(*axis.attributes, "none"))
         if axis.name in optional and len(axis.attributes) > 1

@@ -22,6 +22,7 @@ _YS, _XS = torch.arange(HEIGHT)[:, None] + 0.5, torch.arange(WIDTH) + 0.5
 # Areas are (left, top, right, bottom), from the head's centre.
 _HEAD, _TRUNK, _REACH = (-2, -2, 2, 3), (-3, 5, 3, 12), (-7, -6, 7.5, 21.5)
 _LEGS, _BESIDE_THE_LEGS = ((-2.5, 15.5, -1, 18.5), (1, 15.5, 2.5, 18.5)), (-6, 15.5, 6, 18.5)
+_VISIBLE = 0.1  # a distance in RGB, each from 0 to 1
 _STRAY_PIXELS = 30  # a person has about 190
 
 
@@ -81,11 +82,14 @@ def _area(x: float, y: float, sides: Box) -> Tensor:
 
 
 def _has_legs(picture: Tensor, x: float, y: float) -> bool:
-    """Each is nearer a trouser colour than the ground's. The mask would assume legs under any trunk."""
+    """Each stands out from the ground, or else is nearer a trouser colour than the ground's.
+
+    The network's mask cannot tell: it assumes legs under any trunk.
+    """
     beside = picture[:, _area(x, y, _BESIDE_THE_LEGS) & ((_XS - x).abs() > 4)]
     legs = torch.stack([picture[:, _area(x, y, leg)].mean(1) for leg in _LEGS])
     to_ground = (legs - beside.mean(1)).norm(dim=1)
-    return bool((torch.cdist(legs, TROUSERS).amin(1) < to_ground).all())
+    return bool((torch.cdist(legs, TROUSERS).amin(1).clamp(max=_VISIBLE) < to_ground).all())
 
 
 class ScenesReader:

@@ -5,21 +5,18 @@ from collections.abc import Callable
 from dataclasses import fields, replace
 from pathlib import Path
 from random import Random
-from time import monotonic
 
 import torch
-from safetensors.torch import load_file, save
+from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ...files import write_atomically
 from .denoiser import Denoiser
 from .drawing import HEIGHT, WIDTH, Canvas, to_latent
 from .encoder import ScenesEncoder, padded
 from .networks import READER_MAPS, WEIGHTS, new_decoder, new_reader, reader_maps
+from .optimiser import Loss, optimise
 from .world import SLOTS, Caption, People, random_caption, sample_scenes
-
-Loss = Callable[[], Tensor]
 
 _CAPTIONS, _SHELF, _BATCH = 8192, 256, 16
 _EMPTY = 0.06
@@ -44,10 +41,14 @@ def _haunt(canvas: Canvas, backdrop: Tensor, people: People) -> tuple[Tensor, Pe
     fading = 1 - 0.7 * torch.rand_like(people.opacity) * torch.rand(count, 1)
     faintest = torch.where(people.opacity > 0, fading, 1).amin(1, keepdim=True)
     twin = (torch.rand(count, 1) * people.opacity.sum(1, keepdim=True)).long()
+    # Half of the ghosts stand where sampling puts them: a place to the side of a person.
+    aside = (8 + 8 * torch.rand(count, 1)) * (torch.randint(2, (count, 1)) * 2 - 1)
+    beside, anywhere = people.x.gather(1, twin) + aside, 4 + (WIDTH - 8) * torch.rand(count, 1)
+    usable = (torch.rand(count, 1) < 0.6) & (beside > 4) & (beside < WIDTH - 4)
     ghost = replace(
         People(*(getattr(people, field.name).gather(1, twin) for field in fields(People))),
-        opacity=faintest * torch.rand(count, 1).sqrt() * 0.95 * (torch.rand(count, 1) < 0.85),
-        x=4 + (WIDTH - 8) * torch.rand(count, 1),
+        opacity=faintest * torch.rand(count, 1) ** 0.4 * 0.97 * (torch.rand(count, 1) < 0.85),
+        x=beside.where(usable, anywhere),
         y=8 + 4 * torch.rand(count, 1),
     )
     behind, _ = canvas.populate(backdrop, ghost)
@@ -65,6 +66,7 @@ def _around(canvas: Canvas, people: People, below: float, across: float, down: f
 def denoiser_loss(model: Denoiser, captions: list[Caption], random: Random) -> Loss:
     """Captions of like length share a shelf, and a batch comes from one shelf."""
     encoder, canvas = ScenesEncoder(), Canvas()
+    captions = captions + [c for c in captions if c.facts[0] == 3]  # the count that goes wrong most
     captions = sorted(captions, key=lambda caption: len(encoder.tokenizer(caption.text).input_ids))
     parts = [captions[start : start + _SHELF] for start in range(0, len(captions), _SHELF)]
     shelves = [(_facts(part), encoder.states([*(c.text for c in part), ""])) for part in parts]
@@ -130,39 +132,6 @@ def reader_loss(model: nn.Module, captions: list[Caption], random: Random) -> Lo
         return total
 
     return loss
-
-
-def optimise(model: nn.Module, loss: Loss, seconds: float, rate: float, path: Path) -> None:
-    """Warms up, holds, then decays to zero as the time runs out. Saves a moving average as it goes."""
-    weights = dict(model.named_parameters())
-    inner = {n for n, w in weights.items() if w.ndim == 2 and "blocks" in n and "mod" not in n}
-    rest = [weight for name, weight in weights.items() if name not in inner]
-    optimisers: list[torch.optim.Optimizer] = [torch.optim.AdamW(rest, rate, (0.9, 0.98), 1e-8, 0)]
-    if matrices := [weights[name] for name in sorted(inner)]:
-        optimisers.append(torch.optim.Muon(matrices, rate, 0.02, adjust_lr_fn="match_rms_adamw"))
-    average = {name: weight.detach().clone() for name, weight in weights.items()}
-    end, step, losses = monotonic() + seconds, 0, []
-
-    def store() -> None:
-        write_atomically(path, save({name: weight.half() for name, weight in average.items()}))
-
-    while (left := (end - monotonic()) / seconds) > 0:
-        step += 1
-        model.zero_grad()
-        for _ in range(3):
-            (value := loss()).backward()
-            losses.append(value.item())
-        nn.utils.clip_grad_norm_(model.parameters(), 2.0)
-        for optimiser in optimisers:
-            optimiser.param_groups[0]["lr"] = rate * min(1, step / 30, left / 0.6)
-            optimiser.step()
-        for name, weight in weights.items():
-            average[name].lerp_(weight.detach(), 0.02)
-        if step % 50 == 0:
-            print(f"step {step}, {left:.0%} left, loss {sum(losses) / len(losses):.4f}", flush=True)
-            losses.clear()
-            store()
-    store()
 
 
 def main() -> None:

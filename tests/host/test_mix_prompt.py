@@ -113,6 +113,22 @@ def test_one_image_of_a_later_run_is_made_again(server):
         server.values(graph, graph.mix_prompt(second, **shared))
 
 
+def test_an_ancestral_sampler_is_warned_of_and_served_by_one_batch(server):
+    graph = Stock.of(server, "chroma")
+    latent, sampler = graph.latent(2), {"sampler_name": "euler_ancestral"}
+    apart, whole = (
+        graph.mix_prompt(latent, prompt="a cook", mix="look: old, very well dressed", one_batch=on)
+        for on in (False, True)
+    )
+    ours = graph.sample(whole, output(whole, 1), **sampler)
+    typed = graph.sample(graph.encode("a very well dressed cook"), latent, **sampler)
+    warned, quiet, ours, typed = server.values(
+        graph, output(apart, 4), output(whole, 4), ours, typed
+    )
+    assert ("Turn `one_batch` on" in warned, "one_batch" in quiet) == (True, False)
+    torch.testing.assert_close(ours["samples"][1], typed["samples"][1], atol=1e-4, rtol=0)
+
+
 def test_a_nested_latent_gives_its_batch_size(server):
     if server.is_old:
         pytest.skip("ComfyUI 0.3.64 has no nested latents")

@@ -85,7 +85,7 @@ def uce_edit(
 
 
 def least_represented(mix: Mix, shortfalls: Shortfalls) -> tuple[str, ...]:
-    return tuple(max(axis.attributes, key=shortfalls.__getitem__) for axis in mix.vocabulary().axes)
+    return tuple(max(axis.attributes, key=shortfalls.__getitem__) for axis in mix.axes)
 
 
 def _written(prompt: str, mix: Mix, attributes: tuple[str, ...], subject: str) -> str:
