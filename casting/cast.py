@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from .errors import MAX_BATCH, EvenhandError, check_limit
 from .mix import Mix
+from .phrasing import Span
 from .sequence import ORDER, sequence_of
 
 
@@ -40,6 +41,8 @@ class Cast:
     """Whether the roles' strengths are final, so that neither gamma nor calibration scales them."""
     subject: str = field(default="", compare=False)
     """The noun that the roles are for, if a prompt was read."""
+    spans: tuple[str, tuple[Span, ...]] | None = field(default=None, compare=False)
+    """That prompt, and where each of its subjects stands."""
     words: Mix | None = None
     """With several subjects, every attribute that any of them can get."""
     whole: Mix | None = None

@@ -40,6 +40,39 @@ def article(phrase: str) -> str:
     return "an" if _VOWEL_SOUND.match(phrase) else "a"
 
 
+@dataclass(frozen=True, order=True)
+class Span:
+    """A subject's place in a prompt. Attributes go before `start` or after `end`."""
+
+    start: int
+    end: int
+    as_tags: bool = False
+    """Whether they are tags of their own, as beside '1girl'."""
+
+
+def _in_order(attributes: Iterable[str], mix: Mix) -> dict[str, bool]:
+    """Each with whether it follows the subject."""
+    wanted = set(attributes)
+    axes = sorted(mix.axes, key=lambda axis: axis.name in _NEAREST_THE_NOUN)
+    return {word: axis.after for axis in axes for word in axis.written if word in wanted}
+
+
+def write_at(prompt: str, span: Span, attributes: Iterable[str], mix: Mix) -> str:
+    """In the prompt's own style: as a phrase, or as tags."""
+    if not span.as_tags:
+        return write_in(prompt, span.start, attributes, mix, span.end)
+    words = _in_order(attributes, mix)
+    tags = sorted(words, key=words.__getitem__)
+    if span.start == span.end:
+        return prompt[: span.start] + ", ".join([*tags, prompt[span.start :]])
+    return _after(prompt, span.end, tags)
+
+
+def _after(prompt: str, end: int, words: list[str]) -> str:
+    closing = "," * bool(re.match(r" +[\w(]", prompt[end:]))
+    return prompt[:end] + "".join(f", {word}" for word in words) + closing + prompt[end:]
+
+
 def write_in(
     prompt: str, position: int, attributes: Iterable[str], mix: Mix, end: int | None = None
 ) -> str:
@@ -47,13 +80,9 @@ def write_in(
 
     With no `end`, those go last in the prompt.
     """
-    wanted = set(attributes)
-    axes = sorted(mix.axes, key=lambda axis: axis.name in _NEAREST_THE_NOUN)
-    words = {word: axis.after for axis in axes for word in axis.written if word in wanted}
-    if tail := "".join(f", {word}" for word, after in words.items() if after):
-        end = len(prompt.rstrip(" \r\n,.")) if end is None else end
-        closing = "," * bool(re.match(r" +[\w(]", prompt[end:]))
-        prompt = prompt[:end] + tail + closing + prompt[end:]
+    words = _in_order(attributes, mix)
+    if tail := [word for word, after in words.items() if after]:
+        prompt = _after(prompt, len(prompt.rstrip(" \r\n,.")) if end is None else end, tail)
     subject = " ".join([*(word for word, after in words.items() if not after), prompt[position:]])
     return _agree(prompt[:position], subject) + subject
 

@@ -2,7 +2,7 @@
 
 from .cast import Cast, Role
 from .errors import EvenhandError
-from .phrasing import write_in
+from .phrasing import Span, write_at
 from .subjects import find_main, find_noun, find_typed
 
 
@@ -12,19 +12,24 @@ def rewrite(prompt: str, cast: Cast, subject: str = "") -> list[str]:
         raise EvenhandError(
             "Words have no strength, so a blend or a sweep cannot be written. Use RICE or a table."
         )
-    if subject.strip():
-        main = find_typed(prompt, subject.strip())
+    nouns = [noun for noun, _ in cast.roles[0].others] if cast.roles else []
+    if cast.spans and cast.spans[0] == prompt:
+        spans = list(cast.spans[1])
     else:
-        main = (cast.subject and find_noun(prompt, cast.subject)) or find_main(prompt)
-    nouns = {noun for role in cast.roles for noun, _ in role.others}
-    spans = {noun: find_noun(prompt, noun) or find_typed(prompt, noun) for noun in nouns}
+        spans = [find_noun(prompt, noun) or find_typed(prompt, noun) for noun in nouns]
+        if subject.strip():
+            spans.insert(0, Span(0, 0))
+        else:
+            spans.insert(0, (cast.subject and find_noun(prompt, cast.subject)) or find_main(prompt))
+    if subject.strip():
+        spans[0] = find_typed(prompt, subject.strip())
 
     def written(role: Role) -> str:
         text = prompt
-        people = [(main, role.attributes), *((spans[noun], own) for noun, own in role.others)]
+        people = zip(spans, [role.attributes, *(own for _, own in role.others)], strict=False)
         for span, attributes in sorted(people, reverse=True):  # so that earlier spans stay put
             if attributes:
-                text = write_in(text, span.start, attributes, cast.words or cast.mix, span.end)
+                text = write_at(text, span, attributes, cast.words or cast.mix)
         return text
 
     return list(map(written, cast.roles))

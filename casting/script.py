@@ -1,5 +1,6 @@
 """The script of a run: for each image, its prompt with its role written in."""
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from textwrap import shorten
@@ -8,7 +9,7 @@ from .cast import Cast
 from .errors import EvenhandError
 from .guard.dealing import Request, deal_through
 from .guard.verdict import read_scene
-from .mix import Mix
+from .mix import Mix, parse_mix
 from .rewrite import rewrite
 
 
@@ -24,7 +25,7 @@ class Part:
     """Which of the given requests it comes from."""
 
     def written(self) -> list[str]:
-        return rewrite(self.request.prompt, self.cast, self.request.subject)
+        return rewrite(self.request.prompt, self.cast)
 
 
 def write_script(
@@ -50,6 +51,22 @@ def write_script(
         Part(request, cast.picked(pick), range(len(cast)) if pick is None else pick, source)
         for (source, request), cast in zip(asked, casts, strict=True)
     ]
+
+
+def prompts(
+    prompt: str | Sequence[str], mix: str | Mix, count: int, run: int = 0, shuffle: int = 0
+) -> list[str]:
+    """Each prompt `count` times, with a role from the mix written in for each of its people.
+
+    It needs no model. What Mix Prompt Text would show as a warning is raised as a `UserWarning`.
+    """
+    texts = [prompt] if isinstance(prompt, str) else prompt
+    requests = [Request(text, count, everybody=True) for text in texts]
+    script = write_script(parse_mix(mix) if isinstance(mix, str) else mix, requests, run, shuffle)
+    for note in dict.fromkeys(note for part in script for note in part.cast.notes):
+        if note.startswith(("Warning", "No person", "The prompt names")):
+            warnings.warn(note.removeprefix("Warning: "), stacklevel=2)
+    return [text for part in script for text in part.written()]
 
 
 def notes_on(script: Sequence[Part], more: Sequence[str] = ()) -> str:

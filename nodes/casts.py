@@ -11,7 +11,21 @@ from ..casting.mix import parse_mix
 from ..casting.sequence import ORDER, ORDERS
 from .latents import Latent, batch_of, picked_images, repeated, whole_batch
 from .lists import side_by_side
-from .schema import CAST, GUARD, MIX, PICK, RUN, SHUFFLE, WORDS, Inputs, choice, integer, link, text
+from .schema import (
+    CAST,
+    GUARD,
+    MIX,
+    PICK,
+    RUN,
+    SHUFFLE,
+    WORDS,
+    Inputs,
+    choice,
+    integer,
+    link,
+    prompt_box,
+    text,
+)
 
 
 class DealCast:
@@ -30,7 +44,7 @@ class DealCast:
 
     @classmethod
     def INPUT_TYPES(cls) -> Inputs:
-        prompt = text(
+        prompt = prompt_box(
             "",
             "Give it your prompt, and what the prompt already settles is left alone. English "
             "only. Given a list of prompts, the deal goes on through it.",

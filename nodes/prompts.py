@@ -34,20 +34,16 @@ from .schema import (
     choice,
     integer,
     link,
+    prompt_box,
     shown,
     switch,
 )
 
 METHODS = ("words", *FITTED)
 
-_PROMPT = (
-    "STRING",
-    {
-        "default": "a photo of a nurse in a park",
-        "multiline": True,
-        "dynamicPrompts": True,
-        "tooltip": "Your prompt, or a list of prompts. What it already says of a person is kept.",
-    },
+_PROMPT = prompt_box(
+    "a photo of a nurse in a park",
+    "Your prompt, or a list of prompts. What it already says of a person is kept.",
 )
 _MIX = (MIX[0], {**MIX[1], "starters": STARTERS})
 _READING = {
@@ -72,6 +68,7 @@ def _script(
     run: list[int],
     shuffle: list[int],
     pick: Sequence[int] | None,
+    everybody: bool,
     prompt: list[str],
     each_line: Sequence[bool] = (False,),
     guard: Sequence[bool] = (True,),
@@ -82,7 +79,9 @@ def _script(
     if not all(isinstance(text, str) for text in prompt):
         raise EvenhandError("`prompt` takes text, or a list of texts. Check the node wired to it.")
     settings = single("run", run), single("shuffle", shuffle), single("each_line", each_line)
-    return write_script(mix, [Request(**each) for each in given], *settings, pick)
+    return write_script(
+        mix, [Request(**each, everybody=everybody) for each in given], *settings, pick
+    )
 
 
 class MixPrompt:
@@ -145,7 +144,7 @@ class MixPrompt:
         if len(latent) == 1 and not pick:  # it may itself come from Latent From Batch
             batches[0], own = whole_batch(latent[0], None, single("run", run))
             images = None if own is None else list(own)
-        script = _script(wanted, batches, run, shuffle, images, **reading)
+        script = _script(wanted, batches, run, shuffle, images, name not in FITTED, **reading)
         written = [text for part in script for text in part.written()]
         if name in FITTED:
             conditionings = list(_steered(encoder, name, wanted, script))
@@ -224,6 +223,6 @@ class MixPromptText:
     def write(
         self, mix: list[str], count: list[int], run: list[int], shuffle: list[int], **reading: Any
     ) -> dict[str, Any]:
-        script = _script(parse_mix(single("mix", mix)), count, run, shuffle, None, **reading)
+        script = _script(parse_mix(single("mix", mix)), count, run, shuffle, None, True, **reading)
         written, notes = [text for part in script for text in part.written()], notes_on(script)
         return shown(notes, written, joined([part.cast for part in script]), notes)

@@ -28,6 +28,11 @@ def text(default: str, tooltip: str) -> Input:
     return "STRING", options
 
 
+def prompt_box(default: str, tooltip: str) -> Input:
+    """As in CLIP Text Encode, the editor makes its {a|b} choices and drops its comments."""
+    return "STRING", {**text(default, tooltip)[1], "dynamicPrompts": True}
+
+
 def number(default: float, low: float, high: float, tooltip: str, step: float = 0.01) -> Input:
     return "FLOAT", {"default": default, "min": low, "max": high, "step": step, "tooltip": tooltip}
 
@@ -53,7 +58,7 @@ def shown(notes: str, *outputs: Any) -> dict[str, Any]:
 CLIP = link("CLIP", "The text encoder that encodes your prompt.")
 MODEL = link("MODEL", "The denoiser, with any LoRA or patch already applied.")
 CONDITIONING = link("CONDITIONING", "The positive prompt, encoded.")
-PROMPT = text("a photo portrait of a nurse", "Your prompt, with no attributes in it.")
+PROMPT = prompt_box("a photo portrait of a nurse", "Your prompt, with no attributes in it.")
 SUBJECT = line("", "The words that the attributes go before. Empty: Evenhand looks for them.")
 MIX = text(
     PAPER_ATTRIBUTES,

@@ -17,14 +17,13 @@ from support.guard_sets import mistakes
 PAPER = parse_mix(PAPER_ATTRIBUTES)
 
 
-def test_the_labelled_prompts():
-    results = {half: mistakes(half) for half in ("development", "held_out")}
-    for half, (wrong, total) in results.items():
-        print(f"{half}: {total - len(wrong)} of {total}", *wrong, sep="\n")
-    assert len(results["development"][0]) <= 0.02 * results["development"][1]
-    assert sum(len(wrong) for wrong, _ in results.values()) <= 0.05 * sum(
-        n for _, n in results.values()
-    )
+@pytest.mark.parametrize(
+    ("name", "least"), [("development", 0.98), ("templates", 0.8), ("held_out", 0.9)]
+)
+def test_the_labelled_prompts(name, least):
+    wrong, total = mistakes(name)
+    print(f"{name}: {total - len(wrong)} of {total}", *wrong, sep="\n")
+    assert total - len(wrong) >= least * total
 
 
 def test_a_settled_axis_leaves_the_listing_and_the_notes_say_why():

@@ -44,7 +44,7 @@ def test_lists_read_as_typed():
     ("prompt", "subject", "wanted"),
     [
         ("A photo of a nurse.", "", "A photo of an old nurse, smiling."),
-        ("1girl, solo", "", "old 1girl, smiling, solo"),
+        ("1girl, solo", "", "1girl, old, smiling, solo"),
         ("An engineer at work", "", "An old engineer, smiling, at work"),
         (
             "a cook in a park, white background",

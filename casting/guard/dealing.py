@@ -8,10 +8,10 @@ from itertools import islice
 
 from ..axes import Mix, pooled_mix
 from ..cast import Cast, Role, check_deal
-from ..errors import EvenhandError
+from ..phrasing import Span
 from ..quotas import rounding_note
 from ..sequence import FIRST_ORDER, ORDER, roles_at
-from ..subjects import Span, find_noun, find_typed
+from ..subjects import Subject, find_subjects
 from .verdict import Findings, examine
 
 
@@ -24,11 +24,14 @@ class Request:
     guard: bool = True
     words: str = ""
     subject: str = ""
+    everybody: bool = False
+    """Whether each of its people gets a role, as words allow. Else only the sections add any."""
 
 
 @dataclass(frozen=True)
 class _Person:
     noun: str
+    span: Span | None
     mix: Mix
     notes: tuple[str, ...] = ()
     left_alone: tuple[str, ...] = ()
@@ -73,7 +76,13 @@ def deal_through(
         for index in _in_turn([i for i, other in enumerate(lines) if other == key], run)
     }
     return [
-        _cast(mix, present, dealt.get(index, [[()] * len(present)] * request.batch), whole)
+        _cast(
+            mix,
+            request.prompt,
+            present,
+            dealt.get(index, [[()] * len(present)] * request.batch),
+            whole,
+        )
         for index, (request, present) in enumerate(zip(requests, people, strict=True))
     ]
 
@@ -85,7 +94,11 @@ def _in_turn(prompts: list[int], run: int) -> list[int]:
 
 
 def _cast(
-    mix: Mix, people: list[_Person], dealt: list[list[tuple[str, ...]]], whole: Mix | None
+    mix: Mix,
+    prompt: str,
+    people: list[_Person],
+    dealt: list[list[tuple[str, ...]]],
+    whole: Mix | None,
 ) -> Cast:
     first, nouns = people[0], [person.noun for person in people[1:]]
     roles = (Role(own, others=tuple(zip(nouns, others, strict=True))) for own, *others in dealt)
@@ -96,58 +109,75 @@ def _cast(
         tuple(filter(None, notes)),
         first.left_alone,
         subject=first.noun,
+        spans=(prompt, tuple(filter(None, (person.span for person in people))))
+        if first.span
+        else None,
         words=mix.vocabulary() if nouns else None,
         whole=whole,
     )
 
 
 def _people(mix: Mix, request: Request) -> list[_Person]:
-    """The sections' subjects and the first person besides them, in the prompt's order."""
+    """Those who get a role, the main subject first."""
     prompt, subject = request.prompt, " ".join(request.subject.split())
     if not prompt.strip() or not (request.guard or mix.sections or subject):
         mix.check_no_sections("A cast without a prompt")
-        return [_Person("", mix)]
-    spans = {noun: span for noun, _ in mix.sections if (span := find_noun(prompt, noun))}
-    if len(set(spans.values())) < len(spans):
-        raise EvenhandError(f"Two of the sections {_listed(spans)} name the same person. Keep one.")
-    rest = _blanked(prompt, spans.values())
-    found = examine(rest, mix, request.words) if request.guard or spans else Findings()
-    if subject:
-        main: Span | None = find_typed(prompt, subject)
-        taken = any(span.opening <= main.start < span.end for span in spans.values() if main)
-        main, found = None if taken else main, replace(found, person=subject, named="")
+        return [_Person("", None, mix)]
+    found = examine(prompt, mix, request.words)
+    subjects = find_subjects(prompt, mix, request.words, subject)
+    asked = [each for each in subjects if each.section or (subject and each.main)]
+    seen = (
+        [] if found.named or not found.person else [each for each in subjects if each not in asked]
+    )
+    seen = [each for each in seen if mix.axes and (each.main or (each.number and not each.owner))]
+    seen = seen if request.everybody and not subject else seen[: not subject]
+    cast = [each for each in subjects if each in asked or each in seen]
+    if not cast:
+        people = [_person(mix.of_subject(""), "", None, found, request.guard)]
     else:
-        main = find_noun(rest, found.noun) if found.noun and mix.axes else None
-    placed = [] if spans and not main else [(main or Span(0, 0, 0), "", found)]
-    for noun, span in spans.items():
-        alone = not main and len(spans) == 1  # then 'she' and the tags speak of this person
-        own = examine(prompt if alone else prompt[span.opening : span.end], mix, request.words)
-        placed.append((span, noun, replace(own, person=noun)))
-    people = [
-        _person(
-            mix.of_subject(noun), noun or subject or seen.noun, seen, request.guard, len(placed)
+        people = [
+            _person(
+                mix.of_subject(each.section),
+                each.noun,
+                each.span,
+                _of(each, found, len(cast), request),
+                request.guard,
+            )
+            for each in cast
+        ]
+    notes = []
+    if extras := [
+        each.noun for each in subjects if each not in cast and cast and request.everybody
+    ]:
+        notes.append(
+            f"Left as typed: {', '.join(extras)}. A [section] of the mix gives anybody a role."
         )
-        for _, noun, seen in sorted(placed, key=lambda each: each[0])
-    ]
-    if missing := [noun for noun, _ in mix.sections if noun not in spans]:
-        note = f"{_listed(missing)} is not in the prompt, so those lines are not used."
-        people[0] = replace(people[0], notes=(*people[0].notes, note))
+    if missing := [noun for noun, _ in mix.sections if all(noun != each.section for each in cast)]:
+        notes.append(f"{_listed(missing)} is not in the prompt, so those lines are not used.")
+    people[-1] = replace(people[-1], notes=(*people[-1].notes, *notes))
     return people
 
 
-def _person(mix: Mix, noun: str, found: Findings, guard: bool, present: int) -> _Person:
+def _of(subject: Subject, found: Findings, cast: int, request: Request) -> Findings:
+    """One role for a whole picture leaves alone what the prompt settles for anybody in it."""
+    own = request.everybody or cast > 1 or subject.section or request.subject
+    return replace(
+        found,
+        person=subject.noun or found.person,
+        named="",
+        group=subject.noun * (subject.number != 1) if own else found.group,
+        settled=subject.settled if own else found.settled,
+        foreign=found.foreign * subject.main,
+        unsure=found.unsure and subject.main and not (subject.section or request.subject),
+    )
+
+
+def _person(mix: Mix, noun: str, span: Span | None, found: Findings, guard: bool) -> _Person:
     if not guard:
-        return _Person(noun, mix)
-    found = replace(found, group="") if present > 1 else found
+        return _Person(noun, span, mix)
     left = found.open_part(mix)
     closed = tuple(name for name in mix.names if name not in left.names)
-    return _Person(noun, left, tuple(found.notes(mix)), closed)
-
-
-def _blanked(prompt: str, spans: Iterable[Span]) -> str:
-    for span in spans:
-        prompt = prompt[: span.opening] + ",".ljust(span.end - span.opening) + prompt[span.end :]
-    return prompt
+    return _Person(noun, span, left, tuple(found.notes(mix)), closed)
 
 
 def _listed(nouns: Iterable[str]) -> str:

@@ -41,7 +41,7 @@ class Is(IntFlag):
 
 NAMES = Is.GIVEN_NAME | Is.SURNAME
 HUMAN = Is.PERSON | Is.MAYBE_PERSON
-_A_NOUN = Is.NOUN | Is.MOSTLY_NOUN
+_A_NOUN, _NOTHING = Is.NOUN | Is.MOSTLY_NOUN, Is(0)
 
 # Where prompts use a word otherwise than WordNet does, or WordNet is too old to know it:
 # the words, the flags to add, and the flags to take away.
@@ -81,7 +81,7 @@ _CORRECTIONS: tuple[tuple[str, Is, Is], ...] = (
         "nanny midwife priest waiter actor housekeeper hairdresser beautician cheerleader model host "
         "hero wizard knight sorcerer bachelor chairperson master butler valet shepherd youth kid "
         "homemaker parent mariner seafarer equestrian private page quarrier suitor beauty fellow "
-        "mendicant plower hijacker gaffer lackey scouter",
+        "mendicant plower hijacker gaffer lackey scouter heroes newsboy",
         Is(0),
         Is.GENDERED,
     ),
@@ -108,7 +108,10 @@ _CORRECTIONS: tuple[tuple[str, Is, Is], ...] = (
         Is.PERSON | Is.MOSTLY_NOUN,
     ),
     ("latino latina filipina", Is.PERSON, Is(0)),
-    ("mexico", Is.LAND, Is(0)),
+    ("gal birds", Is(0), Is.AGED),
+    ("browns roma", Is(0), Is.ORIGIN),
+    ("slav", Is.ORIGIN, Is(0)),
+    ("mexico asia africa", Is.LAND, Is(0)),
     (
         "singaporean israeli russian soviet mauritian singapore israel russia afrikaner afrikaans "
         "bohemian trojan byzantine himalayan aeolian iberian philistine hindu theban ottoman",
@@ -149,6 +152,8 @@ _AGENT_ENDING = re.compile(r"\w{3}(ist|ista|ician|man|woman|person|keeper|worker
 
 def fold(text: str) -> str:
     """Lower case, without accents."""
+    if text.isascii():
+        return text.lower()
     return "".join(
         c for c in unicodedata.normalize("NFKD", text.lower()) if not unicodedata.combining(c)
     )
@@ -167,6 +172,8 @@ def _entries() -> dict[str, int]:
 def listed(phrase: str) -> Is:
     """The flags of exactly this word or phrase, or else of its singular."""
     entries = _entries()
+    if phrase not in entries and not phrase.endswith(("s", "men")):
+        return _NOTHING
     flags = Is(entries.get(phrase, 0))
     misleading = phrase.endswith("smen") or (phrase.endswith("s") and flags & Is.INDIVIDUAL)
     if flags & ~NAMES and not misleading:
@@ -195,6 +202,8 @@ def classify(word: str) -> Is:
             flags = Is.PERSON | _A_NOUN | plural
         elif singular.endswith(("er", "or")):
             flags = Is.MAYBE_PERSON | _A_NOUN | plural
+    if flags & HUMAN and word.endswith("children"):
+        flags |= Is.AGED | Is.PLURAL
     if flags & HUMAN and _GENDERED_ENDING.search(re.sub("men$", "man", word)):
         flags |= Is.GENDERED
     return flags

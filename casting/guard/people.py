@@ -1,40 +1,32 @@
-"""Finds the people that a prompt puts in the picture."""
+"""Finds the people that a prompt puts in the picture, from what the tagger says of its words."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 
-from .lexicon import HUMAN, Is
-from .phrases import SINGULAR, Phrase, Word
+from .lexicon import Is
+from .phrases import Phrase, Word
+from .syntax import prose_of
+from .tagger import Shows, Tag, Token, tag
 
 PRONOUNS = frozenset(["he", "she", "him", "his", "her", "hers", "himself", "herself"])
 GENDER_WORDS = re.compile(
-    r"(fe)?male|feminine|masculine|non-?binary|trans(gender)?|androgynous|pregnant|mrs?|ms"
+    r"(fe)?males?|feminine|masculine|non-?binary|trans(gender)?|androgynous|pregnant|mrs?|ms"
 )
 AGE_WORDS = re.compile(
     r"young(er|ish)?|youthful|old(er)?|elderly|aged|ag(e)?ing|teenaged?|adolescent|newborn|mature|"
     r"middle[- ]aged?|retired|\d+ ?yo|\w+(-\w+)?-years?-old"
 )
-_PLAIN_NOUNS = frozenset("man woman men women person people girl lady guy someone".split())
+A_PERSON = Is.PERSON | Is.NOUN | Is.MOSTLY_NOUN
 _PICTURES = frozenset(
     "portrait headshot selfie photo photograph picture image closeup close-up shot painting "
-    "illustration drawing sketch silhouette profile character avatar pose figure face smile".split()
+    "illustration drawing sketch silhouette profile character avatar pose figure face smile "
+    "style view render art body".split()
 )
-_OF_A_PERSON = frozenset("portrait headshot selfie self-portrait mugshot".split())
-_ACTS = re.compile(
-    r"wear|hold|smil|laugh|pos(e|ing)|dressed|walk|talk|speak|work|danc|sing|read|writ|teach|"
-    r"giving|carry|looking|who|eat|wait|star(e|ing)|watch|drink|sleep|check|practi|kneel|strid|their"
-)
-_LOOKS = re.compile(
-    r"hair|beard|m(o)?ustache|freckles|ponytail|makeup|lipstick|blonde?|brunette|.*-haired"
-)
-_ANIMAL_JOBS = re.compile(
-    r"train|walk|groom|keep|own|lov|tam|breed|handl|rid|farm|herd|watch|sit|hunt|sell|vend|research|doct"
-)
-_MAKING = re.compile(
-    r"(paint|draw|photo|shot|take|made|creat|design|inspir|illustrat|art|direct|render|work|written)"
-)
-_NOT_PICTURED_OF = ("style", "manner", "reminiscent", "devoid", "empty", "free", "absence")
+_PLAIN, _OVERRULED = frozenset("he she man woman men women girl boy person".split()), 0.1
+_MOST_DESCRIBING = 16
+_NAMES_THE_PERSON = 0.2
+"""Below this chance for every word, the person is only implied."""
 
 
 @dataclass(frozen=True)
@@ -51,10 +43,16 @@ class Mention:
     @property
     def words(self) -> list[Word]:
         """Those after any possessive, which describe somebody else."""
-        words = self.phrase.words[: self.head + 1]
-        return words[
-            max((i + 1 for i, word in enumerate(words[:-1]) if word.possessive), default=0) :
-        ]
+        words = self.phrase.words[max(0, self.head - _MOST_DESCRIBING) : self.head + 1]
+        return words[max((i + 1 for i, w in enumerate(words[:-1]) if w.possessive), default=0) :]
+
+    @property
+    def listed_before(self) -> list[Word]:
+        """The adjectives before the comma in 'a very old, sad wanderer'."""
+        earlier = self.phrase.previous
+        if self.phrase.lead or self.phrase.before or not (earlier and earlier.lead and self.head):
+            return []
+        return earlier.words if all(w.flags & Is.ADJECTIVE for w in earlier.words[:4]) else []
 
     @property
     def start(self) -> int:
@@ -67,161 +65,126 @@ class Mention:
         return first.start
 
 
+@dataclass(frozen=True)
+class Tagged:
+    words: list[Word]
+    shows: Shows
+    chance: float
+    """How sure the tagger is of `shows`."""
+
+
+def tokens_of(prompt: str, words: list[Word]) -> list[Token]:
+    """Each typed with its neighbouring underscore, if it has one."""
+    return [
+        Token(w.text, w.flags, prompt[w.start : w.end + prompt.startswith("_", w.end)])
+        for w in words
+    ]
+
+
+def tag_words(prompt: str, words: list[Word], taught: Collection[str] = ()) -> Tagged:
+    """A taught word is a person whatever the tagger says. `best` marks the main person's best word."""
+    if not words:
+        return Tagged([], Shows.NOBODY, 1.0)
+    found = tag(tokens_of(prompt, words), prose_of(prompt).add_ons)
+    shows, (_, main, other, name) = Shows(int(found.shows.argmax())), found.tags.T
+    chance, tags, best = float(found.shows[shows]), [Tag.NOTHING] * len(words), None
+    if (
+        shows == Shows.NOBODY
+        and _plainly_somebody(words)
+        and found.shows[Shows.PERSON] > _OVERRULED
+    ):
+        shows, chance = Shows.PERSON, float(found.shows[Shows.PERSON])
+    usable = [word.text[0].isalpha() for word in words]
+    if shows != Shows.NOBODY:
+        for place in (usable & (main + other > 0.5)).nonzero()[0]:
+            tags[place] = Tag.MAIN if main[place] > other[place] else Tag.OTHER
+    if shows == Shows.NAMED:
+        for place in (name >= min(0.5, name.max())).nonzero()[0]:
+            tags[place] = Tag.NAME
+    elif shows == Shows.PERSON and (usable * (main + other)).max() > _NAMES_THE_PERSON:
+        best = int((usable * (main + found.best + other / 4)).argmax())
+    if own := [
+        place
+        for place, word in enumerate(words)
+        if {word.text, word.text.rpartition(" ")[2]} & set(taught)
+    ]:
+        if best is None or own[0] < best:
+            tags = [Tag.OTHER if each == Tag.MAIN else each for each in tags]
+            best = own[0]
+        for place in own:
+            tags[place] = Tag.MAIN if words[place].text == words[best].text else Tag.OTHER
+        if Tag.NAME not in tags:
+            shows, chance = Shows.PERSON, 1.0
+    if best is not None:
+        tags[best] = Tag.MAIN
+        for place, word in enumerate(words):  # 'a boy ... the boy' is one person
+            if tags[place] == Tag.OTHER and word.text == words[best].text:
+                again = "another" not in (each.text for each in words[max(0, place - 3) : place])
+                tags[place] = Tag.MAIN if again else Tag.OTHER
+    marked = [
+        replace(
+            word,
+            tag=each,
+            best=place == best,
+            flags=_flags(word, each),
+            alternative=_follows_a_slash(words, tags, place),
+        )
+        if each
+        else word
+        for place, (word, each) in enumerate(zip(words, tags, strict=True))
+    ]
+    return Tagged(marked, shows, chance)
+
+
+def _plainly_somebody(words: list[Word]) -> bool:
+    """A miss switches steering off, so the plainest words outweigh the tagger's doubt."""
+    said = {word.text for word in words}
+    return bool(said & _PLAIN) and not any(
+        word.flags & Is.ANIMAL and word.flags & Is.MOSTLY_NOUN for word in words[:8]
+    )
+
+
+def _follows_a_slash(words: list[Word], tags: list[Tag], place: int) -> bool:
+    near = range(max(0, place - 4), place - 1)
+    return any(tags[i] and words[i + 1].text in ("/", "or") for i in near)
+
+
+def _flags(word: Word, each: Tag) -> Is:
+    return word.flags if each == Tag.NAME else word.flags & ~Is.MOSTLY_VERB | A_PERSON
+
+
 def find_mentions(phrases: list[Phrase]) -> list[Mention]:
-    mentions: list[Mention] = []
-    if any(word.text.startswith("chess") for phrase in phrases for word in phrase.words):
-        phrases = [
-            p
-            for p in phrases
-            if not {"king", "queen", "knight", "bishop"} & {w.text for w in p.words}
-        ]
-    creature = False  # an animal or a robot has the stage, so 'as a doctor' is a costume
+    """The main person's best mention first. Nouns in a row, as in 'dwarf bard', are one mention."""
+    found = []
     for phrase in phrases:
-        if is_absent(phrase) or (creature and not mentions and {"as", "like"} & set(phrase.lead)):
-            continue
-        heads = [i for i in range(len(phrase.words)) if _is_head(phrase, i)]
-        if heads:
-            mention = Mention(phrase, heads[-1])
-            if mention.noun.flags & Is.PERSON or not mentions:  # a doubtful second is seldom one
-                mentions.append(mention)
-        elif phrase.words and phrase.words[-1].flags & Is.ANIMAL:
-            creature = True
-    return mentions
+        run: list[Word] = []
+        for head, (word, following) in enumerate(
+            zip(phrase.words, [*phrase.words[1:], None], strict=False)
+        ):
+            if word.tag in (Tag.MAIN, Tag.OTHER) and not is_absent(phrase):
+                run.append(word)
+                if word.possessive or not following or following.tag not in (Tag.MAIN, Tag.OTHER):
+                    found.append((not any(each.best for each in run), Mention(phrase, head)))
+                    run = []
+    return [mention for _, mention in sorted(found, key=lambda pair: pair[0])]
 
 
 def is_absent(phrase: Phrase) -> bool:
-    """Denied, or named only as the picture's maker, its model of style or its audience."""
-    lead, before = set(phrase.lead), phrase.before
-    last = before.words[-1].text if before and before.words else ""
-    if lead & {"no", "without", "not"} or (lead & {"for"} and not lead & SINGULAR):
-        return True
-    if "by" in lead:
-        if last in ("surrounded", "followed", "accompanied", "flanked", "joined"):
-            return False
-        unintroduced = phrase.lead[-1] == "by" and any(word.capital for word in phrase.words)
-        return not before or unintroduced or any(map(_MAKING.match, (last, *phrase.lead)))
-    if lead & {"and", "or", "&"} and before:
-        return is_absent(before)
-    return "of" in lead and last in _NOT_PICTURED_OF
-
-
-def _is_head(phrase: Phrase, index: int) -> bool:
-    word, rest = phrase.words[index], phrase.words[index + 1 :]
-    following, previous = rest[0] if rest else None, phrase.words[index - 1] if index else None
-    if not word.flags & HUMAN:
-        return False
-    shown = following is not None and (
-        following.text in _PICTURES or bool(following.flags & Is.BODY)
-    )
-    if word.possessive:
-        own = (w.flags & Is.BODY or w.text in ("portrait", "smile", "silhouette") for w in rest)
-        return bool(word.flags & Is.PERSON) and any(own)
-    describes = following is not None and (
-        following.flags & Is.MOSTLY_NOUN or word.flags & Is.ADJECTIVE
-    )
-    if describes and not shown and word.text not in _PLAIN_NOUNS and word.text != "couple":
-        return False  # 'cowboy hat'
-    if word.text in ("blond", "blonde", "brunette") and following:
-        return False
-    if word.text in _PLAIN_NOUNS:
-        return True
-    if (
-        previous
-        and previous.flags & Is.ANIMAL
-        and previous.flags & Is.MOSTLY_NOUN
-        and not _ANIMAL_JOBS.match(word.text)
-    ):
-        return False  # 'cat astronaut'
-    if (
-        word.flags & Is.PLURAL
-        and word.text[-1] != "s"
-        and phrase.after
-        and phrase.after.lead[:1] == ["of"]
-    ):
-        return False  # in 'a team of horses', what follows decides
-    if word.flags & Is.ADJECTIVE and phrase.alone and not index and word.text.endswith("ist"):
-        return False  # the tag 'minimalist'
-    if word.text in ("male", "female"):
-        return not rest and not (previous and previous.flags & Is.ANIMAL)
-    if word.flags & Is.ADJECTIVE and not word.flags & Is.MOSTLY_NOUN:
-        return (
-            bool(SINGULAR & set(phrase.lead))
-            and not rest
-            and (word.text in ("professional", "official") or _acts_as_a_person(phrase, index))
-        )
-    return bool(word.flags & Is.PERSON) or (
-        not word.flags & (Is.ANIMAL | Is.GOODS) and _acts_as_a_person(phrase, index)
-    )
-
-
-def _acts_as_a_person(phrase: Phrase, index: int) -> bool:
-    before, after, word = phrase.before, phrase.after, phrase.words[index]
-    if word.text == "model" and not index and phrase.lead:
-        return not (after and after.lead[:1] == ["of"])
-    return (
-        any(
-            GENDER_WORDS.fullmatch(w.text)
-            or w.text
-            in ("young", "elderly", "smiling", "tall", "teenage", "middle-aged", "bearded")
-            or (w.flags & Is.ORIGIN and w.flags & Is.PERSON and word.text == "model")
-            or (w.flags & Is.ANIMAL and _ANIMAL_JOBS.match(word.text))
-            for w in phrase.words[:index]
-        )
-        or bool(
-            after and after.lead[:1] == ["in"] and after.words and after.words[-1].flags & Is.GOODS
-        )
-        or bool(after and any(_ACTS.match(text) or text in PRONOUNS for text in after.lead))
-        or bool(
-            before
-            and before.words
-            and before.words[-1].text in _OF_A_PERSON | {"group", "crowd", "team"}
-            and "of" in phrase.lead
-        )
-    )
+    return bool({"no", "without"} & set(phrase.lead[-2:]))
 
 
 def find_hint(phrases: list[Phrase]) -> str | None:
-    """With no noun for a person, a word that still implies one."""
-    shown = [phrase for phrase in phrases if not is_absent(phrase)]
-    if any(
-        phrase.words and word.flags & Is.ANIMAL for phrase in shown for word in phrase.words[-2:]
-    ):
-        return None
-    return next(_hints(shown), None)
+    """A pronoun, which implies a person where no noun names one."""
+    return next((text for phrase in phrases for text in phrase.lead if text in PRONOUNS), None)
 
 
-def _hints(phrases: list[Phrase]) -> Iterator[str]:
-    for phrase in phrases:
-        yield from (text for text in phrase.lead if text in PRONOUNS)
-        of_something = phrase.after and phrase.after.lead[:1] == ["of"]
-        for word in phrase.words[-1:]:
-            looks = _LOOKS.fullmatch(word.text.rpartition(" ")[2]) or word.text in (
-                "male",
-                "female",
-            )
-            if (looks or word.text in _OF_A_PERSON) and not of_something:
-                yield word.text
+def is_main(mention: Mention) -> bool:
+    return mention.noun.tag == Tag.MAIN or any(word.best for word in mention.words[-3:])
 
 
 def find_group(mentions: list[Mention]) -> list[Word]:
     """The nouns that put more than one person in the picture, or nothing."""
-    if plural := [
-        m.noun
-        for m in mentions
-        if m.noun.flags & Is.PLURAL
-        and not (m.noun.text.endswith("men") and m.phrase.lead[-1:] == ["a"])
-    ]:
-        return plural[:1]
-    for mention in mentions[1:]:
-        lead = set(mention.phrase.lead)
-        another = lead & (SINGULAR | {"and", "with", "his", "her", "their"}) or (
-            lead and mention.phrase.before is mentions[0].phrase
-        )
-        if (
-            another
-            and (mention.noun.text != mentions[0].noun.text or lead & {"another", "and"})
-            and not lead & {"as", "is", "like"}
-            and (mention.phrase.before or lead & {"and", "1"})
-        ):
-            return [mentions[0].noun, mention.noun]
-    return []
+    if mentions and mentions[0].noun.flags & Is.PLURAL:
+        return [mentions[0].noun]
+    other = next((mention.noun for mention in mentions[1:] if not is_main(mention)), None)
+    return [mentions[0].noun, other] if other else []

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from .lexicon import HUMAN, Is, classify, fold, listed
+from .syntax import prose_of
+from .tagger import Tag
 
 SINGULAR = frozenset(["a", "an", "one", "1", "another", "each"])
 _DETERMINERS = SINGULAR | {
@@ -31,17 +33,9 @@ LINKS = frozenset(
     "above below between among against across through into onto around inside outside during "
     "after before next not than when where toward towards along amid atop within beneath".split()
 )
-_NOT_PROSE = re.compile(
-    r"<\w+:[^<>]*>|embedding:\S+"  # LoRA and embedding tags
-    r"|\([^():]*:\s*(?:-[\d.]+|0(?:\.0*)?)\s*\)"  # a weight of zero or less
-    r"|:\s*[\d.]+\s*(?=[)\]])"  # any other weight
-    r"|(?<=\w)[\s:]+[\"\u201c][^\"\u201c\u201d]{1,200}[\"\u201d]"  # lettering in the picture
-)
-_INSTRUCTIONS_END = re.compile(  # Lumina's, a chat template's and PixelDiT's
-    r"(?:<prompt start>|<\|im_start\|>user|\buser prompt:)\s*", re.IGNORECASE
-)
 _TOKEN = re.compile(
-    r"\d+(?=girls?\b|boys?\b)|[^\W_]+(?:[-'\u2019\u2010][^\W_]+)*['\u2019]?|[,.;:!?\n|/&]"
+    r"\d+(?=(?:girl|boy|other|male|female|guy)s?\b|lad(?:y|ies)\b|(?:wo)?m[ae]n\b)"
+    r"|[^\W_]+(?:[-'\u2019\u2010][^\W_]+)*['\u2019]?|[,.;:!?\n|/&]"
 )
 _LONGEST_NAME = 4
 
@@ -56,6 +50,10 @@ class Word:
     end: int
     capital: bool
     possessive: bool = False
+    tag: Tag = Tag.NOTHING
+    best: bool = False
+    alternative: bool = False
+    """Whether it follows a slash, as 'pilot' does in 'nurse/pilot' and '{nurse|pilot}'."""
 
 
 @dataclass
@@ -67,6 +65,8 @@ class Phrase:
     before: "Phrase | None" = None
     """The previous phrase of the clause."""
     after: "Phrase | None" = None
+    previous: "Phrase | None" = None
+    """The phrase before the comma that this one follows."""
 
     @property
     def alone(self) -> bool:
@@ -74,18 +74,11 @@ class Phrase:
         return not (self.lead or self.before or self.after)
 
 
-def own_text(prompt: str) -> slice:
-    """The user's part of a prompt that opens with instructions to the model, or else all of it."""
-    start = max((found.end() for found in _INSTRUCTIONS_END.finditer(prompt)), default=0)
-    stop = prompt.find("<|im_end|>", start)
-    return slice(start, stop if stop >= 0 else len(prompt))
-
-
 def split_words(prompt: str, overrides: Mapping[str, Is]) -> list[Word]:
-    own = own_text(prompt)
-    prose = _NOT_PROSE.sub(lambda found: " " * len(found[0]), " " * own.start + prompt[own])
-    tokens = list(_TOKEN.finditer(prose))
-    texts = [fold(token[0]).replace("\u2019", "'").replace("\u2010", "-") for token in tokens]
+    tokens = list(_TOKEN.finditer(prose_of(prompt).text))
+    texts = [
+        (fold(token[0]) or "?").replace("\u2019", "'").replace("\u2010", "-") for token in tokens
+    ]
     words, index = [], 0
     while index < len(tokens):
         length, text, flags = next(_readings(texts[index : index + _LONGEST_NAME], overrides))
@@ -106,12 +99,14 @@ def _readings(texts: list[str], overrides: Mapping[str, Is]) -> Iterator[tuple[i
             yield length, text, overrides[text]
         elif length == 1:
             yield 1, text, classify(text)
-        elif texts[0] not in _DETERMINERS | LINKS and (
-            flags := listed(text) or (length > 2 and listed(text.replace(" ", "-")))
+        elif (
+            texts[length - 1][0].isalpha()
+            and texts[0] not in _DETERMINERS | LINKS
+            and (flags := listed(text) or (length > 2 and listed(text.replace(" ", "-"))))
         ):
             # 'black man' and 'old lady' say more as two words.
             plain = flags & HUMAN and (
-                classify(texts[0]) & Is.ORIGIN or texts[0] in ("old", "young")
+                classify(texts[0]) & Is.ORIGIN or texts[0] in ("old", "young", "middle-aged")
             )
             if (
                 texts[length - 1] in ("people", "men", "women", "children")
@@ -128,7 +123,7 @@ def split_phrases(words: list[Word]) -> list[Phrase]:
     for word in words:
         current = phrases[-1]
         if not word.text[:1].isalnum() and word.text != "&":
-            phrases.append(Phrase())
+            phrases.append(Phrase(previous=current if word.text == "," else None))
             continue
         function = (
             word.text in _DETERMINERS

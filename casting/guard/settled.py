@@ -8,15 +8,17 @@ from ..mix import Axis
 from .lexicon import HUMAN, Is, classify, fold
 from .people import AGE_WORDS, GENDER_WORDS, PRONOUNS, Mention
 from .phrases import LINKS, Phrase, Word
+from .tagger import Shows
 
 _TONE = (
     r"(?:dark|pale|fair|light|olive|brown|black|white|tan|tanned|ebony|porcelain|bronze|"
     r"bronzed|ivory|caramel|mahogany|alabaster|golden|deep|medium|dusky)(?:er)?"
 )
 _SKIN = re.compile(
-    rf"\b{_TONE}(?:[- ,]+(?!and\b|with\b|on\b|hair\b|eyes?\b)[a-z]+(?<!ing))?[- "
+    rf"\b{_TONE}(?:[- ,]+(?!and\b|with\b|on\b|hair\b|eyes?\b)[a-z]+(?<!ing)){{0,2}}[- "
     r"](?:skin(?:ned)?|complexion(?:ed)?)\b"
-    rf"|\b(?:skin(?: tone)?|complexion)(?: is|:) (?:\w+ ){{0,2}}{_TONE}\b|\balbino\b|\bof colou?r\b"
+    rf"|\b(?:skin(?: tone)?|complexion)(?: is|:) (?:\w+ ){{0,2}}{_TONE}\b|\balbino\b"
+    r"|\b(?:wom[ae]n|m[ae]n|people|person|girl|boy|child) of colou?r\b"
 )
 _AGE = re.compile(
     r"\b\d{1,3}[- ]?(?:years?[- ]old|y[/.]? ?o|years of age)\b|\baged? \d{1,3}\b|\b\w+ years old\b"
@@ -25,6 +27,7 @@ _AGE = re.compile(
 )
 _BEARD = re.compile(r"\b(?:beard(?:ed)?(?! dragon)|mo?ustache|goatee)\b")
 _ANCESTRY = frozenset("descent heritage ancestry ethnicity origin features".split())
+_PLAINLY_GENDERED = frozenset("man men woman women girl girls boy boys lady".split())
 _COLOURS = frozenset(["white", "black", "brown", "afro"])
 _THINGS = frozenset(
     "restaurant language history art culture metal belt collar magic market hat medicine "
@@ -39,20 +42,26 @@ class Scene:
     text: str
     phrases: list[Phrase]
     mentions: list[Mention]
+    words: Sequence[Word] = ()
+    shows: Shows = Shows.PERSON
+    chance: float = 1.0
 
     def said_of_people(self, fits: Callable[[Word], object]) -> Iterator[str]:
         """Words that fit and describe a person: before the noun, after 'is', or as a tag."""
         for mention in self.mentions:
-            for word, following in zip(mention.words, [*mention.words[1:], None], strict=True):
+            words = [*mention.listed_before, *mention.words]
+            for word, following in zip(words, [*words[1:], None], strict=True):
                 if fits(word) and not (following and _takes_the_adjective(following)):
                     yield word.text
         for phrase in self.phrases:
-            linked = set(phrase.lead[-1:]) & {"is", "are"} and _follows_a_person(
-                phrase, self.mentions
-            )
+            linked = set(phrase.lead[-1:]) & {"is", "are"} and _follows_a_person(phrase)
             tag = phrase.alone and len(phrase.words) <= 2 and phrase.words[-1].text not in _COLOURS
             if phrase.words and (linked or tag) and fits(phrase.words[-1]):
                 yield phrase.words[-1].text
+
+
+def spoken_text(words: Sequence[Word]) -> str:
+    return re.sub(r" (?=[,.:])", "", " ".join(word.text for word in words)).replace(" / ", "/")
 
 
 def _takes_the_adjective(word: Word) -> bool:
@@ -65,16 +74,19 @@ def _takes_the_adjective(word: Word) -> bool:
     )
 
 
-def _follows_a_person(phrase: Phrase, mentions: list[Mention]) -> bool:
-    return bool({"who", "he", "she", "they"} & set(phrase.lead)) or any(
-        m.phrase is phrase.before for m in mentions
-    )
+def _follows_a_person(phrase: Phrase) -> bool:
+    before = phrase.before.words[-1:] if phrase.before else []
+    return bool({"who", "he", "she", "they"} & set(phrase.lead)) or any(word.tag for word in before)
 
 
 def _gender(scene: Scene) -> Iterator[str]:
     # 'bird' and 'cat' are slang for a woman and a man, but not in 'bird watcher'.
     yield from scene.said_of_people(
-        lambda w: GENDER_WORDS.fullmatch(w.text) or Is.GENDERED | Is.PERSON in w.flags
+        lambda w: (
+            GENDER_WORDS.fullmatch(w.text)
+            or (w.tag and Is.GENDERED | Is.PERSON in w.flags)
+            or w.text in _PLAINLY_GENDERED
+        )
     )
     yield from (m.noun.text for m in scene.mentions if m.noun.flags & Is.GENDERED)
     for phrase in scene.phrases:
@@ -100,11 +112,15 @@ def _is_origin(word: Word) -> bool:
 
 def _race(scene: Scene) -> Iterator[str]:
     yield from scene.said_of_people(lambda word: _is_origin(word) or word.text == "pale")
+    for mention in scene.mentions:  # 'an asia old farmer', as people do type it
+        yield from (
+            w.text for w in mention.words[:-1] if w.flags & Is.LAND and w.text in ("asia", "africa")
+        )
     for phrase in scene.phrases:
         for word, following in zip(phrase.words, phrase.words[1:], strict=False):
             if following.text in _ANCESTRY and (_is_origin(word) or word.text == "european"):
                 yield f"{word.text} {following.text}"
-        if phrase.lead == ["from"] and _follows_a_person(phrase, scene.mentions):
+        if phrase.lead == ["from"] and _follows_a_person(phrase):
             yield from (f"from {word.text}" for word in phrase.words[-1:] if word.flags & Is.LAND)
     yield from _SKIN.findall(scene.text)
 
@@ -116,15 +132,13 @@ def _age(scene: Scene) -> Iterator[str]:
             or (
                 w.flags & Is.AGED
                 and (
-                    w.flags & Is.PLURAL
-                    or any(w is m.noun for m in scene.mentions)
-                    or (w.flags & Is.PERSON and w.text not in ("baby", "kid", "girl", "boy"))
+                    w.tag or (w.flags & Is.PERSON and w.text not in ("baby", "kid", "girl", "boy"))
                 )
             )
         )
     )
     for found in _AGE.finditer(scene.text):
-        following = scene.text[found.end() :].split(maxsplit=1)[:1]
+        following = scene.text[found.end() : found.end() + 60].split(maxsplit=1)[:1]
         thing = (
             word not in LINKS
             and classify(word) & (Is.MOSTLY_NOUN | HUMAN | Is.ADJECTIVE) == Is.MOSTLY_NOUN
@@ -191,7 +205,7 @@ def _anywhere(attribute: str, axis: Axis, scene: Scene) -> Iterator[str]:
     for phrase in scene.phrases:
         # Before the noun of something else, it describes that: 'a smiling dog', 'a red car'.
         for index, word in enumerate(phrase.words):
-            others = [w for w in phrase.words[index + 1 :] if w.flags & Is.MOSTLY_NOUN]
+            others = [w for w in phrase.words[index + 1 : index + 9] if w.flags & Is.MOSTLY_NOUN]
             if word.text == bare and (
                 not others
                 or (word.flags & Is.MOSTLY_NOUN and not word.flags & Is.ADJECTIVE)

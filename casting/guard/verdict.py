@@ -4,18 +4,22 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
+from textwrap import shorten
 
 from ..errors import EvenhandError, check_limit
 from ..mix import Mix, tidy, without_comment
+from .language import foreign_words
 from .lexicon import Is, fold
 from .names import find_named
-from .people import find_group, find_hint, find_mentions
+from .people import A_PERSON, find_group, find_hint, find_mentions, tag_words
 from .phrases import Word, split_phrases, split_words
-from .settled import Scene, settling_words, stated_attribute
+from .settled import Scene, settling_words, spoken_text, stated_attribute
+from .tagger import Shows
 
 MAX_PROMPT_CHARACTERS = 20_000
 _PERSON, _IGNORE, _ALWAYS = "person", "ignore", "always"
-A_PERSON = Is.PERSON | Is.NOUN | Is.MOSTLY_NOUN
+IMPLIED = "(implied)"
+_SURE = 0.75
 
 
 @dataclass(frozen=True)
@@ -27,8 +31,8 @@ class Findings:
     group: str = ""
     settled: dict[str, list[str]] = field(default_factory=dict)
     always: tuple[str, ...] = ()
-    noun: str = ""
-    """The person, unless only a word such as 'she' or 'portrait' implies one."""
+    foreign: str = ""
+    unsure: bool = False
 
     def leaves_open(self, axis: str) -> bool:
         return axis in self.always or bool(
@@ -44,10 +48,20 @@ class Findings:
 
     def notes(self, mix: Mix) -> list[str]:
         notes = []
+        if self.foreign:
+            advice = (
+                "What they say of the person is not seen."
+                if self.person or self.named
+                else "To steer it, type its word for the person into `subject`, or as a [section] of the mix."
+            )
+            notes.append(f'Warning: some words are not English ("{self.foreign}"). {advice}')
+        if self.unsure:
+            notes.append("Warning: the reading of this prompt is unsure. Check the next line.")
         if self.named:
             notes.append(
                 f'The prompt names somebody ("{self.named}"), who is left as they are. '
-                f'If that is no real person, add "ignore: {self.named}" to `words`.'
+                "To steer all the same, type the person's noun into `subject`, or add "
+                f'"ignore: {self.named}" to `words`.'
             )
         elif not self.person:
             notes.append(
@@ -55,7 +69,11 @@ class Findings:
                 'one, add "person: <your word>" to `words`, or turn `guard` off.'
             )
         else:
-            notes.append(f'The person is "{self.person}".')
+            notes.append(
+                "A person is implied, with no noun."
+                if self.person == IMPLIED
+                else f'The person is "{self.person}".'
+            )
             notes += [
                 f"The prompt settles {axis} ({_quoted(words)}), so that is left alone."
                 for axis, words in self.settled.items()
@@ -84,47 +102,64 @@ def _quoted(words: Iterable[str]) -> str:
 
 
 def read_scene(prompt: str, overrides: dict[str, Is] | None = None) -> Scene:
-    check_limit(
-        len(prompt),
-        MAX_PROMPT_CHARACTERS,
-        "characters in a prompt",
-        "Shorten it.",
-    )
+    """An override makes its words a person, or with no flags takes them out."""
+    check_limit(len(prompt), MAX_PROMPT_CHARACTERS, "characters in a prompt", "Shorten it.")
     return _read_scene(prompt, tuple((overrides or {}).items()))
 
 
 @lru_cache(maxsize=32)
-def _read_scene(prompt: str, taught: tuple[tuple[str, Is], ...]) -> Scene:
-    overrides = dict(taught)
-    words = split_words(prompt, overrides)
-    phrases = split_phrases(words)
-    text = " ".join(word.text for word in words if overrides.get(word.text) != Is(0))
+def _read_scene(prompt: str, given: tuple[tuple[str, Is], ...]) -> Scene:
+    overrides = dict(given)
+    words = [word for word in split_words(prompt, overrides) if overrides.get(word.text, True)]
+    tagged = tag_words(prompt, words, [text for text, flags in given if flags])
+    phrases = split_phrases(tagged.words)
     return Scene(
-        re.sub(r" (?=[,.:])", "", text).replace(" / ", "/"), phrases, find_mentions(phrases)
+        spoken_text(words),
+        phrases,
+        find_mentions(phrases),
+        tagged.words,
+        tagged.shows,
+        tagged.chance,
     )
 
 
-def examine(prompt: str, mix: Mix, words: str = "") -> Findings:
-    """`words` has lines such as `hair: bald`, `person: orc`, `ignore: Black Friday`, `always: age`."""
+def scene_with(prompt: str, mix: Mix, words: str = "", people: Iterable[str] = ()) -> Scene:
+    """The prompt as read with the user's corrections."""
+    given = _parse_words(words, mix.vocabulary())
+    overrides = dict.fromkeys([*given.get(_PERSON, ()), *people], A_PERSON)
+    return read_scene(prompt, overrides | dict.fromkeys(given.get(_IGNORE, ()), Is(0)))
+
+
+def settled_in(scene: Scene, mix: Mix, words: str = "") -> dict[str, list[str]]:
     mix = mix.vocabulary()
     given = _parse_words(words, mix)
-    overrides = dict.fromkeys(given.get(_PERSON, ()), A_PERSON)
-    scene = read_scene(prompt, overrides | dict.fromkeys(given.get(_IGNORE, ()), Is(0)))
+    found = {axis.name: settling_words(axis, scene, given.get(axis.name, ())) for axis in mix.axes}
+    return {axis: said for axis, said in found.items() if said}
 
-    def typed(found: list[Word], joiner: str = " ") -> str:
+
+def examine(prompt: str, mix: Mix, words: str = "") -> Findings:
+    """The prompt as a whole: an axis that it settles for anybody is settled.
+
+    `words` has lines such as `hair: bald`, `person: orc`, `ignore: Black Friday`, `always: age`.
+    """
+    scene, given = scene_with(prompt, mix, words), _parse_words(words, mix.vocabulary())
+
+    def typed(found: Iterable[Word], joiner: str = " ") -> str:
         return joiner.join(prompt[word.start : word.end] for word in found)
 
-    settled = {
-        axis.name: settling_words(axis, scene, given.get(axis.name, ())) for axis in mix.axes
-    }
-    noun = typed([mention.noun for mention in scene.mentions[:1]])
+    foreign, mostly = foreign_words(scene.words)
+    unread = mostly and not any(word.text in given.get(_PERSON, ()) for word in scene.words)
+    noun = typed(mention.noun for mention in scene.mentions[:1])
+    implied = find_hint(scene.phrases) or IMPLIED if scene.shows == Shows.PERSON else ""
+    named = typed(find_named(scene.phrases, scene.mentions)) or IMPLIED
     return Findings(
-        noun or find_hint(scene.phrases) or "",
-        typed(find_named(scene.phrases, scene.mentions)),
+        "" if unread else noun or implied,
+        named if scene.shows == Shows.NAMED and not unread else "",
         typed(find_group(scene.mentions), '", "'),
-        {axis: found for axis, found in settled.items() if found},
-        tuple(axis.name for axis in mix.axes if fold(axis.name) in given.get(_ALWAYS, ())),
-        re.sub("['\u2019]s?$", "", noun),
+        settled_in(scene, mix, words),
+        tuple(name for name in mix.vocabulary().names if fold(name) in given.get(_ALWAYS, ())),
+        shorten(typed(foreign[:4]), 40, placeholder="") or typed(foreign[:1])[:20],
+        scene.chance < _SURE and not unread,
     )
 
 

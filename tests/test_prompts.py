@@ -1,0 +1,182 @@
+"""Prompts as people type them: who is found, and where the words land."""
+
+import warnings
+
+import pytest
+
+import evenhand
+from evenhand import NODE_CLASS_MAPPINGS
+from evenhand.casting.errors import EvenhandError
+from evenhand.casting.guard.dealing import Request, deal_through
+from evenhand.casting.mix import parse_mix
+from evenhand.casting.rewrite import rewrite
+from evenhand.casting.subjects import find_subjects
+
+MIX = parse_mix("gender: female\nrace: asian")
+
+
+def read(prompt, mix=MIX, **options):
+    (cast,) = deal_through(mix, [Request(prompt, everybody=True, **options)])
+    return rewrite(prompt, cast)[0], "\n".join(cast.notes)
+
+
+def marked(text):
+    """A prompt and its rewriting, from one text with the added words in << >>."""
+    parts = text.replace(">>", "<<").split("<<")
+    return "".join(parts[::2]), "".join(parts)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a<<n asian female>> student using a laptop",
+        "a<<n asian female>> nurse going to work",
+        "a<<n asian female>> student practice piano",
+        "a<<n asian female>> family of five at a picnic",
+        "a<<n asian female>> marine on patrol",
+        "portrait style of a tired <<asian female >>welder",
+        "<<asian, female, >>solo, scarf, rain",
+        'subject: "a<<n asian female>> nurse"',
+        "1man<<, asian>>",
+        "2men<<, asian>>",
+        "masterpiece, (1girl<<, asian>>:1.2), solo",
+        "a<<n asian female>> courier, art by Ann Reed, Bo Chen and Paul Smith",
+        "a<<n asian female>> nurse, cowboy shot",
+        "a<<n asian female>> barber cutting a boy's hair",
+        "a<<n asian female>> surgeon on a stage, bright lights, a crowd behind",
+        "female_doctor<<, asian>>, hospital",
+        "an asia old <<female >>farmer",
+        "A <<female >>model on a runway. The Nigerian model wears red",
+        "white background BREAK <<asian female >>doctor",
+        "a<<n asian female>> nurse // was: a male nurse",
+        "/* a black man */ a<<n asian female>> pilot",
+        "a<<n asian female>> {nurse|pilot|chef} at work",
+        "a<<n asian female>> [nurse:pilot:0.5] at work",
+        "embedding:x,<<asian female >>nurse",
+        "a<<n asian female>> __job__ in a park",
+        "a<<n asian female>> nurse <lora:x:1>",
+        "a<<n asian>> nurse\uff0cmale\uff0chospital",
+        "a<<n asian female>> nurse --ar 2:3 --no man",
+        "a<<n asian female>> chef (old man:0)",
+        'a<<n asian female>> baker under a sign that says "Old Man Joe"',
+        '{"subject": {"type": "<<asian >>nurse", "gender": "male"}, "negative_prompt": "black"}',
+    ],
+)
+def test_the_words_land_on_the_person(text):
+    prompt, wanted = marked(text)
+    assert read(prompt)[0] == wanted
+
+
+@pytest.mark.parametrize(
+    ("prompt", "why"),
+    [
+        ("a unicorn in a meadow", "No person"),
+        ("warship, destroyer, carrier", "No person"),
+        ("a shiba inu chef", "No person"),
+        ("close-up of an eye, wide pupil", "No person"),
+        ("no_humans, scenery, cowboy_shot", "No person"),
+        ("__colour__ flowers <lora:nurse:1>", "No person"),
+        ("Doctor Strange", "names somebody"),
+        ("Spiderman on a roof", "names somebody"),
+        ("obama playing golf", "names somebody"),
+        ("una enfermera", "not English"),
+        ("eine Krankenschwester im Park", "not English"),
+        ("\u4e00\u4f4d\u5973\u62a4\u58eb", "not English"),
+    ],
+)
+def test_a_prompt_is_left_alone_and_the_notes_say_why(prompt, why):
+    written, notes = read(prompt)
+    assert (written, why in notes) == (prompt, True)
+
+
+def test_a_few_unread_words_are_warned_of():
+    written, notes = read("a nurse in a bright hospital, \u5973")
+    assert (written.startswith("an asian"), "not English" in notes) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("text", "noun"),
+    [
+        ("a<<n asian female>> zorblat in the rain", "zorblat"),
+        ("una <<asian female >>enfermera en el parque", "enfermera"),
+        ("\u4e00\u4f4d<<asian female >>\u62a4\u58eb\u5728\u516c\u56ed", "\u62a4\u58eb"),
+        ("Obama talks to a<<n asian female>> nurse", "nurse"),
+        ("a cat dressed as a<<n asian female>> doctor", "doctor"),
+    ],
+)
+def test_a_subject_or_a_section_always_wins(text, noun):
+    prompt, wanted = marked(text)
+    assert read(prompt, subject=noun)[0] == wanted
+    assert read(prompt, parse_mix(f"[{noun}]\n{MIX}"))[0] == wanted
+
+
+def test_a_taught_word_gets_the_words():
+    assert read("an orc in the rain", words="person: orc")[0] == "an asian female orc in the rain"
+
+
+@pytest.mark.parametrize(
+    ("prompt", "wanted"),
+    [
+        ("a nurse and a patient", [("nurse", 1, []), ("patient", 1, [])]),
+        (
+            "a male nurse and two black patients",
+            [("nurse", 1, ["gender"]), ("patients", 2, ["race"])],
+        ),
+        ("a nurse and her patient", [("nurse", 1, ["gender"]), ("patient", 1, [])]),
+        (
+            "a doctor talks to a patient in his bed",
+            [("doctor", 1, ["gender"]), ("patient", 1, ["gender"])],
+        ),
+        ("a teacher with dark skin and a student", [("teacher", 1, ["race"]), ("student", 1, [])]),
+        ("firefighters at work", [("firefighters", None, [])]),
+    ],
+)
+def test_every_subject_has_its_place_its_number_and_what_is_settled(prompt, wanted):
+    found = find_subjects(prompt, MIX)
+    assert [(each.noun, each.number, list(each.settled)) for each in found] == wanted
+    assert [prompt[each.span.start : each.span.end] for each in found] == [
+        noun for noun, *_ in wanted
+    ]
+
+
+def test_two_people_get_two_roles_in_words_and_one_from_a_vector():
+    written = evenhand.prompts("a nurse and a patient", "gender: female, male", 4)
+    pairs = [
+        f"a {a} nurse and a {b} patient" for a in ("female", "male") for b in ("female", "male")
+    ]
+    assert sorted(written) == pairs
+    (cast,) = deal_through(MIX, [Request("a nurse and a male patient")])
+    assert (cast.listing(), cast.left_alone) == ("asian", ("gender",))
+    assert "group scene" in cast.notes[-1]
+
+
+def test_prompts_is_the_nodes_list_and_warns_as_it_does():
+    given = {"prompt": ["a cook", "a pilot"], "mix": ["age: young 1, old 2"], "count": [3]}
+    node = NODE_CLASS_MAPPINGS["EvenhandPromptText"]().write(**given, run=[4], shuffle=[2])
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        assert evenhand.prompts(given["prompt"], given["mix"][0], 3, 4, 2) == node["result"][0]
+    with pytest.warns(UserWarning, match="No person"):
+        assert evenhand.prompts("a foggy lake", MIX, 2) == ["a foggy lake"] * 2
+    with pytest.raises(EvenhandError, match="batch of 1 or more"):
+        evenhand.prompts("a cook", MIX, 0)
+
+
+@pytest.mark.parametrize(
+    "unit", ["a nurse and ", "very ", "nurse ", "((", "{a|", '"a": ', "a_", "/*"]
+)
+def test_a_long_prompt_is_read_without_recursion(unit):
+    prompt = unit * (12_000 // len(unit))
+    assert read(prompt)[0].count(unit) >= prompt.count(unit) - 4
+
+
+def test_every_prompt_box_expands_choices_as_clip_text_encode_does():
+    boxes = {
+        key: options["dynamicPrompts"]
+        for key, node in NODE_CLASS_MAPPINGS.items()
+        for inputs in node.INPUT_TYPES().values()
+        if "prompt" in inputs
+        for _, options in [inputs["prompt"]]
+    }
+    assert len(boxes) >= 7
+    assert all(boxes.values())

@@ -1,0 +1,1 @@
+"""Trains and scores the guard's tagger. See docs/guard.md."""
