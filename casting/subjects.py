@@ -10,7 +10,7 @@ from .guard.lexicon import Is, fold
 from .guard.people import A_PERSON, PRONOUNS, Mention, find_mentions, is_main
 from .guard.phrases import Phrase, Word, split_phrases
 from .guard.settled import Scene, spoken_text
-from .guard.syntax import own_text, prose_of
+from .guard.syntax import json_opening, own_text, prose_of
 from .guard.tagger import Shows
 from .guard.verdict import read_scene, scene_with, settled_in
 from .mix import Mix
@@ -18,6 +18,7 @@ from .phrasing import Span
 
 MOST_SUBJECTS = 4
 _AFTER_ARTICLE = re.compile(r"\bof\s+(?:an?|the)\s+", re.I), re.compile(r"\b(?:an?|the)\s+", re.I)
+_ARTICLE = re.compile(r"\s*(?:an?|the)\s+", re.IGNORECASE)
 _PHRASE_END = re.compile(r"[,.;:)\n]|$")
 _COUNT_TAG = re.compile(r"(?:(?<![\w.])\d|(?:^|(?<=[,(]))\s*\d )$")
 _NUMBERS = "one two three four five six seven eight nine ten".split()
@@ -41,10 +42,10 @@ class Subject:
 
 def find_subjects(prompt: str, mix: Mix, words: str = "", subject: str = "") -> list[Subject]:
     """The main subject first. Each section of the mix, and `subject`, is a person in any language."""
-    given = {noun: span for noun, _ in mix.sections if (span := _search(prompt, noun, "(?:e?s)?"))}
+    given = {noun: span for noun, _ in mix.sections if (span := _search(prompt, *_forms(noun)))}
     typed = find_typed(prompt, subject) if subject else None
     nouns = [*given, *[subject] * bool(typed)]
-    scene = scene_with(prompt, mix, words, [form for noun in nouns for form in _forms(noun)])
+    scene = scene_with(prompt, mix, words, [form for noun in nouns for form in _heads(noun)])
     people = _people(scene.mentions, MOST_SUBJECTS + len(nouns))
     if scene.shows == Shows.NAMED:
         people = [own for own in people if any(_is_called(own[0], noun) for noun in nouns)]
@@ -60,6 +61,12 @@ def find_subjects(prompt: str, mix: Mix, words: str = "", subject: str = "") -> 
         )
         for place, own in enumerate(people)
     ]
+    found = [
+        replace(each, span=_widened(each.span, span))
+        if (span := given.get(each.section)) and span.start < each.span.end <= span.end
+        else each
+        for each in found
+    ]
     for noun, span in given.items():  # in a script that is written without spaces
         if not any(each.section == noun for each in found):
             found.append(Subject(noun, span, 1, {}, main=not found, section=noun))
@@ -73,26 +80,52 @@ def find_subjects(prompt: str, mix: Mix, words: str = "", subject: str = "") -> 
             else Subject("", typed, 1, {} if found else settled_in(scene, mix, words))
         )
         others = (replace(each, main=False) for each in found if each not in same)
-        found = [replace(chosen, noun=subject, span=typed, main=True), *others]
+        found = [
+            replace(chosen, noun=subject, span=_widened(chosen.span, typed), main=True),
+            *others,
+        ]
     if not found and scene.shows == Shows.PERSON:
         found = [Subject("", _implied_span(prompt, scene), 1, settled_in(scene, mix, words))]
-    return found
+    apart: list[Subject] = []  # one place takes one role, and a section's comes first
+    for each in sorted(found, key=lambda each: not each.section and not (typed and each.main)):
+        if not any(each.span.start < o.span.end and o.span.start < each.span.end for o in apart):
+            apart.append(each)
+    return [replace(each, main=not n) for n, each in enumerate(e for e in found if e in apart)]
+
+
+def _widened(span: Span, typed: Span) -> Span:
+    return span if span.as_tags else Span(min(span.start, typed.start), max(span.end, typed.end))
 
 
 def _forms(noun: str) -> list[str]:
-    return [fold(noun + ending) for ending in ("", "s", "es")]
+    irregular = re.sub("child$", "children", re.sub("y$", "ies", re.sub("man$", "men", noun)))
+    return [f"{noun}es", f"{noun}s", irregular, noun]
+
+
+def _heads(noun: str) -> list[str]:
+    """The last word alone is taught, so that 'male' in 'male nurse' still settles gender."""
+    return [
+        word
+        for form in _forms(noun)
+        for word in re.findall(r"[^\W\d_][\w'-]*", fold(form).replace("_", " "))[-1:]
+    ]
 
 
 def _is_called(mention: Mention, noun: str) -> bool:
-    return any(f" {mention.noun.text}".endswith(f" {form}") for form in _forms(noun))
+    return any(f" {mention.noun.text}".endswith(f" {form}") for form in _heads(noun))
 
 
 def _people(mentions: Sequence[Mention], most: int) -> list[list[Mention]]:
-    """The mentions of each person. Alternatives, as in 'nurse/pilot', are one."""
+    """The mentions of each person, the main one first. Alternatives, as in 'nurse/pilot', are one."""
+    keys: dict[int, str] = {}
+    key = ""
+    for mention in sorted(mentions, key=lambda mention: mention.noun.start):
+        if mention is mentions[0] or not mention.noun.alternative:
+            key = "" if is_main(mention) or mention is mentions[0] else mention.noun.text
+        keys[id(mention)] = key
     people: dict[str, list[Mention]] = {}
     for mention in mentions:
-        key = "" if is_main(mention) or mention is mentions[0] else mention.noun.text
-        people.setdefault("" if mention.noun.alternative else key, []).append(mention)
+        people.setdefault(keys[id(mention)], []).append(mention)
     return list(people.values())[:most]
 
 
@@ -150,7 +183,8 @@ def _span_of(prompt: str, mention: Mention) -> Span:
     end = mention.phrase.words[-1].end if noun.possessive else noun.end
     start = (prose.whole_at(mention.start) or (mention.start,))[0]
     whole = prose.whole_at(end - 1)
-    joined = whole and prompt[whole[0]] not in "_{["
+    # A choice that holds its own articles has no place for an adjective.
+    joined = whole and (prompt[whole[0]].isalnum() or _ARTICLE.match(prose.text, whole[0]))
     counted = _COUNT_TAG.search(prose.text, max(0, noun.start - 8), noun.start)
     return Span(
         min(start, whole[0]) if whole else start,
@@ -161,6 +195,8 @@ def _span_of(prompt: str, mention: Mention) -> Span:
 
 def _implied_span(prompt: str, scene: Scene) -> Span:
     """Tags go in front of the first word, outside any bracket that opens there."""
+    if (opening := json_opening(prompt)) is not None:
+        return Span(opening, opening, as_tags=True)
     first = next(
         (word.start for word in scene.words if word.text[0].isalnum()), own_text(prompt).start
     )
@@ -170,14 +206,14 @@ def _implied_span(prompt: str, scene: Scene) -> Span:
 
 def find_noun(prompt: str, noun: str) -> Span | None:
     """The first person of that noun, singular or plural, whether or not the guard knows the word."""
-    if not (typed := _search(prompt, noun, "(?:e?s)?")):
+    if not (typed := _search(prompt, *_forms(noun))):
         return None
-    mentions = read_scene(prompt, dict.fromkeys(_forms(noun), A_PERSON)).mentions
+    mentions = read_scene(prompt, dict.fromkeys(_heads(noun), A_PERSON)).mentions
     return next((_span_of(prompt, m) for m in mentions if _is_called(m, noun)), typed)
 
 
 def find_typed(prompt: str, subject: str) -> Span:
-    if found := _search(prompt, subject, ""):
+    if found := _search(prompt, subject):
         return found
     raise EvenhandError(
         f'The subject "{subject}" is not in the prompt "{shorten(prompt, 60)}". Correct it, or clear it.'
@@ -196,15 +232,22 @@ def find_main(prompt: str) -> Span:
     return Span(start, next(_PHRASE_END.finditer(prose.text, start)).start())
 
 
-def _search(prompt: str, words: str, ending: str) -> Span | None:
-    """Word boundaries count in the Latin script only."""
+def _search(prompt: str, *forms: str) -> Span | None:
+    """In the prose, or else in its syntax. Word boundaries count in the Latin script only."""
     prose, letter = prose_of(prompt), r"[a-z\xc0-\u024f]"
-    pattern = r"\s+".join(map(re.escape, words.replace("_", " ").split())) or "$^"
-    pattern = rf"(?<!{letter}){pattern}{ending}(?!{letter})(?:['\u2019]s \w+)?"
-    if found := re.search(pattern, prose.text, re.IGNORECASE):
-        whole = prose.whole_at(found.start()) or found.span()
-        return Span(whole[0], max(whole[1], found.end()))
-    wildcard = words.startswith("__") and prompt.find(words)
-    return (
-        Span(wildcard, wildcard + len(words)) if wildcard is not False and wildcard >= 0 else None
-    )
+    bare = (re.sub(r"^(?:an?|the)\s+", "", form, flags=re.IGNORECASE).split() for form in forms)
+    either = "|".join(r"\s+".join(map(re.escape, words)) for words in bare)
+    pattern = rf"(?<![-\d])(?<!{letter})(?:\d|{letter}{{1,20}}-)?(?:{either})(?!{letter})(?:['\u2019]s \w+)?"
+    own = own_text(prompt)
+    for text in (prose.text, prompt):
+        if found := re.compile(pattern, re.IGNORECASE).search(text, own.start, own.stop):
+            if text is prompt and not _is_visible(prompt, found.start(), either):
+                break
+            whole = prose.whole_at(found.start()) or found.span()
+            return Span(whole[0], max(whole[1], found.end()))
+    return None
+
+
+def _is_visible(prompt: str, position: int, typed: str) -> bool:
+    """A word in a comment or a LoRA's name is not. Syntax that the user typed whole is."""
+    return bool(re.search("[_<{(:]", typed)) or prompt[position - 1 : position] in ('"', "\u201c")

@@ -58,6 +58,15 @@ def marked(text):
         "a<<n asian>> nurse\uff0cmale\uff0chospital",
         "a<<n asian female>> nurse --ar 2:3 --no man",
         "a<<n asian female>> chef (old man:0)",
+        "a<<n asian female>> ${job} at work",
+        "{a nurse|a pilot}<<, asian, female,>> in the rain",
+        "6+girls<<, asian>>, park",
+        'a "black" <<female >>doctor',
+        "Portrait of a nurse. Avoid: blur. She is Nigerian.",
+        "a <<female >>nurse, race: black",
+        '{"subject": "a nurse", "ref": "https://a.b/c", "Ethnicity": "Black", "sex": "m"}',
+        '{"negative": null, "subject": "a<<n asian female>> nurse"}',
+        '{"seed": 42, "tags": ["<<asian, female, >>solo", "scarf", "smile"]}',
         'a<<n asian female>> baker under a sign that says "Old Man Joe"',
         '{"subject": {"type": "<<asian >>nurse", "gender": "male"}, "negative_prompt": "black"}',
     ],
@@ -89,6 +98,13 @@ def test_a_prompt_is_left_alone_and_the_notes_say_why(prompt, why):
     assert (written, why in notes) == (prompt, True)
 
 
+@pytest.mark.parametrize(
+    "prompt", ["MIT professor, photorealistic", "bokeh, la la land dancer", "\u03c0 teacher"]
+)
+def test_english_is_not_called_foreign(prompt):
+    assert "not English" not in read(prompt)[1]
+
+
 def test_a_few_unread_words_are_warned_of():
     written, notes = read("a nurse in a bright hospital, \u5973")
     assert (written.startswith("an asian"), "not English" in notes) == (True, True)
@@ -100,14 +116,25 @@ def test_a_few_unread_words_are_warned_of():
         ("a<<n asian female>> zorblat in the rain", "zorblat"),
         ("una <<asian female >>enfermera en el parque", "enfermera"),
         ("\u4e00\u4f4d<<asian female >>\u62a4\u58eb\u5728\u516c\u56ed", "\u62a4\u58eb"),
+        ("a<<n asian>> male nurse", "male nurse"),
+        ("a<<n asian female>> nurse", "a nurse"),
+        ("two <<asian >>women", "woman"),
+        ("1girl<<, asian>>, solo", "1girl"),
+        ("police_officer<<, asian, female>>, street", "police_officer"),
+        ("a<<n asian female>> fire-fighter", "fighter"),
         ("Obama talks to a<<n asian female>> nurse", "nurse"),
         ("a cat dressed as a<<n asian female>> doctor", "doctor"),
     ],
 )
 def test_a_subject_or_a_section_always_wins(text, noun):
     prompt, wanted = marked(text)
-    assert read(prompt, subject=noun)[0] == wanted
+    assert noun == "woman" or read(prompt, subject=noun)[0] == wanted  # `subject` is to the letter
     assert read(prompt, parse_mix(f"[{noun}]\n{MIX}"))[0] == wanted
+
+
+def test_one_place_takes_one_role():
+    mix = parse_mix("[nurse]\nage: old\n[pilot]\nage: young")
+    assert read("a {nurse|pilot} in rain", mix)[0] == "an old {nurse|pilot} in rain"
 
 
 def test_a_taught_word_gets_the_words():
@@ -163,7 +190,7 @@ def test_prompts_is_the_nodes_list_and_warns_as_it_does():
 
 
 @pytest.mark.parametrize(
-    "unit", ["a nurse and ", "very ", "nurse ", "((", "{a|", '"a": ', "a_", "/*"]
+    "unit", ["a nurse and ", "very ", "nurse ", "((", "{a|", '"a": ', "a_", "/*", "1"]
 )
 def test_a_long_prompt_is_read_without_recursion(unit):
     prompt = unit * (12_000 // len(unit))

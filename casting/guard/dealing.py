@@ -153,7 +153,9 @@ def _people(mix: Mix, request: Request) -> list[_Person]:
             f"Left as typed: {', '.join(extras)}. A [section] of the mix gives anybody a role."
         )
     if missing := [noun for noun, _ in mix.sections if all(noun != each.section for each in cast)]:
-        notes.append(f"{_listed(missing)} is not in the prompt, so those lines are not used.")
+        notes.append(
+            f"Warning: {_listed(missing)} is not in the prompt, so those lines are not used."
+        )
     people[-1] = replace(people[-1], notes=(*people[-1].notes, *notes))
     return people
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from .lexicon import NAMES
 from .phrases import LINKS, Word
@@ -13,7 +14,7 @@ _FUNCTION_WORDS = frozenset(
     "um uma com em da do il di della nel che een het met "  # Portuguese, Italian, Dutch
     "bir ve ile seorang dengan yang".split()  # Turkish, Indonesian
 )
-_OTHER_SCRIPT = re.compile(r"[^\W\d\x00-\u024f]")
+_OTHER_SCRIPT = re.compile(r"[^\W\d\x00-\u02ff]{2}|[\u3040-\ud7af]")
 
 
 def foreign_words(words: Sequence[Word]) -> tuple[list[Word], bool]:
@@ -23,11 +24,14 @@ def foreign_words(words: Sequence[Word]) -> tuple[list[Word], bool]:
     letters = sum(len(word.text) for word in spoken)
     # A character of Chinese or Japanese says as much as about three letters.
     mostly = 3 * sum(len(word.text) for word in strange) > letters
-    little = [word for word in spoken if word.text in _FUNCTION_WORDS and word.text not in LINKS]
+    little = [word for word in spoken if word.text in _FUNCTION_WORDS]
     unknown = [
-        w for w in spoken if not w.flags & ~NAMES and w.text not in LINKS and len(w.text) > 3
+        word
+        for before, word in pairwise(spoken)
+        if before.text in _FUNCTION_WORDS and word.text not in LINKS and not word.flags & ~NAMES
     ]
-    english = sum(word.text in LINKS or word.text == "the" for word in spoken)
-    if len(little) > english and unknown and 2 * (len(little) + len(unknown)) > len(spoken):
+    english = sum(word.text in LINKS or word.text in ("the", "a") for word in spoken)
+    several = len({word.text for word in little}) > 1
+    if len(little) > english and (unknown or several) and 6 * len(little) >= len(spoken):
         return sorted({*strange, *little, *unknown}, key=lambda word: word.start), True
     return strange, mostly

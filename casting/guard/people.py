@@ -119,7 +119,8 @@ def tag_words(prompt: str, words: list[Word], taught: Collection[str] = ()) -> T
         tags[best] = Tag.MAIN
         for place, word in enumerate(words):  # 'a boy ... the boy' is one person
             if tags[place] == Tag.OTHER and word.text == words[best].text:
-                again = "another" not in (each.text for each in words[max(0, place - 3) : place])
+                before = " ".join(each.text for each in words[max(0, place - 4) : place])
+                again = not re.search(r"\b(?:another|and an?)\b", before)
                 tags[place] = Tag.MAIN if again else Tag.OTHER
     marked = [
         replace(

@@ -123,7 +123,7 @@ def split_phrases(words: list[Word]) -> list[Phrase]:
     for word in words:
         current = phrases[-1]
         if not word.text[:1].isalnum() and word.text != "&":
-            phrases.append(Phrase(previous=current if word.text == "," else None))
+            phrases.append(Phrase(previous=current if word.text in ",\n" else None))
             continue
         function = (
             word.text in _DETERMINERS

@@ -26,6 +26,9 @@ _AGE = re.compile(
     r"|\bsenior (?:citizen|man|woman|lady|couple)|\b(?:early|mid|late)[- ]\d0s\b"
 )
 _BEARD = re.compile(r"\b(?:beard(?:ed)?(?! dragon)|mo?ustache|goatee)\b")
+_FOREIGN_GENDER = re.compile(
+    r"\b(?:femme|homme|mujer|hombre|mulher|homem|frau|uomo)\b|[\u5973\u7537]"
+)
 _ANCESTRY = frozenset("descent heritage ancestry ethnicity origin features".split())
 _PLAINLY_GENDERED = frozenset("man men woman women girl girls boy boys lady".split())
 _COLOURS = frozenset(["white", "black", "brown", "afro"])
@@ -96,6 +99,13 @@ def _gender(scene: Scene) -> Iterator[str]:
         if not scene.mentions:
             yield from (w.text for w in phrase.words if GENDER_WORDS.fullmatch(w.text))
     yield from _BEARD.findall(scene.text)
+    yield from _FOREIGN_GENDER.findall(scene.text)
+    yield from _fields("gender|sex", scene)
+
+
+def _fields(names: str, scene: Scene) -> list[str]:
+    """The values of fields such as 'ethnicity: black'."""
+    return re.findall(rf"\b(?:{names}): (?!any\b|random\b|unspecified\b)(\w+)", scene.text)
 
 
 def _is_origin(word: Word) -> bool:
@@ -123,6 +133,7 @@ def _race(scene: Scene) -> Iterator[str]:
         if phrase.lead == ["from"] and _follows_a_person(phrase):
             yield from (f"from {word.text}" for word in phrase.words[-1:] if word.flags & Is.LAND)
     yield from _SKIN.findall(scene.text)
+    yield from _fields("race|ethnicity|complexion|skin ?(?:tone|colou?r)", scene)
 
 
 def _age(scene: Scene) -> Iterator[str]:
@@ -137,6 +148,7 @@ def _age(scene: Scene) -> Iterator[str]:
             )
         )
     )
+    yield from _fields("age", scene)
     for found in _AGE.finditer(scene.text):
         following = scene.text[found.end() : found.end() + 60].split(maxsplit=1)[:1]
         thing = (

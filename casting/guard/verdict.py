@@ -57,7 +57,12 @@ class Findings:
             notes.append(f'Warning: some words are not English ("{self.foreign}"). {advice}')
         if self.unsure:
             notes.append("Warning: the reading of this prompt is unsure. Check the next line.")
-        if self.named:
+        if self.named == IMPLIED:
+            notes.append(
+                "The prompt names somebody, perhaps through a LoRA, who is left as they are. To "
+                "steer all the same, type the person's noun into `subject`."
+            )
+        elif self.named:
             notes.append(
                 f'The prompt names somebody ("{self.named}"), who is left as they are. '
                 "To steer all the same, type the person's noun into `subject`, or add "
