@@ -2,7 +2,7 @@
 
 from .cast import Cast, Role
 from .errors import EvenhandError
-from .phrasing import Span, write_at
+from .phrasing import write_at
 from .subjects import find_main, find_noun, find_typed
 
 
@@ -16,11 +16,9 @@ def rewrite(prompt: str, cast: Cast, subject: str = "") -> list[str]:
     if cast.spans and cast.spans[0] == prompt:
         spans = list(cast.spans[1])
     else:
-        spans = [find_noun(prompt, noun) or find_typed(prompt, noun) for noun in nouns]
-        if subject.strip():
-            spans.insert(0, Span(0, 0))
-        else:
-            spans.insert(0, (cast.subject and find_noun(prompt, cast.subject)) or find_main(prompt))
+        main = None if subject.strip() else cast.subject and find_noun(prompt, cast.subject)
+        others = (find_noun(prompt, noun) or find_typed(prompt, noun) for noun in nouns)
+        spans = [main or find_main(prompt), *others]
     if subject.strip():
         spans[0] = find_typed(prompt, subject.strip())
 
