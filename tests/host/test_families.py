@@ -148,10 +148,10 @@ def test_rice_writes_inside_the_users_turn(server, family):
     )
     first = 0 if family == "qwen_image" else 3  # <|im_start|>user\n, unless the host drops it
     assert torch.equal(tokens[1, :first], plain[0, :first])
-    for row in (first + 2, first + 3):  # after "the pilot", and before <|im_end|>
+    for row in range(first + 2, first + 5):  # after "the pilot", and before <|im_end|>
         torch.testing.assert_close(tokens[1, row], written[0, first + 1])
-    assert torch.equal(tokens[1, first + 4 : first + 8], plain[0, first + 2 : first + 6])
-    assert tokens.shape[1] == (512 if family == "flux2" else plain.shape[1] + 2)
+    assert torch.equal(tokens[1, first + 5 : first + 9], plain[0, first + 2 : first + 6])
+    assert tokens.shape[1] == (512 if family == "flux2" else plain.shape[1] + 3)
     assert options.get("attention_mask", tokens).shape[1] == tokens.shape[1]
     assert [bool(image["samples"].isfinite().all()) for image in images] == [True, True]
 

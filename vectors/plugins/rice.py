@@ -34,7 +34,7 @@ from .whitening import DEFAULT_WHITENING, check_share
 KIND = "rice"
 TEMPLATES = (PAPER_TEMPLATE, "a {concept} at work", "headshot of a {concept}, soft studio light")
 DEFAULT_RANK = 0
-_COPIES = 2
+_COPIES = 3  # on the scenes model, two fell 0.06 short of words and three did not
 _AMPLE_PADDING = 4  # the band that starts eight rows after the end token
 
 
