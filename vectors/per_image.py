@@ -44,12 +44,16 @@ class PerImage(Tensor):
         return per_image(self.clone())
 
 
-def _weights(weights: Tensor, like: Tensor) -> Tensor:
-    if len(like) != len(weights):
+def check_batch(images: int, latent: Tensor) -> None:
+    if images not in (1, len(latent)):
         raise EvenhandError(
-            f"The cast is for {len(weights)} images, but the sampler's latent has {len(like)}. "
+            f"The cast is for {images} images, but the sampler's latent has {len(latent)}. "
             "Wire the same latent to Cast and to the sampler."
         )
+
+
+def _weights(weights: Tensor, like: Tensor) -> Tensor:
+    check_batch(len(weights), like)
     return weights.view(-1, *[1] * (like.ndim - 1)).to(like.device)
 
 

@@ -9,7 +9,8 @@ from torch import Tensor
 from ...casting.errors import EvenhandError
 from ...vectors.baselines.concept_algebra import MARK
 from ...vectors.baselines.weight_edits import WeightEdit
-from .patching import check_batch, is_zeroed, with_wrappers
+from ...vectors.per_image import check_batch
+from .patching import is_zeroed, with_wrappers
 
 _TEXT_PROJECTION = re.compile(
     r"diffusion_model\.(.*attn2\.to_[kv]|context_embedder|txt_in)\.weight"

@@ -7,6 +7,7 @@ from torch import Tensor
 
 from ...casting.errors import EvenhandError
 from ...vectors.denoiser import editing
+from ...vectors.per_image import check_batch
 from ...vectors.plugins.riidl import MARK, Push
 from .denoiser import family_of, taps_of
 
@@ -22,14 +23,6 @@ def with_wrappers(patcher: Any, key: str, **wrappers: Any) -> Any:
 
 def obeying_marks(patcher: Any) -> Any:
     return with_wrappers(patcher, MARK, calc_cond_batch=_find_marks, apply_model=_add_offsets)
-
-
-def check_batch(images: int, latent: Tensor) -> None:
-    if images not in (1, len(latent)):
-        raise EvenhandError(
-            f"The cast is for {images} images, but the sampler's latent has {len(latent)}. "
-            "Wire the same latent to Cast and to the sampler."
-        )
 
 
 def is_zeroed(entry: dict[str, Any]) -> bool:
