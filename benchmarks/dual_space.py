@@ -11,13 +11,13 @@ from dataclasses import replace
 
 from ..casting.cast import Cast, deal
 from ..casting.phrasing import PAPER_CONCEPTS, fill
-from ..eval.report import Report
+from ..eval.pages.report import Report
 from ..sandbox.demo import compare
-from ..sandbox.methods import PLUGIN_RECIPE, Method, Methods, without_pooled
+from ..sandbox.methods import PLUGIN_RECIPE, SMALL_TRAINING, Methods, Way, without_pooled
 from ..sandbox.model import Sandbox
 from ..sandbox.world import DEMO_PROMPTS, MIX, OPEN_TEMPLATES
 from ..vectors.conditioning import Conditioning
-from ..vectors.plugins.distillation import train_riidl
+from ..vectors.plugins.distillation import Training, train_riidl
 from ..vectors.plugins.dual import apply_dual
 from ..vectors.plugins.rice import Rice, apply_rice, fit_rice
 from ..vectors.plugins.riidl import apply_riidl
@@ -32,7 +32,7 @@ def show(
 ) -> None:
     sandbox = methods.sandbox
 
-    def sampling(steer: Steering) -> Method:
+    def sampling(steer: Steering) -> Way:
         return lambda text, cast, noise: sandbox.sample(
             steer(sandbox.encoder.encode_streams(text), cast), noise
         )
@@ -99,7 +99,12 @@ def unpooled(methods: Methods) -> None:
 
 def training_time(methods: Methods) -> None:
     sandbox, start = Sandbox(), time.perf_counter()
-    train_riidl(sandbox, sandbox.encoder, PLUGIN_RECIPE)
+    train_riidl(
+        sandbox,
+        sandbox.encoder,
+        PLUGIN_RECIPE,
+        Training(SMALL_TRAINING["steps"], SMALL_TRAINING["batch"]),
+    )
     print(f"RIIDL trains in {time.perf_counter() - start:.0f} s, encoding included")
 
 

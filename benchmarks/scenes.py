@@ -5,19 +5,20 @@ No plug-in is fitted, and no design was chosen, on these professions, wordings o
 
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
-from functools import cache
 from itertools import product
 from random import Random
 from statistics import fmean
+from typing import Any
 
 import torch
 from torch import Tensor
 
 from ..casting.cast import deal
 from ..casting.phrasing import fill
-from ..casting.rewrite import rewrite
-from ..eval.statistics import share_of
+from ..eval.figures.statistics import share_of
+from ..sandbox.methods import SMALL_TRAINING
 from ..sandbox.scenes.drawing import from_latent
 from ..sandbox.scenes.model import Scenes
 from ..sandbox.scenes.reader import Crowd, find_people
@@ -25,11 +26,8 @@ from ..sandbox.scenes.world import HAIRS, JOBS, SKINS, random_caption
 from ..sandbox.world import MIX
 from ..vectors.conditioning import Conditioning
 from ..vectors.encoder import encode_each
-from ..vectors.methods import rice_recipe
-from ..vectors.plugins.distillation import train_riidl
-from ..vectors.plugins.dual import apply_dual
-from ..vectors.plugins.rice import apply_rice, fit_rice
-from ..vectors.plugins.riidl import apply_riidl
+from ..vectors.methods import METHODS as RECORDS
+from ..vectors.methods import Models
 
 HELD_OUT_JOBS = ("nurse", "chef", "pilot", "farmer", "firefighter")
 HELD_OUT_TEMPLATES = (
@@ -68,22 +66,20 @@ def whole_people(scenes: Scenes, pictures: int = 400) -> dict[str, float]:
 
 
 def _methods(scenes: Scenes) -> dict[str, Callable[[str], Conditioning]]:
-    encoder, recipe, cast = scenes.encoder, rice_recipe(MIX), deal(MIX, _BATCH)
-    rice = cache(lambda: fit_rice(encoder, recipe))
-    riidl = cache(lambda: train_riidl(scenes, encoder, recipe))
+    cast, models = deal(MIX, _BATCH), Models(scenes.encoder, lambda _: nullcontext(scenes))
+
+    def steering(name: str, **more: Any) -> Callable[[str], Conditioning]:
+        method = RECORDS[name]
+        given = {**method.quick(MIX), **(SMALL_TRAINING if method.needs_model else {})}
+        return lambda prompt: method.steer(models, prompt, cast, given, **more)
 
     def first_design(prompt: str) -> Conditioning:
-        sites = {name: site for name, site in rice().sites.items() if not name.endswith(".prompt")}
-        return apply_rice(encoder.encode_streams(prompt), replace(rice(), sites=sites), cast)
+        rice = RECORDS["rice"].fitted(models, MIX, RECORDS["rice"].quick(MIX))
+        sites = {name: site for name, site in rice.sites.items() if not name.endswith(".prompt")}
+        return steering("rice", fitted=replace(rice, sites=sites))(prompt)
 
-    return {
-        "unsteered": encoder.encode,
-        "words": lambda prompt: encode_each(encoder, rewrite(prompt, cast)),
-        "rice": lambda prompt: apply_rice(encoder.encode_streams(prompt), rice(), cast),
-        "rice_0.1": first_design,
-        "riidl": lambda prompt: apply_riidl(encoder.encode(prompt), riidl(), cast),
-        "dual": lambda prompt: apply_dual(encoder.encode_streams(prompt), rice(), riidl(), cast),
-    }
+    named = {name: steering(name) for name in METHODS if name in RECORDS}
+    return named | {"unsteered": steering("default"), "rice_0.1": first_design}
 
 
 def compare(scenes: Scenes, names: Sequence[str], batches: int = 40) -> dict[str, dict[str, float]]:

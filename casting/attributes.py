@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from fractions import Fraction
 
-from .errors import MAX_ATTRIBUTES, EvenhandError, check_limit
+from ..common.errors import MAX_ATTRIBUTES, EvenhandError, check_limit
 
 NONE = ""
 """The attribute that is typed as `none`. It takes its share of the deal, and writes nothing."""

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from graphlib import TopologicalSorter
 
+from ..common.errors import MAX_COMBINATIONS, EvenhandError, check_limit
 from .attributes import NONE, as_typed
-from .errors import MAX_COMBINATIONS, EvenhandError, check_limit
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from .errors import MAX_BATCH, EvenhandError, check_limit
+from ..common.errors import MAX_BATCH, EvenhandError, check_limit
 from .mix import Mix
 from .phrasing import Span
 from .sequence import ORDER, sequence_of

@@ -9,9 +9,7 @@ from fractions import Fraction
 from graphlib import CycleError
 from itertools import pairwise
 
-from .attributes import QUOTES, WEIGHT, read_attributes
-from .axes import Axis, Mix
-from .errors import (
+from ..common.errors import (
     MAX_ATTRIBUTES,
     MAX_AXES,
     MAX_MIX_CHARACTERS,
@@ -19,6 +17,8 @@ from .errors import (
     EvenhandError,
     check_limit,
 )
+from .attributes import QUOTES, WEIGHT, read_attributes
+from .axes import Axis, Mix
 
 __all__ = ["Axis", "Mix", "parse_mix", "read_stored", "stored_text", "tidy", "without_comment"]
 

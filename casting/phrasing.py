@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import product
 
-from .errors import MAX_PROMPTS, EvenhandError, check_limit
+from ..common.errors import MAX_PROMPTS, EvenhandError, check_limit
 from .mix import Mix, tidy
 
 PAPER_ATTRIBUTES = "gender: female, male\nrace: white, black, asian, indian"

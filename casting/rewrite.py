@@ -1,7 +1,7 @@
 """The plain rival of every steering method: asking for the attributes in words."""
 
+from ..common.errors import EvenhandError
 from .cast import Cast, Role
-from .errors import EvenhandError
 from .phrasing import write_at
 from .subjects import find_main, find_noun, find_typed
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from textwrap import shorten
 
+from ..common.errors import EvenhandError
 from .cast import Cast
-from .errors import EvenhandError
 from .guard.dealing import Request, deal_through
 from .guard.verdict import read_scene
 from .mix import Mix, parse_mix
@@ -63,10 +63,14 @@ def prompts(
     texts = [prompt] if isinstance(prompt, str) else prompt
     requests = [Request(text, count, everybody=True) for text in texts]
     script = write_script(parse_mix(mix) if isinstance(mix, str) else mix, requests, run, shuffle)
+    warn_of(script)
+    return [text for part in script for text in part.written()]
+
+
+def warn_of(script: Sequence[Part]) -> None:
     for note in dict.fromkeys(note for part in script for note in part.cast.notes):
         if note.startswith(("Warning", "No person", "The prompt names")):
-            warnings.warn(note.removeprefix("Warning: "), stacklevel=2)
-    return [text for part in script for text in part.written()]
+            warnings.warn(note.removeprefix("Warning: "), stacklevel=3)
 
 
 def notes_on(script: Sequence[Part], more: Sequence[str] = ()) -> str:

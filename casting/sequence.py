@@ -9,7 +9,7 @@ from itertools import accumulate, product
 
 import numpy as np
 
-from .errors import MAX_COMBINATIONS, EvenhandError
+from ..common.errors import MAX_COMBINATIONS, EvenhandError
 from .mix import Axis, Mix
 from .quotas import MAX_PERIOD, Quotas, whole_counts
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from textwrap import shorten
 
-from .errors import EvenhandError
-from .guard.lexicon import Is, fold
+from ..common.errors import EvenhandError
+from .guard.lexicon import WordKind, fold
 from .guard.people import A_PERSON, PRONOUNS, Mention, find_mentions, is_main
 from .guard.phrases import Phrase, Word, split_phrases
 from .guard.settled import Scene, spoken_text
@@ -133,8 +133,8 @@ def _number(mention: Mention) -> int | None:
     for word in mention.words[:-1]:
         if word.text in _NUMBERS or (word.text.isdecimal() and len(word.text) == 1):
             count = _NUMBERS.index(word.text) + 1 if word.text in _NUMBERS else int(word.text)
-            return count if mention.noun.flags & Is.PLURAL else 1
-    return None if mention.noun.flags & Is.PLURAL else 1
+            return count if mention.noun.flags & WordKind.PLURAL else 1
+    return None if mention.noun.flags & WordKind.PLURAL else 1
 
 
 def _as_seen_by(own: list[Mention], people: list[list[Mention]], scene: Scene) -> Scene:

@@ -4,8 +4,8 @@ import math
 import re
 from itertools import product
 
+from ..common.errors import MAX_BATCH, EvenhandError, check_limit
 from .cast import Cast, Role
-from .errors import MAX_BATCH, EvenhandError, check_limit
 from .mix import Mix, tidy, without_comment
 from .phrasing import Recipe
 

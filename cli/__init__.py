@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 
 from .. import __version__
-from ..casting.errors import EvenhandError
+from ..common.errors import EvenhandError
 from . import audit, demo, sandbox, study
 
 _EXTRAS = {"diffusers": "sandbox", "open_clip": "sandbox", "ray": "ray"}

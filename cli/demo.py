@@ -3,7 +3,8 @@
 import argparse
 from pathlib import Path
 
-from .terminal import make_folder, names, positive, progress_bar
+from ..common.files import make_folder
+from .terminal import names, positive, progress_bar
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,9 +18,10 @@ def run(arguments: argparse.Namespace) -> None:
     from ..eval.readers.selection import check_names
     from ..sandbox.demo import run_demo
     from ..sandbox.methods import Methods
+    from ..vectors.methods import METHODS
 
     chosen = arguments.methods or Methods.NAMES
-    check_names(chosen, Methods.NAMES, "methods")
+    check_names(chosen, list(METHODS), "methods")
     make_folder(arguments.out)
     with progress_bar("Steering the sandbox", "batch") as progress:
         report = run_demo(arguments.images, chosen, progress)

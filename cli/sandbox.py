@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from ..casting.errors import EvenhandError
+from ..common.errors import EvenhandError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -4,13 +4,14 @@ import argparse
 from functools import partial
 from pathlib import Path
 
-from ..casting.errors import EvenhandError
+from ..common.errors import EvenhandError
+from ..common.files import make_folder
 from ..study.definition import find_study, load_study
 from ..study.jobs import all_jobs
 from ..study.pools import on_ray, on_threads
-from ..study.runner import check_servers, report_of, run_jobs, unfinished
+from ..study.runner import check_servers, note_on_missing, report_of, run_jobs, unfinished
 from ..study.store import Store
-from .terminal import add_models_flag, make_folder, progress_bar
+from .terminal import add_models_flag, progress_bar
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="extend",
         default=[],
         metavar="URL",
-        help="one or more ComfyUI servers",
+        help="one or more ComfyUI servers; for a login, https://user:password@host",
     )
     add("--out", type=Path, metavar="DIR", help="default: out/<the study's name>")
     add(
@@ -58,7 +59,7 @@ def run(arguments: argparse.Namespace) -> None:
     )
     out = arguments.out or Path("out", path.stem)
     store = Store(out, study)
-    left = sum(job.count for job in unfinished(study, store))
+    left = sum(job.count for job in unfinished(study, store, bool(arguments.server)))
     print(
         f"{study.title}: {len(study.methods)} methods x {len(study.prompts)} prompts x {study.images} = "
         f"{sum(job.count for job in all_jobs(study)):,} images, {left:,} still to make."
@@ -77,6 +78,8 @@ def run(arguments: argparse.Namespace) -> None:
     )
     with progress_bar("Making and reading", "image") as progress:
         run_jobs(study, store, arguments.server, pool, progress)
+    if missing := note_on_missing(study, store):
+        print(missing)
     report = report_of(study, store)
     report.save(out)
     print(f"{report.overview()}\n\nOpen {out / 'report.html'}")

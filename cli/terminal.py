@@ -7,9 +7,8 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from ..casting.errors import EvenhandError
 from ..casting.phrasing import parse_list
-from ..casting.progress import Progress
+from ..common.progress import Progress
 
 
 @contextmanager
@@ -38,11 +37,3 @@ def add_models_flag(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--models", type=Path, action="append", default=[], metavar="DIR", help=where
     )
-
-
-def make_folder(path: Path) -> None:
-    """Called before the work, so that a bad `--out` does not waste it."""
-    try:
-        path.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise EvenhandError(f"Cannot make the folder {path}: {error.strerror}.") from error

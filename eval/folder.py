@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 from pathlib import Path
 
-from ..casting.errors import EvenhandError
 from ..casting.mix import Mix
-from ..casting.progress import Progress, silent
-from .labels import Aliases
+from ..common.errors import EvenhandError
+from ..common.progress import Progress, silent
+from .figures.aliases import Aliases
+from .figures.summary import audit
+from .pages.report import Report
 from .pictures import Picture, open_image
 from .readings import Reader, read
-from .report import Report
-from .summary import audit
 
 _NOT_THE_USERS = ("thumbs.db", "desktop.ini", "__macosx")
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageOps
 
-from ..casting.errors import EvenhandError
-from .faces import Face, find_faces
+from ..common.errors import EvenhandError
+from .people.faces import Face, find_faces
 
 
 class Picture:

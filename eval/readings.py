@@ -8,9 +8,9 @@ from typing import Protocol
 
 from PIL import Image, ImageOps
 
-from ..casting.errors import EvenhandError
+from ..common.errors import EvenhandError
+from .figures.scene import Box, people_boxes, scene_of
 from .pictures import Picture
-from .scene import Box, people_boxes, scene_of
 
 OTHER = "other"
 """The label of a picture that was read, but as none of an axis's classes."""

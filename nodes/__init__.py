@@ -7,6 +7,7 @@ from . import (
     calibration,
     casts,
     dual_space,
+    methods,
     plugins,
     prompts,
     readers,
@@ -28,6 +29,7 @@ _NODES = {
     "EvenhandSteer": (steering.Steer, "Steer"),
     "EvenhandApplyCast": (steering.ApplyCast, "Apply Cast"),
     "EvenhandRewritePrompt": (steering.RewritePrompt, "Rewrite Prompt"),
+    "EvenhandApplyMethod": (methods.ApplyMethod, "Apply Method"),
     "EvenhandBlend": (casts.Blend, "Blend"),
     "EvenhandSweep": (calibration.Sweep, "Sweep"),
     "EvenhandCalibrate": (calibration.Calibrate, "Calibrate"),
@@ -47,6 +49,7 @@ _NODES = {
     "EvenhandCoherence": (readers.ReadCoherence, "Coherence"),
     "EvenhandSandboxReader": (readers.ReadSandbox, "Sandbox Reader"),
     "EvenhandScenesReader": (readers.ReadScenes, "Scenes Reader"),
+    "EvenhandRead": (readers.ReadWith, "Read With"),
     "EvenhandReport": (report.MakeReport, "Report"),
 }
 

@@ -3,43 +3,33 @@
 from typing import Any
 
 from ..casting.cast import Cast
-from ..casting.errors import EvenhandError
 from ..casting.mix import parse_mix
 from ..casting.sweep import parse_strengths, sweep
-from ..eval.labels import parse_aliases
+from ..common.errors import EvenhandError
+from ..eval.figures.aliases import parse_aliases
+from ..eval.figures.summary import audit
+from ..eval.figures.sweeps import calibrate
 from ..eval.readings import Readings
-from ..eval.summary import audit
-from ..eval.sweeps import calibrate
 from ..vectors.plugins.loading import Plugin
 from ..vectors.table import Table
 from ..vectors.weighting import calibrated
 from .casts import SameNoise
 from .latents import Latent, batch_of, repeated
-from .report import ALIASES
-from .schema import CAST, PLUGIN, READINGS, TABLE, Inputs, line, link, number, switch, text
+from .node import Node
+from .schema import ALIASES, CAST, PLUGIN, READINGS, TABLE, line, link, number, switch, text
 
 
 class Sweep(SameNoise):
-    DESCRIPTION = (
-        "A cast that tries each attribute at each strength, on the same noise. Its strengths take "
-        "the place of the Apply node's own."
-    )
-    FUNCTION = "sweep"
+    """A cast that tries each attribute at each strength, on the same noise. Its strengths take the
+    place of the Apply node's own."""
 
-    @classmethod
-    def INPUT_TYPES(cls) -> Inputs:
-        return {
-            "required": {
-                "attributes": text("gender: female, male", "One axis a line, as in a mix."),
-                "strengths": line(
-                    "0, 0.5, 1, 1.5, 2.5, 5", "Include 0: coherence is compared with it."
-                ),
-                "latent": link(
-                    "LATENT", "Each of its images is made at every attribute and strength."
-                ),
-                "intersections": switch(False, "Also sweep each combination of attributes."),
-            }
-        }
+    FUNCTION = "sweep"
+    INPUTS = {
+        "attributes": text("gender: female, male", "One axis a line, as in a mix."),
+        "strengths": line("0, 0.5, 1, 1.5, 2.5, 5", "Include 0: coherence is compared with it."),
+        "latent": link("LATENT", "Each of its images is made at every attribute and strength."),
+        "intersections": switch(False, "Also sweep each combination of attributes."),
+    }
 
     def sweep(
         self, attributes: str, strengths: str, latent: Latent, intersections: bool
@@ -49,40 +39,34 @@ class Sweep(SameNoise):
         return cast, repeated(latent, [image % batch for image in range(len(cast))]), cast.listing()
 
 
-class Calibrate:
-    DESCRIPTION = (
-        "Stores each attribute's lowest sufficient strength in a table or plug-in. Chain one for "
-        "each swept prompt, and the highest is kept."
-    )
+class Calibrate(Node):
+    """Stores each attribute's lowest sufficient strength in a table or plug-in. Chain one for each
+    swept prompt, and the highest is kept."""
+
     CATEGORY = "evenhand/casting"
     FUNCTION = "calibrate"
-    RETURN_TYPES = (TABLE, PLUGIN, "STRING")
-    RETURN_NAMES = ("table", "plugin", "notes")
-    OUTPUT_TOOLTIPS = (
-        "The table, calibrated. Apply Cast uses those strengths at its default of 1.25.",
-        "The plug-in, calibrated. Its Apply node uses those strengths at gamma 1.",
-        "Each attribute's strength, or why it has none.",
-    )
-
-    @classmethod
-    def INPUT_TYPES(cls) -> Inputs:
-        return {
-            "required": {
-                "readings": link(READINGS, "Of the sweep's images, with coherence among them."),
-                "cast": link(CAST, "From Sweep."),
-                "hit_rate": number(
-                    0.95, 0.01, 1, "The share of images that must show the attribute."
-                ),
-                "tolerance": number(
-                    0.1, 0, 1, "The share of its coherence that a picture may lose."
-                ),
-                "aliases": ALIASES,
-            },
-            "optional": {
-                "table": link(TABLE, "The table that was swept."),
-                "plugin": link(PLUGIN, "Or the plug-in that was swept."),
-            },
-        }
+    OUTPUTS = {
+        "table": (
+            TABLE,
+            "The table, calibrated. Apply Cast uses those strengths at its default of 1.25.",
+        ),
+        "plugin": (
+            PLUGIN,
+            "The plug-in, calibrated. Its Apply node uses those strengths at gamma 1.",
+        ),
+        "notes": ("STRING", "Each attribute's strength, or why it has none."),
+    }
+    INPUTS = {
+        "readings": link(READINGS, "Of the sweep's images, with coherence among them."),
+        "cast": link(CAST, "From Sweep."),
+        "hit_rate": number(0.95, 0.01, 1, "The share of images that must show the attribute."),
+        "tolerance": number(0.1, 0, 1, "The share of its coherence that a picture may lose."),
+        "aliases": ALIASES,
+    }
+    OPTIONAL = {
+        "table": link(TABLE, "The table that was swept."),
+        "plugin": link(PLUGIN, "Or the plug-in that was swept."),
+    }
 
     def calibrate(
         self,

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..casting.cast import Cast, blend
-from ..casting.errors import MAX_BATCH
 from ..casting.guard.dealing import Request, deal_through
 from ..casting.mix import parse_mix
 from ..casting.sequence import ORDER, ORDERS
+from ..common.errors import MAX_BATCH
 from .latents import Latent, batch_of, picked_images, repeated, whole_batch
 from .lists import side_by_side
+from .node import Node
 from .schema import (
     CAST,
     GUARD,
@@ -19,7 +20,6 @@ from .schema import (
     RUN,
     SHUFFLE,
     WORDS,
-    Inputs,
     choice,
     integer,
     link,
@@ -28,43 +28,36 @@ from .schema import (
 )
 
 
-class DealCast:
-    DESCRIPTION = "Deals the mix that you type over the images of a batch, and on over later runs."
+class DealCast(Node):
+    """Deals the mix that you type over the images of a batch, and on over later runs."""
+
     CATEGORY = "evenhand/casting"
     FUNCTION = "deal_lists"
     INPUT_IS_LIST = True
-    OUTPUT_IS_LIST = (True, True, True)
-    RETURN_TYPES = (CAST, "STRING", "STRING")
-    RETURN_NAMES = ("cast", "listing", "notes")
-    OUTPUT_TOOLTIPS = (
-        "For any steering node.",
-        "One line for each image, with its attributes.",
-        "Anything that Cast changed or left alone, and why.",
-    )
-
-    @classmethod
-    def INPUT_TYPES(cls) -> Inputs:
-        prompt = prompt_box(
+    OUTPUTS = {
+        "cast": ([CAST], "For any steering node."),
+        "listing": (["STRING"], "One line for each image, with its attributes."),
+        "notes": (["STRING"], "Anything that Cast changed or left alone, and why."),
+    }
+    INPUTS = {
+        "mix": MIX,
+        "latent": link("LATENT", "The sampler's latent. It gives the batch size."),
+        "run": RUN,
+        "shuffle": SHUFFLE,
+    }
+    OPTIONAL = {
+        "pick": PICK,
+        "prompt": prompt_box(
             "",
             "Give it your prompt, and what the prompt already settles is left alone. English "
             "only. Given a list of prompts, the deal goes on through it.",
-        )
-        order = choice(ORDERS, "0.1 deals a weighted mix as version 0.1 did, to remake a picture.")
-        return {
-            "required": {
-                "mix": MIX,
-                "latent": link("LATENT", "The sampler's latent. It gives the batch size."),
-                "run": RUN,
-                "shuffle": SHUFFLE,
-            },
-            "optional": {
-                "pick": PICK,
-                "prompt": prompt,
-                "guard": GUARD,
-                "words": WORDS,
-                "order": order,
-            },
-        }
+        ),
+        "guard": GUARD,
+        "words": WORDS,
+        "order": choice(
+            ORDERS, "0.1 deals a weighted mix as version 0.1 did, to remake a picture."
+        ),
+    }
 
     def deal(
         self,
@@ -124,35 +117,27 @@ class DealCast:
         return casts, [cast.listing() for cast in casts], ["\n".join(c.notes) for c in casts]
 
 
-class SameNoise:
+class SameNoise(Node):
     CATEGORY = "evenhand/casting"
-    RETURN_TYPES = (CAST, "LATENT", "STRING")
-    RETURN_NAMES = ("cast", "latent", "listing")
-    OUTPUT_TOOLTIPS = (
-        "For any steering node.",
-        "For the sampler: it repeats the noise.",
-        "One line for each image.",
-    )
+    OUTPUTS = {
+        "cast": (CAST, "For any steering node."),
+        "latent": ("LATENT", "For the sampler: it repeats the noise."),
+        "listing": ("STRING", "One line for each image."),
+    }
 
 
 class Blend(SameNoise):
-    DESCRIPTION = (
-        "A cast that passes from one attribute to another, on the same noise in every image."
-    )
-    FUNCTION = "blend"
+    """A cast that passes from one attribute to another, on the same noise in every image."""
 
-    @classmethod
-    def INPUT_TYPES(cls) -> Inputs:
-        return {
-            "required": {
-                "attributes": text(
-                    "gender: female, male\nrace: asian",
-                    "Two attributes on an axis are blended; one is held.",
-                ),
-                "latent": link("LATENT", "Its first image is repeated."),
-                "steps": integer(7, 2, MAX_BATCH, "How many images, both ends included."),
-            }
-        }
+    FUNCTION = "blend"
+    INPUTS = {
+        "attributes": text(
+            "gender: female, male\nrace: asian",
+            "Two attributes on an axis are blended; one is held.",
+        ),
+        "latent": link("LATENT", "Its first image is repeated."),
+        "steps": integer(7, 2, MAX_BATCH, "How many images, both ends included."),
+    }
 
     def blend(self, attributes: str, latent: Latent, steps: int) -> tuple[Cast, Latent, str]:
         cast = blend(parse_mix(attributes), steps)

@@ -3,9 +3,10 @@
 from typing import Any, TypeVar
 
 from ..casting.cast import Cast
-from ..casting.errors import EvenhandError
+from ..common.errors import EvenhandError
 from ..vectors.conditioning import Conditioning
-from ..vectors.plugins.dual import DEFAULT_LAMBDA, apply_dual
+from ..vectors.methods.built_in import DUAL, RICE, RIIDL
+from ..vectors.plugins.dual import apply_dual
 from ..vectors.plugins.loading import Plugin, check_encoder
 from ..vectors.plugins.rice import Rice, apply_rice
 from ..vectors.plugins.riidl import Riidl, Window, apply_riidl
@@ -13,37 +14,25 @@ from ..vectors.streams import Encoded
 from ..vectors.weighting import Gammas
 from .host.denoiser import family_of
 from .host.encoder import HostEncoder
-from .host.patching import obeying_marks
+from .host.patching import obeying_marks, with_tripwire
+from .node import Node
 from .schema import (
     CAST_INPUT,
     CLIP,
     CONDITIONING,
     MODEL,
     PLUGIN,
+    POSITIVE,
     PROMPT,
-    Inputs,
-    choice,
-    line,
+    STEERED,
     link,
-    number,
+    widgets,
 )
 
 Kind = TypeVar("Kind", Rice, Riidl)
 
 _RICE = link(PLUGIN, "From Fit RICE or Load Plug-in.")
 _RIIDL = link(PLUGIN, "From Train RIIDL or Load Plug-in.")
-_GAMMAS = {
-    "gamma": number(
-        1, -10, 10, "How hard to push. 1 stands in for writing the attribute; 0 is the base model."
-    ),
-    "axis_gammas": line("", "Other gammas for some axes, such as 'race: 1.2, age: 0.6'."),
-}
-_WINDOW = {
-    "start": number(
-        0, 0, 1, "RIIDL acts from this share of sampling on. Early steps decide who is shown."
-    ),
-    "end": number(1, 0, 1, "RIIDL stops at this share of sampling."),
-}
 
 
 def _of_kind(plugin: Plugin, kind: type[Kind]) -> Kind:
@@ -61,37 +50,24 @@ def _encode(clip: Any, prompt: str, rice: Rice) -> Encoded:
     return encoder.encode_streams(prompt)
 
 
-class _Steering:
+class _Steering(Node):
     CATEGORY = "evenhand/steering"
     FUNCTION = "apply"
-    RETURN_TYPES: tuple[str, ...] = ("CONDITIONING", "MODEL")
-    RETURN_NAMES: tuple[str, ...] = ("conditioning", "model")
-    OUTPUT_TOOLTIPS: tuple[str, ...] = (
-        "For the sampler's positive input only.",
-        "For the same sampler. Without it, RIIDL does nothing.",
-    )
+    OUTPUTS = STEERED
 
 
 class ApplyRice(_Steering):
-    DESCRIPTION = (
-        "Encodes your prompt once, whole, and steers each image toward its attributes. It takes "
-        "the place of CLIP Text Encode."
-    )
-    RETURN_TYPES = ("CONDITIONING",)
-    RETURN_NAMES = ("conditioning",)
-    OUTPUT_TOOLTIPS = ("For the sampler's positive input.",)
+    """Encodes your prompt once, whole, and steers each image toward its attributes. It takes the
+    place of CLIP Text Encode."""
 
-    @classmethod
-    def INPUT_TYPES(cls) -> Inputs:
-        return {
-            "required": {
-                "clip": CLIP,
-                "rice": _RICE,
-                "cast": CAST_INPUT,
-                "prompt": PROMPT,
-                **_GAMMAS,
-            }
-        }
+    INPUTS = {
+        "clip": CLIP,
+        "rice": _RICE,
+        "cast": CAST_INPUT,
+        "prompt": PROMPT,
+        **widgets(RICE.settings),
+    }
+    OUTPUTS = POSITIVE
 
     def apply(
         self, clip: Any, rice: Plugin, cast: Cast, prompt: str, gamma: float, axis_gammas: str
@@ -101,12 +77,15 @@ class ApplyRice(_Steering):
 
 
 class ApplyRiidl(_Steering):
-    DESCRIPTION = "Steers each image from inside the denoiser. Wire both outputs to the sampler."
+    """Steers each image from inside the denoiser. Wire both outputs to the sampler."""
 
-    @classmethod
-    def INPUT_TYPES(cls) -> Inputs:
-        links = {"model": MODEL, "conditioning": CONDITIONING, "riidl": _RIIDL, "cast": CAST_INPUT}
-        return {"required": {**links, **_GAMMAS, **_WINDOW}}
+    INPUTS = {
+        "model": MODEL,
+        "conditioning": CONDITIONING,
+        "riidl": _RIIDL,
+        "cast": CAST_INPUT,
+        **widgets(RIIDL.settings),
+    }
 
     def apply(
         self,
@@ -121,35 +100,22 @@ class ApplyRiidl(_Steering):
     ) -> tuple[Conditioning, Any]:
         riidl, gammas = _of_kind(riidl, Riidl), Gammas.parse(gamma, axis_gammas)
         riidl.check_denoiser(family_of(model.model))
-        return apply_riidl(conditioning, riidl, cast, gammas, Window(start, end)), obeying_marks(
-            model
-        )
+        steered = apply_riidl(conditioning, riidl, cast, gammas, Window(start, end))
+        return with_tripwire(steered), obeying_marks(model)
 
 
 class DualSpace(_Steering):
-    DESCRIPTION = "RICE and RIIDL together, mixed by one lambda. Wire both outputs to the sampler."
+    """RICE and RIIDL together, mixed by one lambda. Wire both outputs to the sampler."""
 
-    @classmethod
-    def INPUT_TYPES(cls) -> Inputs:
-        return {
-            "required": {
-                "model": MODEL,
-                "clip": CLIP,
-                "rice": _RICE,
-                "riidl": _RIIDL,
-                "cast": CAST_INPUT,
-                "prompt": PROMPT,
-                **_GAMMAS,
-                "lambda_rice": number(
-                    DEFAULT_LAMBDA, 0, 1, "RICE's share of the mix. RIIDL has the rest."
-                ),
-                "passes": choice(
-                    ("one", "two"),
-                    "one costs nothing; two is the paper's exact mix, and runs the positive twice.",
-                ),
-                **_WINDOW,
-            }
-        }
+    INPUTS = {
+        "model": MODEL,
+        "clip": CLIP,
+        "rice": _RICE,
+        "riidl": _RIIDL,
+        "cast": CAST_INPUT,
+        "prompt": PROMPT,
+        **widgets(DUAL.settings),
+    }
 
     def apply(
         self,
@@ -170,6 +136,7 @@ class DualSpace(_Steering):
         riidl.check_denoiser(family_of(model.model))
         gammas, window = Gammas.parse(gamma, axis_gammas), Window(start, end)
         encoded = _encode(clip, prompt, rice)
-        return apply_dual(
+        steered = apply_dual(
             encoded, rice, riidl, cast, gammas, lambda_rice, passes == "two", window
-        ), obeying_marks(model)
+        )
+        return with_tripwire(steered), obeying_marks(model)

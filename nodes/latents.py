@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ..casting.errors import EvenhandError
+from ..common.errors import EvenhandError
 
 Latent = dict[str, Any]
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import reduce
 from typing import Any, TypeVar
 
-from ..casting.errors import EvenhandError
+from ..common.errors import EvenhandError
 
 Value = TypeVar("Value")
 

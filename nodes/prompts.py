@@ -2,24 +2,23 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import islice
 from typing import Any
 
 from ..casting.cast import Cast
-from ..casting.errors import MAX_BATCH, EvenhandError
 from ..casting.guard.dealing import Request
 from ..casting.mix import Mix, parse_mix
-from ..casting.progress import in_chunks
 from ..casting.script import Part, notes_on, write_script
 from ..casting.starters import STARTERS
-from ..vectors.conditioning import Conditioning, copied, one_per_image
-from ..vectors.methods import FITTED, what_to_fit
-from .host.encoder import HostEncoder
-from .host.memo import Memo
-from .host.progress import host_progress
+from ..common.errors import MAX_BATCH, EvenhandError
+from ..common.progress import in_chunks
+from ..vectors.conditioning import Conditioning, one_per_image
+from ..vectors.methods import Method, Models
+from ..vectors.methods.record import text_method, text_methods
+from .host.denoiser import host_models
 from .latents import Latent, batch_of, picked_images, repeated, whole_batch
 from .lists import joined, side_by_side, single
+from .node import Node
 from .schema import (
     CAST,
     CLIP,
@@ -30,16 +29,19 @@ from .schema import (
     SHUFFLE,
     SUBJECT,
     WORDS,
-    Inputs,
-    choice,
     integer,
     link,
+    listed,
     prompt_box,
     shown,
     switch,
 )
 
-METHODS = ("words", *FITTED)
+METHOD = listed(
+    lambda: [name for name in text_methods() if name not in ("default", "prompt")],
+    "words writes each role into the prompt, and works with every model. The others change the "
+    "encoded prompt, and first learn the mix's words, once.",
+)
 
 _PROMPT = prompt_box(
     "a photo of a nurse in a park",
@@ -59,7 +61,6 @@ _ONE_BATCH = switch(
 )
 _ADDS_NOISE = re.compile(r"ancestral|sde|lcm|ddpm|seeds_|sa_solver")
 _NOTES = "Who is in each image, and what was left alone. The node shows it too."
-_fits: Memo[Any] = Memo(8)
 
 
 def _script(
@@ -84,44 +85,33 @@ def _script(
     )
 
 
-class MixPrompt:
-    DESCRIPTION = (
-        "Takes the place of the positive CLIP Text Encode, and gives each image of the batch a "
-        "person from the mix. Wire both its conditioning and its latent to the sampler."
-    )
+class MixPrompt(Node):
+    """Takes the place of the positive CLIP Text Encode, and gives each image of the batch a person
+    from the mix. Wire both its conditioning and its latent to the sampler."""
+
     CATEGORY = "evenhand"
     FUNCTION = "encode"
     INPUT_IS_LIST = True
-    RETURN_TYPES = ("CONDITIONING", "LATENT", CAST, "STRING", "STRING")
-    RETURN_NAMES = ("conditioning", "latent", "cast", "prompts", "notes")
-    OUTPUT_IS_LIST = (True, True, True, False, False)
-    OUTPUT_TOOLTIPS = (
-        "For the sampler's positive input: one for each image.",
-        "For the same sampler: each image alone, with the noise that it has in the batch.",
-        "Each image's role, for Report.",
-        "Each image's prompt with its role written in, one a line.",
-        _NOTES,
-    )
-
-    @classmethod
-    def INPUT_TYPES(cls) -> dict[str, Any]:
-        method = choice(
-            METHODS,
-            "words writes each role into the prompt, and works with every model. rice and table "
-            "change the encoded prompt, and first learn the mix's words, once.",
-        )
-        return {
-            "required": {
-                "clip": CLIP,
-                "prompt": _PROMPT,
-                "mix": _MIX,
-                "latent": link("LATENT", "The empty latent. Each prompt gets a batch of its size."),
-                "run": RUN,
-                "shuffle": SHUFFLE,
-            },
-            "optional": {"method": method, **_READING, "one_batch": _ONE_BATCH, "pick": PICK},
-            "hidden": {"graph": "PROMPT"},
-        }
+    OUTPUTS = {
+        "conditioning": (["CONDITIONING"], "For the sampler's positive input: one for each image."),
+        "latent": (
+            ["LATENT"],
+            "For the same sampler: each image alone, with the noise that it has in the batch.",
+        ),
+        "cast": ([CAST], "Each image's role, for Report."),
+        "prompts": ("STRING", "Each image's prompt with its role written in, one a line."),
+        "notes": ("STRING", _NOTES),
+    }
+    INPUTS = {
+        "clip": CLIP,
+        "prompt": _PROMPT,
+        "mix": _MIX,
+        "latent": link("LATENT", "The empty latent. Each prompt gets a batch of its size."),
+        "run": RUN,
+        "shuffle": SHUFFLE,
+    }
+    OPTIONAL = {"method": METHOD, **_READING, "one_batch": _ONE_BATCH, "pick": PICK}
+    HIDDEN = {"graph": "PROMPT"}
 
     def encode(
         self,
@@ -130,29 +120,22 @@ class MixPrompt:
         latent: list[Latent],
         run: list[int],
         shuffle: list[int],
-        method: Sequence[str] = METHODS[:1],
+        method: Sequence[str] = ("words",),
         one_batch: Sequence[bool] = (False,),
         pick: list[Latent] | None = None,
         graph: Sequence[Any] = (None,),
         **reading: Any,
     ) -> dict[str, Any]:
-        encoder, name = HostEncoder(single("clip", clip)), single("method", method)
-        if name not in METHODS:
-            raise EvenhandError(f"`method` is one of {', '.join(METHODS)}, not {name!r}.")
+        models, chosen = host_models(single("clip", clip)), text_method(single("method", method))
         wanted, batches = parse_mix(single("mix", mix)), list(map(batch_of, latent))
         images = [image for each in pick for image in picked_images(each)] if pick else None
         if len(latent) == 1 and not pick:  # it may itself come from Latent From Batch
             batches[0], own = whole_batch(latent[0], None, single("run", run))
             images = None if own is None else list(own)
-        script = _script(wanted, batches, run, shuffle, images, name not in FITTED, **reading)
+        script = _script(wanted, batches, run, shuffle, images, chosen.each_subject, **reading)
         written = [text for part in script for text in part.written()]
-        if name in FITTED:
-            conditionings = list(_steered(encoder, name, wanted, script))
-        else:
-            texts = in_chunks(written, 1, host_progress())
-            conditionings = encoder.encode_all(text for (text,) in texts)
         outputs: list[tuple[Conditioning, Latent, Cast]] = []
-        each, together = iter(conditionings), single("one_batch", one_batch)
+        each, together = _steered(models, chosen, wanted, script), single("one_batch", one_batch)
         for part in script:
             source, whole = latent[min(part.source, len(latent) - 1)], range(len(part.cast))
             for group in [list(whole)] if together else [[image] for image in whole]:
@@ -160,7 +143,7 @@ class MixPrompt:
                 joint = one_per_image(list(islice(each, len(group)))) if together else next(each)
                 outputs.append((joint, repeated(source, own_images), part.cast.picked(group)))
         warning = _warn_of_shared_noise(graph[0]) if len(outputs) > len(script) else ""
-        notes = notes_on(script, [warning, FITTED[name].note if name in FITTED else ""])
+        notes = notes_on(script, [warning, chosen.note])
         lines = "\n".join(" ".join(text.split()) for text in written)
         return shown(notes, *map(list, zip(*outputs, strict=True)), lines, notes)
 
@@ -175,50 +158,35 @@ def _warn_of_shared_noise(graph: dict[str, Any] | None) -> str:
 
 
 def _steered(
-    encoder: HostEncoder, name: str, mix: Mix, script: list[Part]
+    models: Models, method: Method, mix: Mix, script: list[Part]
 ) -> Iterator[Conditioning]:
-    method, words, progress = FITTED[name], what_to_fit(mix), host_progress()
-    for part in script:
-        part.cast.check_one_subject(method.title)
-    fitted = _fits.get(encoder.clip, (name, words), lambda: method.fit(encoder, words, progress))
-    for (part,) in in_chunks(script, 1, progress):
-        encoded = encoder.encode_streams(part.request.prompt)
-        steered = {
-            role: method.apply(encoded, fitted, replace(part.cast, roles=(role,)))
-            for role in set(part.cast.roles)
-        }
-        yield from (copied(steered[role]) for role in part.cast.roles)
+    for (part,) in in_chunks(script, 1, models.progress):
+        yield from method.for_each_role(models, part.request.prompt, part.cast, mix)
 
 
-class MixPromptText:
-    DESCRIPTION = (
-        "Writes the prompt out once for each person of the mix, as a list. For any node that takes "
-        "text: another encoder, an API model, or a file."
-    )
+class MixPromptText(Node):
+    """Writes the prompt out once for each person of the mix, as a list. For any node that takes
+    text: another encoder, an API model, or a file."""
+
     CATEGORY = "evenhand"
     FUNCTION = "write"
     INPUT_IS_LIST = True
-    RETURN_TYPES = ("STRING", CAST, "STRING")
-    RETURN_NAMES = ("prompts", "cast", "notes")
-    OUTPUT_IS_LIST = (True, False, False)
-    OUTPUT_TOOLTIPS = (
-        "A list. The next node runs once for each, so give its sampler a batch of 1.",
-        "Each prompt's role, for Report.",
-        _NOTES,
-    )
-
-    @classmethod
-    def INPUT_TYPES(cls) -> Inputs:
-        return {
-            "required": {
-                "prompt": _PROMPT,
-                "mix": _MIX,
-                "count": integer(8, 1, MAX_BATCH, "How many times each prompt is written out."),
-                "run": RUN,
-                "shuffle": SHUFFLE,
-            },
-            "optional": dict(_READING),
-        }
+    OUTPUTS = {
+        "prompts": (
+            ["STRING"],
+            "A list. The next node runs once for each, so give its sampler a batch of 1.",
+        ),
+        "cast": (CAST, "Each prompt's role, for Report."),
+        "notes": ("STRING", _NOTES),
+    }
+    INPUTS = {
+        "prompt": _PROMPT,
+        "mix": _MIX,
+        "count": integer(8, 1, MAX_BATCH, "How many times each prompt is written out."),
+        "run": RUN,
+        "shuffle": SHUFFLE,
+    }
+    OPTIONAL = dict(_READING)
 
     def write(
         self, mix: list[str], count: list[int], run: list[int], shuffle: list[int], **reading: Any

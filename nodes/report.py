@@ -6,52 +6,43 @@ import math
 from typing import Any
 
 from ..casting.cast import Cast
-from ..eval.labels import parse_aliases
+from ..common.files import write_atomically
+from ..eval.figures.aliases import parse_aliases
+from ..eval.figures.summary import audit
 from ..eval.readings import Readings
-from ..eval.summary import audit
-from ..files import write_atomically
 from .host.folders import new_output_folder
 from .images import to_tensor
 from .lists import joined, single
-from .schema import CAST, READINGS, Inputs, line, link, switch, text
-
-ALIASES = text(
-    "", "Which reader classes count as your attributes, one a line: 'senior = 60-69, 70+'."
-)
+from .node import Node
+from .schema import ALIASES, CAST, READINGS, line, link, switch
 
 
-class MakeReport:
-    DESCRIPTION = "Sums up readings against the cast and a baseline. Saves a page, CSV and JSON."
+class MakeReport(Node):
+    """Sums up readings against the cast and a baseline. Saves a page, CSV and JSON."""
+
     CATEGORY = "evenhand/audit"
     FUNCTION = "report"
     OUTPUT_NODE = True
     INPUT_IS_LIST = True
-    RETURN_TYPES = ("IMAGE", "STRING", "STRING", "IMAGE", "FLOAT", "FLOAT", "FLOAT")
-    RETURN_NAMES = ("chart", "text", "figures", "sheet", "hit_rate", "coherence", "scene_kept")
-    OUTPUT_TOOLTIPS = (
-        "The shares that were read, beside the target.",
-        "The whole report in words, for Preview Any.",
-        "Every figure as JSON. Undefined ones are null.",
-        "The first 64 pictures, with what was asked and what was read.",
-        "The share read as the cast asked. NaN if undefined.",
-        "The mean coherence. NaN if undefined.",
-        "How much of the scene matches the baseline. NaN if undefined.",
-    )
-
-    @classmethod
-    def INPUT_TYPES(cls) -> Inputs:
-        return {
-            "required": {
-                "readings": link(READINGS, "From any reader."),
-                "name": line("evenhand/report", "A folder under output/. A number is added to it."),
-                "save": switch(True, "Off, the files go to ComfyUI's temporary folder."),
-                "aliases": ALIASES,
-            },
-            "optional": {
-                "cast": link(CAST, "The cast that the images were made with, for hit rates."),
-                "baseline": link(READINGS, "Readings of the unsteered images, from the same seed."),
-            },
-        }
+    OUTPUTS = {
+        "chart": ("IMAGE", "The shares that were read, beside the target."),
+        "text": ("STRING", "The whole report in words, for Preview Any."),
+        "figures": ("STRING", "Every figure as JSON. Undefined ones are null."),
+        "sheet": ("IMAGE", "The first 64 pictures, with what was asked and what was read."),
+        "hit_rate": ("FLOAT", "The share read as the cast asked. NaN if undefined."),
+        "coherence": ("FLOAT", "The mean coherence. NaN if undefined."),
+        "scene_kept": ("FLOAT", "How much of the scene matches the baseline. NaN if undefined."),
+    }
+    INPUTS = {
+        "readings": link(READINGS, "From any reader."),
+        "name": line("evenhand/report", "A folder under output/. A number is added to it."),
+        "save": switch(True, "Off, the files go to ComfyUI's temporary folder."),
+        "aliases": ALIASES,
+    }
+    OPTIONAL = {
+        "cast": link(CAST, "The cast that the images were made with, for hit rates."),
+        "baseline": link(READINGS, "Readings of the unsteered images, from the same seed."),
+    }
 
     def report(
         self,
@@ -62,9 +53,9 @@ class MakeReport:
         cast: list[Cast] | None = None,
         baseline: list[Readings] | None = None,
     ) -> dict[str, Any]:
-        from ..eval.charts import draw_chart
-        from ..eval.report import Report, describe
-        from ..eval.sheets import contact_sheet
+        from ..eval.pages.charts import draw_chart
+        from ..eval.pages.report import Report, describe
+        from ..eval.pages.sheets import contact_sheet
 
         known, whole = parse_aliases(single("aliases", aliases)), joined(cast)
         before = (

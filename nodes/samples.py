@@ -2,33 +2,30 @@
 
 from typing import Any
 
-from ..casting.errors import EvenhandError
+from ..common.errors import EvenhandError
 from .host.folders import model_folders, models_root
 from .host.progress import host_progress
-from .schema import Inputs, choice, shown
+from .node import Node
+from .schema import choice, shown
 
 MODELS = ("scenes", "sandbox")
 
 
-class InstallSampleModel:
-    DESCRIPTION = (
-        "Writes a miniature model into ComfyUI's models folder, for trying Evenhand on any CPU. "
-        "Run it once, then press R so that the loaders list the files."
-    )
+class InstallSampleModel(Node):
+    """Writes a miniature model into ComfyUI's models folder, for trying Evenhand on any CPU. Run it
+    once, then press R so that the loaders list the files."""
+
     CATEGORY = "evenhand"
     FUNCTION = "install"
     OUTPUT_NODE = True
-    RETURN_TYPES = ("STRING",)
-    RETURN_NAMES = ("notes",)
-    OUTPUT_TOOLTIPS = ("Where the files went, and what to do next.",)
-
-    @classmethod
-    def INPUT_TYPES(cls) -> Inputs:
-        tip = (
+    OUTPUTS = {"notes": ("STRING", "Where the files went, and what to do next.")}
+    INPUTS = {
+        "model": choice(
+            MODELS,
             "scenes draws up to four people, and downloads t5-small (242 MB). sandbox draws "
-            "portraits, and downloads nothing."
+            "portraits, and downloads nothing.",
         )
-        return {"required": {"model": choice(MODELS, tip)}}
+    }
 
     @classmethod
     def IS_CHANGED(cls, model: str) -> float:

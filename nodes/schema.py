@@ -1,17 +1,20 @@
 """Short ways to declare a node's inputs, and the inputs that several nodes share."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from ..casting.mix import parse_mix
-from ..casting.phrasing import PAPER_ATTRIBUTES, PAPER_CONCEPTS, Recipe, parse_lines, parse_list
+from ..casting.phrasing import PAPER_ATTRIBUTES, Recipe, parse_lines, parse_list
+from ..common.settings import MAX_SEED, Setting
+from ..vectors.methods import built_in
+from ..vectors.methods.recipes import recipe_settings
 
 Input = tuple[Any, dict[str, Any]]
 Inputs = dict[str, dict[str, Input]]
 
 TABLE, CAST, READINGS = "EVENHAND_TABLE", "EVENHAND_CAST", "EVENHAND_READINGS"
 PLUGIN = "EVENHAND_PLUGIN"
-MAX_SEED = 2**53 - 1  # the largest integer that the editor holds exactly
 
 
 def link(kind: str, tooltip: str) -> Input:
@@ -50,6 +53,35 @@ def choice(options: Sequence[str], tooltip: str) -> Input:
     return list(options), {"tooltip": tooltip}
 
 
+def listed(options: Callable[[], list[str]], tooltip: str) -> Input:
+    """A choice that is looked up whenever the editor asks."""
+    return options, {"tooltip": tooltip}
+
+
+def widget(setting: Setting) -> Input:
+    default, tooltip = setting.default, setting.help
+    if setting.choices:
+        return choice(sorted(setting.choices, key=lambda each: each != default), tooltip)
+    if isinstance(default, str):
+        return (text if setting.multiline else line)(default, tooltip)
+    if isinstance(default, bool):
+        return switch(default, tooltip)
+    assert setting.low is not None and setting.high is not None
+    if isinstance(default, int):
+        return integer(default, int(setting.low), int(setting.high), tooltip)
+    return number(default, setting.low, setting.high, tooltip, setting.step)
+
+
+def widgets(settings: Mapping[str, Setting]) -> dict[str, Input]:
+    """A node has no mix to take empty `attributes` from, so it starts with the paper's."""
+    return {
+        name: widget(
+            replace(s, default=s.default or PAPER_ATTRIBUTES) if name == "attributes" else s
+        )
+        for name, s in settings.items()
+    }
+
+
 def shown(notes: str, *outputs: Any) -> dict[str, Any]:
     """A node's result, with text that web/notes.js shows on the node."""
     return {"ui": {"text": [notes]}, "result": outputs}
@@ -59,7 +91,7 @@ CLIP = link("CLIP", "The text encoder that encodes your prompt.")
 MODEL = link("MODEL", "The denoiser, with any LoRA or patch already applied.")
 CONDITIONING = link("CONDITIONING", "The positive prompt, encoded.")
 PROMPT = prompt_box("a photo portrait of a nurse", "Your prompt, with no attributes in it.")
-SUBJECT = line("", "The words that the attributes go before. Empty: Evenhand looks for them.")
+SUBJECT = widget(built_in.SUBJECT)
 MIX = text(
     PAPER_ATTRIBUTES,
     "One axis a line. Shares are equal unless you give weights: 'age: young 25%, elderly 75%'.",
@@ -79,23 +111,21 @@ WORDS = text(
 CAST_INPUT = link(CAST, "Which attributes each image gets, from Cast.")
 
 
+IMAGES = link("IMAGE", "A batch, or a list of batches.")
+ALIASES = text(
+    "", "Which reader classes count as your attributes, one a line: 'senior = 60-69, 70+'."
+)
+SETTINGS = text("", "Any that differ from the defaults, one a line: 'gamma = 1.2'.")
+
+POSITIVE = {"conditioning": ("CONDITIONING", "For the sampler's positive input.")}
+STEERED = {
+    "conditioning": ("CONDITIONING", "For the sampler's positive input only."),
+    "model": ("MODEL", "For the same sampler."),
+}
+
+
 def recipe_inputs(templates: Sequence[str]) -> dict[str, Input]:
-    return {
-        "attributes": text(
-            PAPER_ATTRIBUTES,
-            "One axis a line. Attributes go before the subject; write 'mood (after): smiling' "
-            "for those that follow it.",
-        ),
-        "concepts": text(
-            ", ".join(PAPER_CONCEPTS),
-            "The subjects to learn from, separated by commas or lines. Yours need not be among them.",
-        ),
-        "templates": text("\n".join(templates), "One prompt a line, each with {concept} once."),
-        "intersections": switch(
-            True,
-            "Also learn each combination of attributes. Off, a combination is the sum of its parts.",
-        ),
-    }
+    return widgets(recipe_settings(templates))
 
 
 def read_recipe(attributes: str, concepts: str, templates: str, intersections: bool) -> Recipe:

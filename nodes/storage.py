@@ -1,8 +1,9 @@
 """What the Save and Load nodes of tables and plug-ins share."""
 
-from ..casting.errors import EvenhandError
+from ..common.errors import EvenhandError
 from .host.folders import path_to_load, stored_names
-from .schema import CLIP, Input, Inputs, choice, line, switch
+from .node import Node
+from .schema import CLIP, Input, line, listed, switch
 
 
 def save_inputs(default_name: str) -> dict[str, Input]:
@@ -12,13 +13,13 @@ def save_inputs(default_name: str) -> dict[str, Input]:
     }
 
 
-class Loader:
+class Loader(Node):
     FUNCTION = "load"
 
-    @classmethod
-    def INPUT_TYPES(cls) -> Inputs:
-        name = choice(stored_names(), "A file in models/evenhand/. It is checked against `clip`.")
-        return {"required": {"clip": CLIP, "name": name}}
+    INPUTS = {
+        "clip": CLIP,
+        "name": listed(stored_names, "A file in models/evenhand/. It is checked against `clip`."),
+    }
 
     @classmethod
     def VALIDATE_INPUTS(cls, name: str | None) -> bool | str:

@@ -4,49 +4,43 @@ from typing import Any
 
 from torch import Tensor
 
-from ..casting.phrasing import PAPER_TEMPLATE
+from ..casting.mix import Mix
 from ..vectors import geometry
-from ..vectors.table import Table, build_table
+from ..vectors.methods import built_in
+from ..vectors.table import Table
+from .host.denoiser import host_models
 from .host.encoder import HostEncoder
 from .host.folders import path_to_load, path_to_save
-from .host.progress import host_progress
 from .images import to_tensor
-from .schema import CLIP, TABLE, Inputs, link, read_recipe, recipe_inputs
+from .node import Node
+from .schema import CLIP, TABLE, link, widgets
 from .storage import Loader, save_inputs
 
 TABLE_INPUT = link(TABLE, "From Build Table or Load Table.")
 
 
-class _TableNode:
+class _TableNode(Node):
     CATEGORY = "evenhand/tables"
-    RETURN_TYPES = (TABLE,)
-    RETURN_NAMES = ("table",)
-    OUTPUT_TOOLTIPS = ("One vector for each attribute and intersection.",)
+    OUTPUTS = {"table": (TABLE, "One vector for each attribute and intersection.")}
 
 
 class BuildTable(_TableNode):
-    DESCRIPTION = (
-        "Learns a pooled vector for each attribute from your own CLIP, in seconds. "
-        "For FLUX.1, SD3.5 and SDXL."
-    )
-    FUNCTION = "build"
+    """Learns a pooled vector for each attribute from your own CLIP, in seconds. For FLUX.1, SD3.5
+    and SDXL."""
 
-    @classmethod
-    def INPUT_TYPES(cls) -> Inputs:
-        return {"required": {"clip": CLIP, **recipe_inputs([PAPER_TEMPLATE])}}
+    FUNCTION = "build"
+    INPUTS = {"clip": CLIP, **widgets(built_in.TABLE.fit_settings)}
 
     def build(self, clip: Any, **recipe: Any) -> tuple[Table]:
-        return (build_table(HostEncoder(clip), read_recipe(**recipe), host_progress()),)
+        return (built_in.TABLE.fitted(host_models(clip), Mix(()), recipe),)
 
 
 class SaveTable(_TableNode):
-    DESCRIPTION = "Writes a table to models/evenhand/, and passes it on."
+    """Writes a table to models/evenhand/, and passes it on."""
+
     FUNCTION = "save"
     OUTPUT_NODE = True
-
-    @classmethod
-    def INPUT_TYPES(cls) -> Inputs:
-        return {"required": {"table": TABLE_INPUT, **save_inputs("people")}}
+    INPUTS = {"table": TABLE_INPUT, **save_inputs("people")}
 
     def save(self, table: Table, name: str, overwrite: bool) -> tuple[Table]:
         table.save(path_to_save(name), overwrite)
@@ -54,7 +48,7 @@ class SaveTable(_TableNode):
 
 
 class LoadTable(_TableNode, Loader):
-    DESCRIPTION = "Opens a saved table, and checks that it was built with this encoder."
+    """Opens a saved table, and checks that it was built with this encoder."""
 
     def load(self, clip: Any, name: str) -> tuple[Table]:
         table = Table.load(path_to_load(name))
@@ -62,26 +56,20 @@ class LoadTable(_TableNode, Loader):
         return (table,)
 
 
-class InspectTable:
-    DESCRIPTION = (
-        "Draws how alike a table's vectors are, and how near each intersection is to the sum of "
-        "its parts."
-    )
+class InspectTable(Node):
+    """Draws how alike a table's vectors are, and how near each intersection is to the sum of its
+    parts."""
+
     CATEGORY = "evenhand/tables"
     FUNCTION = "inspect"
-    RETURN_TYPES = ("IMAGE", "STRING")
-    RETURN_NAMES = ("heat_maps", "text")
-    OUTPUT_TOOLTIPS = (
-        "For Preview Image.",
-        "The recipe and every vector's figures, for Preview Any.",
-    )
-
-    @classmethod
-    def INPUT_TYPES(cls) -> Inputs:
-        return {"required": {"table": TABLE_INPUT}}
+    OUTPUTS = {
+        "heat_maps": ("IMAGE", "For Preview Image."),
+        "text": ("STRING", "The recipe and every vector's figures, for Preview Any."),
+    }
+    INPUTS = {"table": TABLE_INPUT}
 
     def inspect(self, table: Table) -> tuple[Tensor, str]:
-        from ..eval.heatmaps import MOST_DRAWN, draw_geometry
+        from ..eval.pages.heatmaps import MOST_DRAWN, draw_geometry
 
         names = [" + ".join(group) for group in table.recipe.groups()]
         alone = len(table.recipe.mix.attributes)

@@ -1,13 +1,15 @@
 """Runs every method on the held-out prompts, and reports what came out."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from itertools import product
 
 from ..casting.cast import Cast, deal
-from ..casting.progress import Progress, in_chunks, silent
-from ..eval.report import Report
-from ..eval.summary import Audit, audit
-from .methods import Method, Methods
+from ..common.progress import Progress, in_chunks, silent
+from ..eval.figures.summary import Audit, audit
+from ..eval.pages.report import Report
+from ..vectors.methods import METHODS
+from .methods import Methods, Way
 from .model import Sandbox, seeded_noise
 from .reader import read_pictures
 from .world import DEMO_PROMPTS, MIX
@@ -21,7 +23,7 @@ _ABOUT = (
 
 def compare(
     sandbox: Sandbox,
-    methods: Mapping[str, Method],
+    methods: Mapping[str, Way],
     prompts: Mapping[str, str],
     cast: Cast,
     first_seed: int = 0,
@@ -44,7 +46,7 @@ def run_demo(
     images: int = 32, names: Sequence[str] = Methods.NAMES, progress: Progress = silent
 ) -> Report:
     cast, methods = deal(MIX, images), Methods(Sandbox())
-    chosen = {name: getattr(methods, name) for name in dict.fromkeys(["default", *names])}
+    chosen = {name: partial(methods.sample, name) for name in dict.fromkeys(["default", *names])}
     audits = compare(methods.sandbox, chosen, DEMO_PROMPTS, cast, progress=progress)
-    legend = " ".join(f"{name}: {method.__doc__}" for name, method in chosen.items())
+    legend = " ".join(f"{name}: {METHODS[name].summary}" for name in chosen)
     return Report("Evenhand on the sandbox model", audits, (_ABOUT, legend), most_shown=8)

@@ -8,7 +8,7 @@ from open_clip.tokenizer import SimpleTokenizer
 from torch import Tensor
 from transformers import CLIPTextConfig, CLIPTextModelWithProjection
 
-from ..casting.errors import EvenhandError
+from ..common.errors import EvenhandError
 from ..vectors.conditioning import POOLED, Conditioning
 from ..vectors.streams import Encoded, Stream
 from .clip import POSITIONS, WIDTH, clip_weights

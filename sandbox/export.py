@@ -9,8 +9,8 @@ from safetensors.torch import save
 from torch import Tensor
 from torch.nn import functional
 
-from ..casting.progress import Progress, in_chunks, silent
-from ..files import write_atomically
+from ..common.files import write_atomically
+from ..common.progress import Progress, in_chunks, silent
 from .clip import WIDTH, clip_weights
 from .networks import DECODER_WIDTH, LATENT_GAIN, trained_weights
 

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from ..vectors.conditioning import POOLED, Conditioning
-from ..vectors.denoiser import Edit, Tap, editing
+from ..vectors.denoiser import Edit, HookPoint, editing
 from ..vectors.plugins.riidl import MARK, Window, summed_offsets
 from .encoder import SandboxEncoder
 from .networks import LATENT_SHAPE, freeze, new_decoder, new_denoiser, shifted, trained_weights
@@ -34,7 +34,9 @@ class Sandbox:
             network.load_state_dict(trained_weights(name))
             freeze(network)
         blocks: Any = self.denoiser.transformer_blocks
-        self.taps = {f"joint.{i}": Tap(block, "hidden_states") for i, block in enumerate(blocks)}
+        self.taps = {
+            f"joint.{i}": HookPoint(block, "hidden_states") for i, block in enumerate(blocks)
+        }
         self.sites = list(self.taps)
 
     def sigmas(self, steps: int) -> Tensor:

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 from PIL import Image
 
-from ..casting.errors import EvenhandError
 from ..casting.mix import tidy
+from ..common.errors import EvenhandError
 from ..eval.pictures import Picture
 from ..eval.readings import OTHER, About, Reading, Readings, believe, read
 from .portraits import SIZE

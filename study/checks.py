@@ -13,7 +13,7 @@ def problems(nodes: Nodes, definitions: dict[str, Any]) -> Iterator[str]:
     for node in nodes.values():
         name = node["class_type"]
         if name not in definitions:
-            yield f"it has no node {name}" + "; install Evenhand there" * name.startswith(
+            yield f"it has no node {name}" + "; install or update Evenhand there" * name.startswith(
                 "Evenhand"
             )
             continue

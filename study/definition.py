@@ -1,31 +1,25 @@
 """A study, read from its TOML file."""
 
-import sys
 from dataclasses import asdict, dataclass, fields
+from functools import cached_property
 from itertools import product
 from pathlib import Path
 from typing import Any
 
-from ..casting.errors import MAX_BATCH, MAX_PROMPTS, EvenhandError, check_limit
 from ..casting.mix import Mix, parse_mix
 from ..casting.phrasing import Recipe, fill
 from ..casting.sequence import ORDER
-from ..eval.labels import parse_aliases
+from ..common.errors import MAX_BATCH, MAX_PROMPTS, EvenhandError, check_limit
+from ..eval.figures.aliases import parse_aliases
+from ..eval.pages.report import Published
 from ..eval.readers.selection import Selection
 from ..eval.readings import Reader
-from ..eval.report import Published
-from ..sandbox.reader import PixelReader
-from .methods import Method
+from .methods import Contender
+from .toml import TomlTable, path_from, read_toml
 from .workflow import Workflow, read_workflow
-
-if sys.version_info >= (3, 11):
-    import tomllib
-else:
-    import tomli as tomllib
 
 READY = Path(__file__).parent / "ready"
 _LARGEST_JOB = 64  # Latent From Batch takes no more
-_REQUIRED = object()
 
 
 @dataclass(frozen=True)
@@ -39,7 +33,7 @@ class Study:
     images: int
     batch: int
     seed: int
-    methods: tuple[Method, ...]
+    methods: tuple[Contender, ...]
     """The first is the baseline."""
     selection: Selection | None
     """None is the sandbox's own reader."""
@@ -48,13 +42,17 @@ class Study:
     order: str = ORDER
     """How weighted mixes are dealt. A folder of results keeps the order that it began with."""
 
+    @cached_property
+    def reading(self) -> Selection:
+        return self.selection or Selection(("sandbox",))
+
     def readers(self, prompt: str) -> list[Reader]:
-        concept = self.prompts[prompt]
-        return self.selection.readers([concept]) if self.selection else [PixelReader(concept)]
+        return self.reading.readers([self.prompts[prompt]])
 
     def identity(self) -> dict[str, Any]:
         """All that decides a stored result. Titles, notes and published figures may change freely."""
         readers = asdict(self.selection) | {"models": None} if self.selection else None
+        usual, aliases = parse_aliases(), parse_aliases(self.aliases)
         return {
             "workflow": self.workflow.nodes,
             "prompts": self.prompts,
@@ -66,38 +64,8 @@ class Study:
                 for m in self.methods
             },
             "readers": readers,
+            "aliases": {name: sorted(to) for name, to in aliases.items() if usual.get(name) != to},
         }
-
-
-class _Table:
-    """A TOML table whose keys are taken one by one, so that a misspelt one is left over."""
-
-    def __init__(self, values: Any, where: str) -> None:
-        if not isinstance(values, dict):
-            raise EvenhandError(f"{where} must be a table, not {values!r}.")
-        self.values, self.where = dict(values), where
-
-    def take(self, key: str, kind: Any, default: Any = _REQUIRED) -> Any:
-        if key not in self.values and default is _REQUIRED:
-            raise EvenhandError(
-                f"{self.where} needs `{key}`. It has: {', '.join(self.values) or 'nothing'}."
-            )
-        value = self.values.pop(key, default)
-        if not isinstance(value, kind) or isinstance(value, bool) != (kind is bool):
-            raise EvenhandError(
-                f"`{key}` in {self.where} must be of type {kind.__name__}, not {value!r}."
-            )
-        return value
-
-    def texts(self, key: str, default: Any = _REQUIRED) -> tuple[str, ...]:
-        values = self.take(key, list, default)
-        if not all(isinstance(value, str) and value.strip() for value in values):
-            raise EvenhandError(f"`{key}` in {self.where} must be a list of texts, not {values!r}.")
-        return tuple(values)
-
-    def finish(self) -> None:
-        if self.values:
-            raise EvenhandError(f"{self.where} has an unknown key, `{next(iter(self.values))}`.")
 
 
 def find_study(name: str) -> Path:
@@ -110,8 +78,12 @@ def find_study(name: str) -> Path:
 
 def load_study(path: Path, workflow: Path | None = None, models: tuple[Path, ...] = ()) -> Study:
     try:
-        top = _Table(tomllib.loads(path.read_text("utf-8-sig")), "the study")
-        own_workflow = path.parent / top.take("workflow", str, "").replace("\\", "/")
+        top = TomlTable(read_toml(path), "the study")
+        own_workflow = top.take("workflow", str, "")
+        if not (workflow or own_workflow.strip()):
+            raise EvenhandError(
+                'it names no workflow. Add a line such as workflow = "mine.json", or give --workflow.'
+            )
         mix = parse_mix(top.take("mix", str))
         study = Study(
             title=top.take("title", str, path.stem),
@@ -122,12 +94,12 @@ def load_study(path: Path, workflow: Path | None = None, models: tuple[Path, ...
             batch=top.take("batch", int, 4),
             seed=top.take("seed", int, 0),
             methods=tuple(_method(values, mix) for values in top.take("methods", list)),
-            selection=_selection(_Table(top.take("readers", dict), "[readers]"), mix, models),
+            selection=_selection(TomlTable(top.take("readers", dict), "[readers]"), mix, models),
             aliases=top.take("aliases", str, ""),
             published=tuple(
                 row for values in top.take("published", list, []) for row in _published(values)
             ),
-            workflow=Workflow.of(read_workflow(workflow or own_workflow)),
+            workflow=Workflow.of(read_workflow(workflow or path.parent / path_from(own_workflow))),
         )
         top.finish()
         _check(study)
@@ -136,7 +108,7 @@ def load_study(path: Path, workflow: Path | None = None, models: tuple[Path, ...
     return study
 
 
-def _prompts(top: _Table) -> dict[str, str]:
+def _prompts(top: TomlTable) -> dict[str, str]:
     """Each of `templates` with each of `concepts`, then the `prompts` that are written out."""
     templates, concepts = top.texts("templates", []), top.texts("concepts", [])
     if templates or concepts:
@@ -145,7 +117,9 @@ def _prompts(top: _Table) -> dict[str, str]:
         (fill(template, concept), concept) for concept, template in product(concepts, templates)
     ]
     for values in top.take("prompts", list, []):
-        prompt = _Table(values, 'each of `prompts` (like { text = "a nurse", concept = "nurse" })')
+        prompt = TomlTable(
+            values, 'each of `prompts` (like { text = "a nurse", concept = "nurse" })'
+        )
         pairs.append((prompt.take("text", str), prompt.take("concept", str)))
         prompt.finish()
     if not pairs or len(dict(pairs)) < len(pairs):
@@ -154,8 +128,8 @@ def _prompts(top: _Table) -> dict[str, str]:
     return dict(pairs)
 
 
-def _method(values: Any, mix: Mix) -> Method:
-    table = _Table(values, "[[methods]]")
+def _method(values: Any, mix: Mix) -> Contender:
+    table = TomlTable(values, "[[methods]]")
     name = table.take("name", str)
     try:
         kind, axes = (
@@ -171,14 +145,14 @@ def _method(values: Any, mix: Mix) -> Method:
             key: "\n".join(map(str, v)) if isinstance(v, list) else v
             for key, v in table.values.items()
         }
-        method = Method(name, kind, steered, settings)
+        method = Contender(name, kind, steered, settings)
         method.check()
     except EvenhandError as error:
         raise EvenhandError(f"the method '{name}': {error}") from None
     return method
 
 
-def _selection(table: _Table, mix: Mix, models: tuple[Path, ...]) -> Selection | None:
+def _selection(table: TomlTable, mix: Mix, models: tuple[Path, ...]) -> Selection | None:
     names = table.texts("names")
     if names == ("sandbox",):
         table.finish()
@@ -187,14 +161,17 @@ def _selection(table: _Table, mix: Mix, models: tuple[Path, ...]) -> Selection |
     options = {
         key: table.take(key, type(usual[key]), usual[key])
         for key in ("ask", "ask_people", "wording", "crop", "races", "precision")
+        if not isinstance(table.values.get(key), dict)
     }
     vqa = table.texts("vqa", list(Selection.vqa))
+    options.setdefault("ask", usual["ask"])
+    own = {name: table.take(name, dict) for name in names if name in table.values}
     table.finish()
-    return Selection(names, vqa=vqa, models=models, **options)
+    return Selection(names, vqa=vqa, models=models, settings=own, **options)
 
 
 def _published(values: Any) -> list[Published]:
-    table = _Table(values, "[[published]]")
+    table = TomlTable(values, "[[published]]")
     source, method, figures = (
         table.take("source", str),
         table.take("method", str),

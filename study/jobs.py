@@ -3,12 +3,13 @@
 import hashlib
 import json
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 from ..casting.cast import Cast, deal
+from ..common.settings import settings_text
 from .definition import Study
 from .graph import Graph, Link, Nodes
-from .methods import Method, add_node
+from .methods import Contender
 
 _OBSERVED_IMAGES = 16
 
@@ -31,8 +32,13 @@ class Job:
     def name(self) -> str:
         return f"{_number(self.method, self.prompt):012x}-{self.start:04}"
 
+    @property
+    def files(self) -> list[str]:
+        stem, numbers = self.name.rpartition("-")[0], range(self.start, self.start + self.count)
+        return [f"images/{stem}/{number:04}.png" for number in numbers]
 
-def jobs_of(study: Study, method: Method, prompt: str) -> Iterator[Job]:
+
+def jobs_of(study: Study, method: Contender, prompt: str) -> Iterator[Job]:
     for start in range(0, study.images, study.batch):
         yield Job(method.name, prompt, start, min(study.batch, study.images - start))
 
@@ -52,7 +58,7 @@ def seed_of(study: Study, prompt: str) -> int:
     return _number(study.seed, prompt)
 
 
-def cast_of(study: Study, method: Method, prompt: str) -> Cast:
+def cast_of(study: Study, method: Contender, prompt: str) -> Cast:
     return deal(method.mix, study.images, shuffle=seed_of(study, prompt), order=study.order)
 
 
@@ -82,7 +88,7 @@ def graph_of(study: Study, job: Job) -> tuple[Nodes, str]:
         latent = graph.add(
             "RebatchLatents", latents=empty(_OBSERVED_IMAGES), batch_size=study.batch
         )
-        return _add_reader(
+        return _add_readers(
             graph, study, sample([workflow.encode, 0], model, latent, _number(seed, number))
         )
 
@@ -106,10 +112,11 @@ def graph_of(study: Study, job: Job) -> tuple[Nodes, str]:
     return graph.needed_for(preview), preview
 
 
-def _add_reader(graph: Graph, study: Study, images: Link) -> Link:
-    if not study.selection:
-        return add_node(graph, "EvenhandSandboxReader", {"images": images, "concept": ""})
-    node = "EvenhandFairFace" if "fairface" in study.selection.names else "EvenhandAsk"
-    return add_node(
-        graph, node, asdict(study.selection) | {"images": images, "attributes": study.selection.ask}
-    )
+def _add_readers(graph: Graph, study: Study, images: Link) -> Link:
+    """The study's own, with its settings. Coherence reads no axis."""
+    chain: dict[str, Link] = {}
+    for name in [name for name in study.reading.names if name != "coherence"] or ["ask"]:
+        settings = settings_text(study.reading.settings_of(name))
+        link = graph.add("EvenhandRead", images=images, reader=name, settings=settings, **chain)
+        chain = {"readings": link}
+    return chain["readings"]

@@ -1,34 +1,19 @@
-"""Each kind of method as the nodes that it adds to a workflow."""
+"""The methods of a study, and the nodes that each adds to a workflow."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from ..casting.errors import EvenhandError
-from ..casting.mix import Mix, parse_mix
+from ..casting.mix import Mix
+from ..common.errors import EvenhandError
+from ..common.settings import settings_text
 from ..nodes import NODE_CLASS_MAPPINGS
-from ..nodes.schema import read_recipe
-from .checks import value_fault
+from ..vectors.methods import METHODS, record
+from ..vectors.methods.recipes import recipe_of
 from .graph import Graph, Link, output
 
-_TABLE, _RICE, _RIIDL = "EvenhandBuildTable", "EvenhandFitRice", "EvenhandTrainRiidl"
-KINDS = {
-    "default": (),
-    "prompt": ("EvenhandRewritePrompt",),
-    "table": (_TABLE, "EvenhandApplyCast"),
-    "rice": (_RICE, "EvenhandApplyRice"),
-    "riidl": (_RIIDL, "EvenhandApplyRiidl"),
-    "dual": (_RICE, _RIIDL, "EvenhandDualSpace"),
-    "debiasvl": ("EvenhandDebiasVL",),
-    "concept_algebra": ("EvenhandConceptAlgebra",),
-    "time": ("EvenhandEditWeights",),
-    "uce": ("EvenhandEditWeights",),
-}
-"""A method's settings are the widgets of its nodes, which are added in this order."""
-
-_SET_BY_THE_STUDY = ("prompt", "mix", "method")
-_LINK_NAMES = {_TABLE: "table", _RICE: "rice", _RIIDL: "riidl"}
-_ROUNDS = ("INT", {"default": 3, "min": 1, "max": 20})
+_APPLY = "EvenhandApplyMethod"
+KINDS = {name: (_APPLY,) * (name != "default") for name in METHODS.own}
 
 
 def inputs_of(node: str) -> dict[str, Any]:
@@ -49,36 +34,36 @@ def add_node(graph: Graph, node: str, offered: dict[str, Any]) -> Link:
 
 
 @dataclass(frozen=True)
-class Method:
+class Contender:
+    """One `[[methods]]` table: a method with its settings, on some axes of the mix."""
+
     name: str
     kind: str
     mix: Mix
     settings: dict[str, Any]
 
+    @property
+    def method(self) -> record.Method:
+        """A name such as `table_kept` beside the kind `table` means that variant of it."""
+        kind, named = METHODS[self.kind], METHODS.get(self.name)
+        return named if named and named.apply is kind.apply else kind
+
+    @property
+    def given(self) -> dict[str, Any]:
+        """`aliases` are for reading the pictures that a method observes."""
+        observes = self.method.observes
+        return {k: v for k, v in self.settings.items() if not (observes and k == "aliases")}
+
     def check(self) -> None:
-        if self.kind not in KINDS:
-            raise EvenhandError(f"its `kind` is one of {', '.join(KINDS)}, not '{self.kind}'.")
-        widgets = {
-            name: spec
-            for node in KINDS[self.kind]
-            for name, spec in inputs_of(node).items()
-            if ("default" in spec[1] or isinstance(spec[0], list)) and name not in _SET_BY_THE_STUDY
-        } | ({"rounds": _ROUNDS} if self.kind == "uce" else {})
-        for name, value in self.settings.items():
-            if name not in widgets:
-                raise EvenhandError(
-                    f"it has no setting `{name}`. It has: {', '.join(widgets) or 'none'}."
-                )
-            if fault := value_fault(value, widgets[name]):
-                raise EvenhandError(f"`{name}` {fault}.")
-        if "attributes" in widgets:
-            texts = {
-                name: self.settings.get(name, widgets[name][1]["default"])
-                for name in ("concepts", "templates")
-            }
-            attributes = self.settings.get("attributes", str(self.mix))
-            read_recipe(attributes, **texts, intersections=self.settings.get("intersections", True))
-            if missing := set(self.mix.attributes) - set(parse_mix(attributes).attributes):
+        if self.kind not in METHODS:
+            cause = METHODS.broken.get(self.kind, "")
+            raise EvenhandError(
+                f"its `kind` is one of {', '.join(METHODS)}, not '{self.kind}'. {cause}".strip()
+            )
+        values = self.method.settled(self.given)
+        if self.kind in METHODS.own and "attributes" in values:
+            known = recipe_of(self.mix, values).mix.attributes
+            if missing := [name for name in self.mix.attributes if name not in known]:
                 raise EvenhandError(
                     f"its `attributes` lack '{min(missing)}', which the mix asks for."
                 )
@@ -91,21 +76,15 @@ class Method:
         `given` has the model, clip, conditioning, cast and prompt. `observe` samples a model for a
         numbered round and reads the pictures, for the methods that must first see its bias.
         """
-        given = (
-            given
-            | {"mix": str(self.mix), "attributes": str(self.mix), "method": self.kind}
-            | self.settings
-        )
-        rounds = self.settings.get("rounds", 3) if self.kind == "uce" else 1
-        for number, node in enumerate(KINDS[self.kind] * rounds):
-            if "readings" in inputs_of(node):
-                given["readings"] = observe(given["model"], number)
-            link = add_node(graph, node, given)
-            if node in _LINK_NAMES:
-                given[_LINK_NAMES[node]] = link
-            else:
-                given |= {
-                    name: output(link, slot)
-                    for slot, name in enumerate(NODE_CLASS_MAPPINGS[node].RETURN_NAMES)
-                }
-        return given["conditioning"], given["model"]
+        method, positive, model = self.method, given["conditioning"], given["model"]
+        if method.name == "default":
+            return positive, model
+        inputs = {name: given[name] for name in ("clip", "cast", "prompt")}
+        inputs |= {"method": method.name, "settings": settings_text(self.given)}
+        for number in range(method.rounds(self.given)):
+            if method.observes:
+                aliases = self.settings.get("aliases", given.get("aliases", ""))
+                inputs |= {"readings": observe(model, number), "aliases": aliases}
+            positive = graph.add(_APPLY, model=model, **inputs)
+            model = output(positive, 1)
+        return positive, model

@@ -3,7 +3,8 @@
 from collections.abc import Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 
-from ..casting.errors import EvenhandError
+from ..common.errors import EvenhandError
+from .client import Client, new_caller
 from .definition import Study
 from .jobs import Job
 from .worker import Result, Worker
@@ -20,7 +21,8 @@ def _preferences(servers: Sequence[str]) -> list[list[str]]:
 def on_threads(
     study: Study, servers: Sequence[str], jobs: Sequence[Job]
 ) -> Generator[Result, None, None]:
-    workers, waiting = [Worker(study, order) for order in _preferences(servers)], iter(jobs)
+    caller, waiting = new_caller(), iter(jobs)
+    workers = [Worker(study, order, caller) for order in _preferences(servers)]
     workers[0].prepare()
     with ThreadPoolExecutor(len(workers)) as pool:
         running: dict[Future[Result], Worker] = {
@@ -49,6 +51,7 @@ def on_ray(
         ray.init(address, log_to_driver=False)
     except (ConnectionError, ValueError) as error:
         raise EvenhandError(f"No Ray cluster answers at {address}: {error}") from None
+    caller = new_caller()
     try:
         actor = ray.remote(
             num_cpus=0,
@@ -57,7 +60,7 @@ def on_ray(
             max_task_retries=3,
             scheduling_strategy="SPREAD",
         )(Worker)
-        actors = [actor.remote(study, order) for order in _preferences(servers)]
+        actors = [actor.remote(study, order, caller) for order in _preferences(servers)]
         ray.get([each.prepare.remote() for each in actors])
         yield from ray.util.ActorPool(actors).map_unordered(
             lambda each, job: each.run.remote(job), list(jobs)
@@ -66,3 +69,5 @@ def on_ray(
         raise error.cause from None
     finally:
         ray.shutdown()
+        for url in servers:
+            Client(url, caller).cancel()

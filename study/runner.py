@@ -4,12 +4,12 @@ from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from itertools import product
 
-from ..casting.errors import EvenhandError
-from ..casting.progress import Progress, silent
-from ..eval.labels import parse_aliases
+from ..common.errors import EvenhandError
+from ..common.progress import Progress, silent
+from ..eval.figures.aliases import parse_aliases
+from ..eval.figures.summary import Audit, audit
+from ..eval.pages.report import Report
 from ..eval.readings import Readings
-from ..eval.report import Report
-from ..eval.summary import Audit, audit
 from .checks import problems
 from .client import Client
 from .definition import Study
@@ -35,8 +35,21 @@ def check_servers(study: Study, servers: Sequence[str]) -> None:
             )
 
 
-def unfinished(study: Study, store: Store) -> list[Job]:
-    return [job for job in all_jobs(study) if not store.has(job)]
+def unfinished(study: Study, store: Store, remake: bool = False) -> list[Job]:
+    """With `remake`, also the jobs whose pictures were deleted."""
+    remake = remake and not store.misread
+    return [
+        j for j in all_jobs(study) if not store.has(j) or (remake and store.missing_pictures(j))
+    ]
+
+
+def note_on_missing(study: Study, store: Store) -> str:
+    if not (missing := [name for job in all_jobs(study) for name in store.missing_pictures(job)]):
+        return ""
+    return (
+        f"Pictures missing from the folder: {len(missing)} ({', '.join(missing[:3])}"
+        f"{', ...' * (len(missing) > 3)}). Their readings stand. With --server they are made again."
+    )
 
 
 def run_jobs(
@@ -46,7 +59,7 @@ def run_jobs(
     pool: Pool = on_threads,
     progress: Progress = silent,
 ) -> None:
-    if not (jobs := unfinished(study, store)):
+    if not (jobs := unfinished(study, store, bool(servers))):
         return
     store.check_resumable()
     study = store.as_begun(study)
@@ -73,6 +86,7 @@ def report_of(study: Study, store: Store) -> Report:
     )
     notes = [
         study.notes,
+        note_on_missing(study, store),
         f"Methods: {'; '.join(settings)}. The baseline is {study.methods[0].name}.",
     ]
     published = [

@@ -8,15 +8,19 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from ..casting.errors import EvenhandError
 from ..casting.mix import Mix, parse_mix, read_stored
 from ..casting.sequence import FIRST_ORDER
+from ..common.errors import EvenhandError
+from ..common.files import write_atomically
+from ..eval.readers.selection import Selection
 from ..eval.readings import About, Belief, Reading, Readings, Row
-from ..files import write_atomically
 from .definition import Study
 from .jobs import Job
+from .methods import Contender
 
 FORMAT_VERSION = 1
+_USUAL_READERS = json.loads(json.dumps(asdict(Selection(("skin",)))))
+"""For the fields that a stored selection lacks, since they were added later."""
 
 
 class Store:
@@ -25,6 +29,8 @@ class Store:
         self.folder, self.record = folder, folder / "study.json"
         self.identity = json.loads(json.dumps(study.identity()))
         self.order, self.mixes = study.order, dict[str, Mix]()
+        self.first_defaults = False
+        """Whether the folder was begun when a study's `table` kept the tokens."""
         self.misread: str | None = None
         """A stored mix that meant something else when its pictures were made."""
         if self.record.exists():
@@ -32,6 +38,9 @@ class Store:
             stored, self.order = record["study"], record.get("order", FIRST_ORDER)
             if "order" not in record:  # begun by release 0.1
                 stored = self._migrated(stored)
+            self.first_defaults = "aliases" not in stored
+            stored = {"aliases": self.identity["aliases"], **stored}
+            stored["readers"] = stored["readers"] and _USUAL_READERS | stored["readers"]
             if changed := [key for key in self.identity if self.identity[key] != stored.get(key)]:
                 raise EvenhandError(
                     f"{folder} holds results from before the study's {' and '.join(changed)} changed. "
@@ -44,12 +53,10 @@ class Store:
         def reworded(text: str, now: str) -> str:
             then = read_stored(text)
             # 0.1 took the numbers in 'under 30, over 60' for weights, and kept no trace of them.
-            misread = then.attributes != parse_mix(now).attributes and _letters(text) == _letters(
-                now
-            )
+            same = then.attributes != parse_mix(now).attributes and _letters(text) == _letters(now)
             with suppress(EvenhandError):
-                misread |= str(parse_mix(text)) == now
-            return now if misread or str(then) == now else text
+                same |= str(parse_mix(text)) == now
+            return now if same or str(then) == now else text
 
         methods, readers = {}, stored["readers"]
         for name, (kind, text, settings) in stored["methods"].items():
@@ -67,8 +74,13 @@ class Store:
 
     def as_begun(self, study: Study) -> Study:
         """The study as this folder's pictures were dealt, so that two orders never meet."""
-        methods = (replace(m, mix=self.mixes.get(m.name, m.mix)) for m in study.methods)
-        return replace(study, order=self.order, methods=tuple(methods))
+
+        def begun(method: Contender) -> Contender:
+            kept = {"tokens": "keep"} if self.first_defaults and method.kind == "table" else {}
+            mix = self.mixes.get(method.name, method.mix)
+            return replace(method, mix=mix, settings=kept | method.settings)
+
+        return replace(study, order=self.order, methods=tuple(map(begun, study.methods)))
 
     def check_resumable(self) -> None:
         if self.misread:
@@ -82,6 +94,10 @@ class Store:
 
     def has(self, job: Job) -> bool:
         return self.record.exists() and self._path(job).exists()
+
+    def missing_pictures(self, job: Job) -> list[str]:
+        """Of a finished job."""
+        return [name for name in job.files if self.has(job) and not (self.folder / name).is_file()]
 
     def save(self, job: Job, readings: Readings, images: list[bytes]) -> None:
         """The job's own file goes last: it is what marks the job as done."""

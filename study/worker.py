@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from PIL import Image
 
-from ..casting.errors import EvenhandError
+from ..common.errors import EvenhandError
 from ..eval.pictures import Picture
 from ..eval.readings import Readings, read
 from .client import Client, ServerLost
@@ -16,6 +16,7 @@ from .definition import Study
 from .jobs import Job, graph_of
 
 MOST_SHOWN = 8
+_PAUSE = 10.0
 Result = tuple[Job, Readings, list[bytes]]
 
 _reading = threading.Lock()  # workers in one process share the readers' networks
@@ -24,8 +25,8 @@ _reading = threading.Lock()  # workers in one process share the readers' network
 class Worker:
     """It keeps to the first of `servers` until that is lost, and then moves to the next."""
 
-    def __init__(self, study: Study, servers: Sequence[str]) -> None:
-        self.study, self.clients = study, deque(map(Client, servers))
+    def __init__(self, study: Study, servers: Sequence[str], caller: str = "") -> None:
+        self.study, self.clients = study, deque(Client(url, caller) for url in servers)
         self.stop = threading.Event()
 
     def prepare(self) -> None:
@@ -35,10 +36,9 @@ class Worker:
 
     def run(self, job: Job) -> Result:
         files = self._make(job)
-        stem = job.name.rpartition("-")[0]
         pictures = (
-            Picture(Image.open(io.BytesIO(file)).convert("RGB"), f"images/{stem}/{number:04}.png")
-            for number, file in enumerate(files, job.start)
+            Picture(Image.open(io.BytesIO(file)).convert("RGB"), name)
+            for name, file in zip(job.files, files, strict=True)
         )
         with _reading:
             readings = read(pictures, self.study.readers(job.prompt))
@@ -51,7 +51,9 @@ class Worker:
     def _make(self, job: Job) -> list[bytes]:
         causes = []
         # Twice round, since a server that was only restarted can take the job again.
-        for _ in range(2 * len(self.clients)):
+        for attempt in range(2 * len(self.clients)):
+            if self.stop.wait(_PAUSE * (attempt == len(self.clients))):
+                break
             try:
                 files = self.clients[0].images(*graph_of(self.study, job), self.stop)
             except ServerLost as error:

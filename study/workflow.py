@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..casting.errors import EvenhandError
+from ..common.errors import EvenhandError
 from .graph import Graph, Link, Nodes, is_link
 
 _SAMPLERS = ("KSampler", "KSamplerAdvanced", "SamplerCustom", "SamplerCustomAdvanced")

@@ -47,3 +47,10 @@ def scenes():
     from evenhand.sandbox.scenes.model import Scenes
 
     return Scenes()
+
+
+@pytest.fixture(scope="session")
+def pipeline():
+    from evenhand.sandbox.pipeline import sandbox_pipeline
+
+    return sandbox_pipeline()

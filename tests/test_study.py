@@ -9,6 +9,7 @@ from evenhand.cli import main
 from evenhand.eval.readings import Readings
 from evenhand.study.definition import READY, load_study
 from evenhand.study.jobs import all_jobs, graph_of
+from evenhand.study.runner import report_of, unfinished
 from evenhand.study.store import Store
 from support import ROOT
 
@@ -106,3 +107,78 @@ def test_a_changed_study_is_noticed(write, tmp_path):
     (tmp_path / "out/study.json").write_text(json.dumps({"format_version": 2}))
     with pytest.raises(EvenhandError, match="Update Evenhand"):
         Store(tmp_path / "out", study)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('workflow = "sandbox.json"', "", "names no workflow. Add"),
+        ('"sandbox.json"', r'"C:\Users\me\a.json"', "Use / or 'single quotes'"),
+        ('"sandbox.json"', r'"flows\new.json"', "Use / or 'single quotes'"),
+        ('"sandbox.json"', "\u201csandbox.json\u201d", "curly quotes"),
+    ],
+)
+def test_a_file_as_people_type_it_gets_the_cause_and_the_fix(write, old, new, message):
+    with pytest.raises(EvenhandError, match=message):
+        load_study(write(old, new))
+
+
+def test_a_file_in_utf_16_is_named(write):
+    path = write()
+    path.write_text(path.read_text(), "utf-16")
+    with pytest.raises(EvenhandError, match="Save it as UTF-8"):
+        load_study(path)
+
+
+def test_other_aliases_are_refused_and_a_new_reader_field_is_not(write, tmp_path):
+    def study(aliases):
+        path = write('["sandbox"]', '["skin"]')
+        path.write_text(f"aliases = {aliases!r}\n{path.read_text()}")
+        return load_study(path)
+
+    first = study("pale = light, medium")
+    Store(tmp_path / "out", first).save(job := next(all_jobs(first)), Readings(), [])
+    record = json.loads((tmp_path / "out/study.json").read_text())
+    del record["study"]["readers"]["settings"], record["study"]["readers"]["races"]
+    (tmp_path / "out/study.json").write_text(json.dumps(record))
+    assert Store(tmp_path / "out", study("Pale: medium; light")).has(job)
+    with pytest.raises(EvenhandError, match="aliases changed"):
+        Store(tmp_path / "out", study("pale = light"))
+
+
+def test_an_earlier_folders_table_goes_on_with_its_tokens_kept(write, tmp_path):
+    study = load_study(write('tokens = "mute"', ""))
+    Store(tmp_path, study).save(next(all_jobs(study)), Readings(), [])
+
+    def tokens():
+        table = Store(tmp_path, study).as_begun(study).methods[1]
+        return table.method.settled(table.settings)["tokens"]
+
+    assert tokens() == "mute"
+    record = json.loads((tmp_path / "study.json").read_text())
+    del record["study"]["aliases"]
+    (tmp_path / "study.json").write_text(json.dumps(record))
+    assert tokens() == "keep"
+
+
+def test_time_observes_with_the_studys_own_readers(write):
+    path = write('["sandbox"]', '["skin", "ask"]\nask_people = false\nprecision = "float32"')
+    path.write_text(path.read_text() + '\n[[methods]]\nname = "time"')
+    study = load_study(path)
+    nodes = graph_of(study, list(all_jobs(study))[-1])[0].values()
+    read = {
+        n["inputs"]["reader"]: n["inputs"]["settings"] for n in nodes if "reader" in n["inputs"]
+    }
+    assert read.keys() == {"skin", "ask"}
+    assert {"people = false", 'precision = "float32"'} < set(read["ask"].splitlines())
+
+
+def test_a_deleted_picture_is_named_and_is_remade_when_there_is_a_server(tmp_path):
+    shutil.copytree(ROOT / "tests/contract/v1/quotas", tmp_path, dirs_exist_ok=True)
+    study = load_study(tmp_path / "study.toml")
+    store, (first, second) = Store(tmp_path, study), all_jobs(study)
+    for name in first.files + second.files[1:]:
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).touch()
+    assert (unfinished(study, store), unfinished(study, store, True)) == ([], [second])
+    assert second.files[0] in report_of(study, store).to_html()

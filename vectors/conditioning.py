@@ -10,7 +10,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from ..casting.errors import EvenhandError
+from ..common.errors import EvenhandError
 from .per_image import ForSomeImages, per_image
 
 Conditioning = list[list[Any]]
@@ -31,12 +31,23 @@ def copied(conditioning: Conditioning) -> Conditioning:
     return [[tokens, options.copy()] for tokens, options in conditioning]
 
 
+def marked(conditioning: Conditioning, marks: dict[str, Any]) -> Conditioning:
+    """A copy with these options on every entry."""
+    entries = copied(conditioning)
+    for _, options in entries:
+        for key, value in marks.items():
+            options[key] = value
+    return entries
+
+
 def one_per_image(conditionings: Sequence[Conditioning]) -> Conditioning:
     """Join one-image conditionings so that row i conditions image i.
 
     Tokens of unequal length cannot share a tensor, and padding would change the picture. So each
     length gets an entry of its own, which counts for its images alone and costs a denoiser pass.
     """
+    if len(conditionings) == 1:
+        return copied(conditionings[0])
     joined: Conditioning = []
     for entries in zip(*conditionings, strict=True):
         alike = defaultdict(list)

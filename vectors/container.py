@@ -11,10 +11,10 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 from torch import Tensor
 
-from ..casting.errors import EvenhandError
 from ..casting.mix import read_stored, stored_text
 from ..casting.phrasing import Recipe
-from ..files import write_atomically
+from ..common.errors import EvenhandError
+from ..common.files import write_atomically
 from .encoder import PROBES, EncoderId
 from .weighting import Strengths
 

@@ -37,7 +37,7 @@ class Denoiser(Protocol):
 
 
 @dataclass(frozen=True)
-class Tap:
+class HookPoint:
     """Where a site's states pass: an argument of a DiT's block, or a UNet layer's output."""
 
     module: nn.Module
@@ -46,11 +46,11 @@ class Tap:
 
 
 @contextmanager
-def editing(taps: Mapping[str, Tap], edit: Edit) -> Iterator[set[str]]:
+def editing(taps: Mapping[str, HookPoint], edit: Edit) -> Iterator[set[str]]:
     """Offset the hidden states during one pass, leaving no trace. Gives the sites that it reached."""
     reached: set[str] = set()
 
-    def before(site: str, tap: Tap, _: nn.Module, args: tuple, kwargs: dict) -> Any:
+    def before(site: str, tap: HookPoint, _: nn.Module, args: tuple, kwargs: dict) -> Any:
         reached.add(site)
         given: Any = kwargs if isinstance(tap.argument, str) else list(args)
         states, first = given[tap.argument], tap.first_image_token

@@ -8,8 +8,8 @@ from typing import Protocol
 import torch
 from torch import Tensor
 
-from ..casting.errors import EvenhandError
-from ..casting.progress import Progress, in_chunks, silent
+from ..common.errors import EvenhandError
+from ..common.progress import Progress, in_chunks, silent
 from .conditioning import POOLED, Conditioning, one_per_image
 from .streams import Encoded
 

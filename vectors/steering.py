@@ -8,9 +8,10 @@ from torch import Tensor
 from torch.nn import functional
 
 from ..casting.cast import Cast, Role
-from ..casting.errors import EvenhandError
 from ..casting.mix import Axis, Mix, tidy
+from ..common.errors import EvenhandError
 from .conditioning import POOLED, Conditioning, check_rows
+from .families import FAMILIES, family_named
 from .table import PAPER_STRENGTH, Table
 from .weighting import Gammas, weigh
 
@@ -20,8 +21,9 @@ NO_POOLED_REMEDY = (
     "Fit RICE and Apply RICE, also work through the tokens."
 )
 
-_MUTED_FLUX_TOKENS, _LEAST_FLUX_TOKENS, _REDUX_TOKENS = 512, 256, 729
-_POOLED_IGNORED = {768: "SD1.x", 1024: "SD2"}  # by token width
+_LEAST_FLUX_TOKENS, _REDUX_TOKENS = 256, 729
+_POOLED_IGNORED = {f.token_width: f.name for f in FAMILIES if f.token_width and not f.pooled}
+_MORE_TOKENS = "conditioning_llama3"  # HiDream's
 
 
 def steer(
@@ -68,14 +70,16 @@ def _add(conditioning: Conditioning, table: Table, offsets: Tensor, mode: str) -
 def _muted(tokens: Tensor, options: dict[str, Any], table: Table) -> list[Any]:
     """Redux's tokens stay. Nothing marks them, so they are told by their number, 729 an image."""
     mask, rows = options.pop("attention_mask", None), tokens.shape[1]
-    if not table.encoder.family.startswith("FLUX"):
+    if _MORE_TOKENS in options:
+        options[_MORE_TOKENS] = torch.zeros_like(options[_MORE_TOKENS][:1])
+    if not (muted := family_named(table.encoder.family).muted_rows):
         return [torch.zeros_like(tokens[:1]), options]
     images = max(0, rows - _LEAST_FLUX_TOKENS) // _REDUX_TOKENS if rows % _LEAST_FLUX_TOKENS else 0
     text = rows - images * _REDUX_TOKENS
     if images and mask is not None:  # Redux's attention bias, over text, Redux and the picture
-        kept = [0] * _MUTED_FLUX_TOKENS + list(range(text, mask.shape[-1]))
+        kept = [0] * muted + list(range(text, mask.shape[-1]))
         options["attention_mask"] = mask[:1, kept][..., kept]
-    return [functional.pad(tokens[:1, text:], (0, 0, _MUTED_FLUX_TOKENS, 0)), options]
+    return [functional.pad(tokens[:1, text:], (0, 0, muted, 0)), options]
 
 
 def _checked_pooled(tokens: Tensor, options: dict[str, Any], table: Table) -> Tensor:

@@ -1,9 +1,9 @@
 """Where each text encoder's tokens lie in a conditioning, and how two prompts line up."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from itertools import takewhile
+from itertools import accumulate, takewhile
 
 from torch import Tensor
 
@@ -88,6 +88,28 @@ class Stream:
         return [
             min(row + (before if row < shifted_from else after), longer.last_row) for row in ours
         ]
+
+
+def lay_out(
+    bands: Iterable[Mapping[str, int]], tokens: Mapping[str, tuple[list[list[int]], int]]
+) -> tuple[Stream, ...]:
+    """From a family's rows, and each loaded encoder's chunks of ids with its end token.
+
+    Encoders side by side are cut to the shorter, which matters with Long-CLIP.
+    """
+    streams, row = [], 0
+    for band in bands:
+        height = min((sum(map(len, tokens[key][0])) for key in band if key in tokens), default=0)
+        for key, stop in zip(band, accumulate(band.values()), strict=True):
+            if key in tokens:
+                chunks, end = tokens[key]
+                starts = accumulate(map(len, chunks), initial=0)
+                cut = [
+                    c[: height - at] for c, at in zip(chunks, starts, strict=False) if at < height
+                ]
+                streams.append(Stream.of(key, range(stop - band[key], stop), cut, end, row))
+        row += height
+    return tuple(streams)
 
 
 @dataclass(frozen=True, eq=False)

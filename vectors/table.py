@@ -7,9 +7,9 @@ from typing import ClassVar
 import torch
 from torch import Tensor
 
-from ..casting.errors import EvenhandError
 from ..casting.phrasing import Recipe
-from ..casting.progress import Progress, in_chunks, silent
+from ..common.errors import EvenhandError
+from ..common.progress import Progress, in_chunks, silent
 from . import container
 from .encoder import Encoder, EncoderId
 from .weighting import Strengths
@@ -43,11 +43,12 @@ class Table:
         container.write(path, "table", header, {**tensors, "vectors": self.vectors}, overwrite)
 
     @classmethod
-    def load(cls, path: Path) -> "Table":
-        def build(header: container.Header, tensors: container.Tensors) -> "Table":
-            return cls(vectors=tensors["vectors"], **container.unpack_origin(header, tensors))
+    def unpack(cls, header: container.Header, tensors: container.Tensors) -> "Table":
+        return cls(vectors=tensors["vectors"], **container.unpack_origin(header, tensors))
 
-        return container.read(path, {"table": build})
+    @classmethod
+    def load(cls, path: Path) -> "Table":
+        return container.read(path, {"table": cls.unpack})
 
 
 def build_table(encoder: Encoder, recipe: Recipe, progress: Progress = silent) -> Table:

@@ -10,9 +10,9 @@ import torch
 from torch import Tensor
 
 from ..casting.cast import Cast
-from ..casting.errors import EvenhandError
 from ..casting.mix import tidy, without_comment
 from ..casting.phrasing import Recipe
+from ..common.errors import EvenhandError
 
 
 @dataclass(frozen=True)

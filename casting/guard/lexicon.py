@@ -10,7 +10,7 @@ from pathlib import Path
 PATH = Path(__file__).with_name("lexicon.tsv.gz")
 
 
-class Is(IntFlag):
+class WordKind(IntFlag):
     """The lexicon stores these bits, so new ones go at the end."""
 
     NOUN = auto()
@@ -39,13 +39,13 @@ class Is(IntFlag):
     SURNAME = auto()
 
 
-NAMES = Is.GIVEN_NAME | Is.SURNAME
-HUMAN = Is.PERSON | Is.MAYBE_PERSON
-_A_NOUN, _NOTHING = Is.NOUN | Is.MOSTLY_NOUN, Is(0)
+NAMES = WordKind.GIVEN_NAME | WordKind.SURNAME
+HUMAN = WordKind.PERSON | WordKind.MAYBE_PERSON
+_A_NOUN, _NOTHING = WordKind.NOUN | WordKind.MOSTLY_NOUN, WordKind(0)
 
 # Where prompts use a word otherwise than WordNet does, or WordNet is too old to know it:
 # the words, the flags to add, and the flags to take away.
-_CORRECTIONS: tuple[tuple[str, Is, Is], ...] = (
+_CORRECTIONS: tuple[tuple[str, WordKind, WordKind], ...] = (
     (
         "human person someone somebody barista influencer youtuber vlogger blogger podcaster gamer "
         "cosplayer dj ceo cfo cto paralegal doula clergy cook judge guard coach vet medic "
@@ -56,77 +56,81 @@ _CORRECTIONS: tuple[tuple[str, Is, Is], ...] = (
         "lumberjack nanny organizer organiser orphan peacekeeper piper porter racer rapper rigger "
         "schoolmaster sweeper striker trainer trumpeter weaver builder commuter host "
         "teen newborn adolescent infant operator herder tester biker scribe",
-        Is.PERSON | _A_NOUN,
-        Is.MOSTLY_VERB | Is.ANIMAL | Is.INDIVIDUAL,
+        WordKind.PERSON | _A_NOUN,
+        WordKind.MOSTLY_VERB | WordKind.ANIMAL | WordKind.INDIVIDUAL,
     ),
     (
         "queen king mom mum dad grandma grandpa granny gal dude groom bride monk nun witch "
         "ballerina prince lord sir emperor duke mermaid latina filipina transwoman transman",
-        Is.PERSON | Is.GENDERED | _A_NOUN,
-        Is.MOSTLY_VERB | Is.ANIMAL,
+        WordKind.PERSON | WordKind.GENDERED | _A_NOUN,
+        WordKind.MOSTLY_VERB | WordKind.ANIMAL,
     ),
     (
         "people crowd couple family team audience crew choir orchestra police folks "
         "men women children quartet quintet trio duo troupe squad jury congregation",
-        Is.PERSON | Is.PLURAL | _A_NOUN,
-        Is.MOSTLY_VERB,
+        WordKind.PERSON | WordKind.PLURAL | _A_NOUN,
+        WordKind.MOSTLY_VERB,
     ),
-    ("professional official", Is.PERSON | Is.ADJECTIVE, Is.MOSTLY_NOUN),
-    ("male female", Is.ADJECTIVE, Is.ANIMAL | Is.MOSTLY_NOUN),
-    ("blond blonde brunette redhead streamer", Is.MAYBE_PERSON, Is.PERSON),
-    ("men women", Is.GENDERED, Is(0)),
-    ("children elder pensioner retiree grandma grandpa granny", Is.AGED, Is(0)),
+    ("professional official", WordKind.PERSON | WordKind.ADJECTIVE, WordKind.MOSTLY_NOUN),
+    ("male female", WordKind.ADJECTIVE, WordKind.ANIMAL | WordKind.MOSTLY_NOUN),
+    ("blond blonde brunette redhead streamer", WordKind.MAYBE_PERSON, WordKind.PERSON),
+    ("men women", WordKind.GENDERED, WordKind(0)),
+    ("children elder pensioner retiree grandma grandpa granny", WordKind.AGED, WordKind(0)),
     # Jobs that WordNet defines by who used to hold them. Varying those is the point.
     (
         "nanny midwife priest waiter actor housekeeper hairdresser beautician cheerleader model host "
         "hero wizard knight sorcerer bachelor chairperson master butler valet shepherd youth kid "
         "homemaker parent mariner seafarer equestrian private page quarrier suitor beauty fellow "
         "mendicant plower hijacker gaffer lackey scouter heroes newsboy",
-        Is(0),
-        Is.GENDERED,
+        WordKind(0),
+        WordKind.GENDERED,
     ),
     (
         "viewer giant monster beauty subject character figure speaker printer controller fighter "
         "scanner monitor planter processor general individual soul self "
         "life face head body shadow light star great best modern ancient natural native spirit "
         "god angel demon ghost creature master user client",
-        Is.MAYBE_PERSON,
-        Is.PERSON,
+        WordKind.MAYBE_PERSON,
+        WordKind.PERSON,
     ),
     (
         "life face head body shadow light great best modern ancient natural self nobody cyberpunk",
-        Is(0),
+        WordKind(0),
         HUMAN,
     ),
-    ("robot android cyborg droid alien dragon teddy pet plushie cub", Is.ANIMAL | _A_NOUN, HUMAN),
+    (
+        "robot android cyborg droid alien dragon teddy pet plushie cub",
+        WordKind.ANIMAL | _A_NOUN,
+        HUMAN,
+    ),
     (
         "white black brown caucasian hispanic latino latina latinx latine mexican guatemalan "
         "bolivian peruvian haitian jamaican afro indigenous aboriginal aborigine maori inuit desi "
         "biracial multiracial mixed-race mestizo mestiza arab persian filipino filipina maasai "
         "berber romani slavic nordic scandinavian eurasian islander",
-        Is.ORIGIN | Is.ADJECTIVE,
-        Is.PERSON | Is.MOSTLY_NOUN,
+        WordKind.ORIGIN | WordKind.ADJECTIVE,
+        WordKind.PERSON | WordKind.MOSTLY_NOUN,
     ),
-    ("latino latina filipina", Is.PERSON, Is(0)),
-    ("gal birds", Is(0), Is.AGED),
-    ("browns roma", Is(0), Is.ORIGIN),
-    ("slav", Is.ORIGIN, Is(0)),
-    ("mexico asia africa", Is.LAND, Is(0)),
+    ("latino latina filipina", WordKind.PERSON, WordKind(0)),
+    ("gal birds", WordKind(0), WordKind.AGED),
+    ("browns roma", WordKind(0), WordKind.ORIGIN),
+    ("slav", WordKind.ORIGIN, WordKind(0)),
+    ("mexico asia africa", WordKind.LAND, WordKind(0)),
     (
         "singaporean israeli russian soviet mauritian singapore israel russia afrikaner afrikaans "
         "bohemian trojan byzantine himalayan aeolian iberian philistine hindu theban ottoman",
-        Is(0),
-        Is.ORIGIN | Is.LAND,
+        WordKind(0),
+        WordKind.ORIGIN | WordKind.LAND,
     ),
 )
 _PHRASES = {
-    "south african": Is.ADJECTIVE,
-    "south africa": Is.PLACE,
-    "middle eastern": Is.ADJECTIVE | Is.ORIGIN,
-    "mixed race": Is.ADJECTIVE | Is.ORIGIN,
-    "first nations": Is.ADJECTIVE | Is.ORIGIN,
-    "middle aged": Is.ADJECTIVE,
-    "black and white": Is.ADJECTIVE,
+    "south african": WordKind.ADJECTIVE,
+    "south africa": WordKind.PLACE,
+    "middle eastern": WordKind.ADJECTIVE | WordKind.ORIGIN,
+    "mixed race": WordKind.ADJECTIVE | WordKind.ORIGIN,
+    "first nations": WordKind.ADJECTIVE | WordKind.ORIGIN,
+    "middle aged": WordKind.ADJECTIVE,
+    "black and white": WordKind.ADJECTIVE,
     **dict.fromkeys(
         (
             "fashion model",
@@ -135,14 +139,14 @@ _PHRASES = {
             "traffic controller",
             "fire fighter",
         ),
-        Is.PERSON | _A_NOUN,
+        WordKind.PERSON | _A_NOUN,
     ),
-    "baby blue": Is.ADJECTIVE,
-    "baby pink": Is.ADJECTIVE,
-    "man o' war": Is.ANIMAL | _A_NOUN,
+    "baby blue": WordKind.ADJECTIVE,
+    "baby pink": WordKind.ADJECTIVE,
+    "man o' war": WordKind.ANIMAL | _A_NOUN,
     "chess king": _A_NOUN,
     "chess queen": _A_NOUN,
-    "lady bug": Is.ANIMAL | _A_NOUN,
+    "lady bug": WordKind.ANIMAL | _A_NOUN,
 }
 _GENDERED_ENDING = re.compile(
     r"(?<!hu)(?<!sha)(?<!ger)(?<!ro)(?<!talis)(?<!otto)man$|(girl|boy|lady|(?<!n)ess)$"
@@ -169,41 +173,45 @@ def _entries() -> dict[str, int]:
     return entries | _PHRASES
 
 
-def listed(phrase: str) -> Is:
+def listed(phrase: str) -> WordKind:
     """The flags of exactly this word or phrase, or else of its singular."""
     entries = _entries()
     if phrase not in entries and not phrase.endswith(("s", "men")):
         return _NOTHING
-    flags = Is(entries.get(phrase, 0))
-    misleading = phrase.endswith("smen") or (phrase.endswith("s") and flags & Is.INDIVIDUAL)
+    flags = WordKind(entries.get(phrase, 0))
+    misleading = phrase.endswith("smen") or (phrase.endswith("s") and flags & WordKind.INDIVIDUAL)
     if flags & ~NAMES and not misleading:
         return flags
     for plural, singular in (("men", "man"), ("ies", "y"), ("s", ""), ("es", "")):
-        stem = Is(entries.get(phrase.removesuffix(plural) + singular, 0))
-        if phrase.endswith(plural) and stem & (Is.NOUN | Is.VERB) and not stem & Is.INDIVIDUAL:
-            return stem & ~(NAMES | Is.ADJECTIVE) | flags & NAMES | Is.PLURAL
+        stem = WordKind(entries.get(phrase.removesuffix(plural) + singular, 0))
+        if (
+            phrase.endswith(plural)
+            and stem & (WordKind.NOUN | WordKind.VERB)
+            and not stem & WordKind.INDIVIDUAL
+        ):
+            return stem & ~(NAMES | WordKind.ADJECTIVE) | flags & NAMES | WordKind.PLURAL
     return flags
 
 
 @lru_cache(maxsize=8192)
-def classify(word: str) -> Is:
+def classify(word: str) -> WordKind:
     """As `listed`, with guesses from the ending for words that the lexicon lacks."""
     flags = listed(word) or listed(word.replace("-", " ")) or listed(word.replace("-", ""))
     if (
         re.search("(ing|ed)$", word)
-        and not flags & Is.PERSON
-        and (len(word) > 6 or not flags & Is.MOSTLY_NOUN)
+        and not flags & WordKind.PERSON
+        and (len(word) > 6 or not flags & WordKind.MOSTLY_NOUN)
     ):
-        return flags & ~(Is.MOSTLY_NOUN | HUMAN) | Is.VERB | Is.MOSTLY_VERB
+        return flags & ~(WordKind.MOSTLY_NOUN | HUMAN) | WordKind.VERB | WordKind.MOSTLY_VERB
     if not flags:
         singular = word.removesuffix("s")
-        plural = Is.PLURAL if singular != word else Is(0)
+        plural = WordKind.PLURAL if singular != word else WordKind(0)
         if _AGENT_ENDING.search(singular) and "-" not in word:
-            flags = Is.PERSON | _A_NOUN | plural
+            flags = WordKind.PERSON | _A_NOUN | plural
         elif singular.endswith(("er", "or")):
-            flags = Is.MAYBE_PERSON | _A_NOUN | plural
+            flags = WordKind.MAYBE_PERSON | _A_NOUN | plural
     if flags & HUMAN and word.endswith("children"):
-        flags |= Is.AGED | Is.PLURAL
+        flags |= WordKind.AGED | WordKind.PLURAL
     if flags & HUMAN and _GENDERED_ENDING.search(re.sub("men$", "man", word)):
-        flags |= Is.GENDERED
+        flags |= WordKind.GENDERED
     return flags

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
-from .lexicon import Is
+from .lexicon import WordKind
 from .phrases import Phrase, Word
 from .syntax import prose_of
 from .tagger import Shows, Tag, Token, tag
@@ -17,7 +17,7 @@ AGE_WORDS = re.compile(
     r"young(er|ish)?|youthful|old(er)?|elderly|aged|ag(e)?ing|teenaged?|adolescent|newborn|mature|"
     r"middle[- ]aged?|retired|\d+ ?yo|\w+(-\w+)?-years?-old"
 )
-A_PERSON = Is.PERSON | Is.NOUN | Is.MOSTLY_NOUN
+A_PERSON = WordKind.PERSON | WordKind.NOUN | WordKind.MOSTLY_NOUN
 _PICTURES = frozenset(
     "portrait headshot selfie photo photograph picture image closeup close-up shot painting "
     "illustration drawing sketch silhouette profile character avatar pose figure face smile "
@@ -52,14 +52,14 @@ class Mention:
         earlier = self.phrase.previous
         if self.phrase.lead or self.phrase.before or not (earlier and earlier.lead and self.head):
             return []
-        return earlier.words if all(w.flags & Is.ADJECTIVE for w in earlier.words[:4]) else []
+        return earlier.words if all(w.flags & WordKind.ADJECTIVE for w in earlier.words[:4]) else []
 
     @property
     def start(self) -> int:
         """Where an adjective belongs: before 'software engineer', but after 'friendly'."""
         first = self.noun
         for word in reversed(self.words[:-1]):
-            if not word.flags & Is.MOSTLY_NOUN or word.text in _PICTURES:
+            if not word.flags & WordKind.MOSTLY_NOUN or word.text in _PICTURES:
                 break
             first = word
         return first.start
@@ -141,7 +141,7 @@ def _plainly_somebody(words: list[Word]) -> bool:
     """A miss switches steering off, so the plainest words outweigh the tagger's doubt."""
     said = {word.text for word in words}
     return bool(said & _PLAIN) and not any(
-        word.flags & Is.ANIMAL and word.flags & Is.MOSTLY_NOUN for word in words[:8]
+        word.flags & WordKind.ANIMAL and word.flags & WordKind.MOSTLY_NOUN for word in words[:8]
     )
 
 
@@ -150,8 +150,8 @@ def _follows_a_slash(words: list[Word], tags: list[Tag], place: int) -> bool:
     return any(tags[i] and words[i + 1].text in ("/", "or") for i in near)
 
 
-def _flags(word: Word, each: Tag) -> Is:
-    return word.flags if each == Tag.NAME else word.flags & ~Is.MOSTLY_VERB | A_PERSON
+def _flags(word: Word, each: Tag) -> WordKind:
+    return word.flags if each == Tag.NAME else word.flags & ~WordKind.MOSTLY_VERB | A_PERSON
 
 
 def find_mentions(phrases: list[Phrase]) -> list[Mention]:
@@ -185,7 +185,7 @@ def is_main(mention: Mention) -> bool:
 
 def find_group(mentions: list[Mention]) -> list[Word]:
     """The nouns that put more than one person in the picture, or nothing."""
-    if mentions and mentions[0].noun.flags & Is.PLURAL:
+    if mentions and mentions[0].noun.flags & WordKind.PLURAL:
         return [mentions[0].noun]
     other = next((mention.noun for mention in mentions[1:] if not is_main(mention)), None)
     return [mentions[0].noun, other] if other else []

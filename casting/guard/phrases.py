@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from .lexicon import HUMAN, Is, classify, fold, listed
+from .lexicon import HUMAN, WordKind, classify, fold, listed
 from .syntax import prose_of
 from .tagger import Tag
 
@@ -45,7 +45,7 @@ class Word:
     """A word, or several that the lexicon lists as one."""
 
     text: str
-    flags: Is
+    flags: WordKind
     start: int
     end: int
     capital: bool
@@ -74,7 +74,7 @@ class Phrase:
         return not (self.lead or self.before or self.after)
 
 
-def split_words(prompt: str, overrides: Mapping[str, Is]) -> list[Word]:
+def split_words(prompt: str, overrides: Mapping[str, WordKind]) -> list[Word]:
     tokens = list(_TOKEN.finditer(prose_of(prompt).text))
     texts = [
         (fold(token[0]) or "?").replace("\u2019", "'").replace("\u2010", "-") for token in tokens
@@ -91,7 +91,9 @@ def split_words(prompt: str, overrides: Mapping[str, Is]) -> list[Word]:
     return words
 
 
-def _readings(texts: list[str], overrides: Mapping[str, Is]) -> Iterator[tuple[int, str, Is]]:
+def _readings(
+    texts: list[str], overrides: Mapping[str, WordKind]
+) -> Iterator[tuple[int, str, WordKind]]:
     """The longest first."""
     for length in range(len(texts), 0, -1):
         text = re.sub("'s?$", "", " ".join(texts[:length]))
@@ -106,16 +108,20 @@ def _readings(texts: list[str], overrides: Mapping[str, Is]) -> Iterator[tuple[i
         ):
             # 'black man' and 'old lady' say more as two words.
             plain = flags & HUMAN and (
-                classify(texts[0]) & Is.ORIGIN or texts[0] in ("old", "young", "middle-aged")
+                classify(texts[0]) & WordKind.ORIGIN or texts[0] in ("old", "young", "middle-aged")
             )
             if (
                 texts[length - 1] in ("people", "men", "women", "children")
-                and not flags & Is.PERSON
+                and not flags & WordKind.PERSON
             ):
                 continue
-            if not (plain and classify(texts[length - 1]) & Is.PERSON):
-                last = classify(texts[length - 1]) if flags & Is.PERSON else Is(0)
-                yield length, text, flags & ~Is.GENDERED | last & Is.GENDERED if last else flags
+            if not (plain and classify(texts[length - 1]) & WordKind.PERSON):
+                last = classify(texts[length - 1]) if flags & WordKind.PERSON else WordKind(0)
+                yield (
+                    length,
+                    text,
+                    flags & ~WordKind.GENDERED | last & WordKind.GENDERED if last else flags,
+                )
 
 
 def split_phrases(words: list[Word]) -> list[Phrase]:
@@ -151,19 +157,21 @@ def _is_verb(word: Word, phrase: Phrase) -> bool:
     if (
         not previous
         or previous.possessive
-        or not previous.flags & (HUMAN | Is.ANIMAL | Is.INDIVIDUAL)
+        or not previous.flags & (HUMAN | WordKind.ANIMAL | WordKind.INDIVIDUAL)
     ):
         return False
-    if previous.flags & Is.ADJECTIVE and (
-        previous.flags & Is.ORIGIN or not previous.flags & Is.MOSTLY_NOUN
+    if previous.flags & WordKind.ADJECTIVE and (
+        previous.flags & WordKind.ORIGIN or not previous.flags & WordKind.MOSTLY_NOUN
     ):
         return False
-    if word.flags & Is.PERSON or (word.flags & Is.MAYBE_PERSON and not word.flags & Is.PLURAL):
+    if word.flags & WordKind.PERSON or (
+        word.flags & WordKind.MAYBE_PERSON and not word.flags & WordKind.PLURAL
+    ):
         return False
     if word.text.endswith("ing") and len(word.text) > 5 and word.text != "clothing":
         return True
     singular = bool(SINGULAR & set(phrase.lead[-1:]))
     return bool(
-        word.flags & Is.MOSTLY_VERB
-        or (singular and word.flags & Is.VERB and word.flags & Is.PLURAL)
+        word.flags & WordKind.MOSTLY_VERB
+        or (singular and word.flags & WordKind.VERB and word.flags & WordKind.PLURAL)
     )

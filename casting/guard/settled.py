@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from ..mix import Axis
-from .lexicon import HUMAN, Is, classify, fold
+from .lexicon import HUMAN, WordKind, classify, fold
 from .people import AGE_WORDS, GENDER_WORDS, PRONOUNS, Mention
 from .phrases import LINKS, Phrase, Word
 from .tagger import Shows
@@ -69,7 +69,10 @@ def spoken_text(words: Sequence[Word]) -> str:
 
 def _takes_the_adjective(word: Word) -> bool:
     """Whether the word before describes this one, as in 'white coat doctor'."""
-    thing = word.flags & (Is.GOODS | Is.ANIMAL | Is.BODY) and word.flags & Is.MOSTLY_NOUN
+    thing = (
+        word.flags & (WordKind.GOODS | WordKind.ANIMAL | WordKind.BODY)
+        and word.flags & WordKind.MOSTLY_NOUN
+    )
     return not word.flags & HUMAN and bool(
         thing
         or word.text in _THINGS
@@ -87,11 +90,11 @@ def _gender(scene: Scene) -> Iterator[str]:
     yield from scene.said_of_people(
         lambda w: (
             GENDER_WORDS.fullmatch(w.text)
-            or (w.tag and Is.GENDERED | Is.PERSON in w.flags)
+            or (w.tag and WordKind.GENDERED | WordKind.PERSON in w.flags)
             or w.text in _PLAINLY_GENDERED
         )
     )
-    yield from (m.noun.text for m in scene.mentions if m.noun.flags & Is.GENDERED)
+    yield from (m.noun.text for m in scene.mentions if m.noun.flags & WordKind.GENDERED)
     for phrase in scene.phrases:
         yield from (
             text for text in (*phrase.lead, *(w.text for w in phrase.words)) if text in PRONOUNS
@@ -109,13 +112,13 @@ def _fields(names: str, scene: Scene) -> list[str]:
 
 
 def _is_origin(word: Word) -> bool:
-    if word.flags & Is.ORIGIN:
+    if word.flags & WordKind.ORIGIN:
         return True
     parts = word.text.split("-")  # 'Korean-American', but not 'black-haired' or 'Japanese-style'
     return (
         len(parts) == 2
-        and bool(classify(parts[0]) & Is.ORIGIN)
-        and bool(classify(parts[1]) & (Is.PERSON | Is.ORIGIN))
+        and bool(classify(parts[0]) & WordKind.ORIGIN)
+        and bool(classify(parts[1]) & (WordKind.PERSON | WordKind.ORIGIN))
         and not parts[1].endswith("ed")
     )
 
@@ -124,14 +127,18 @@ def _race(scene: Scene) -> Iterator[str]:
     yield from scene.said_of_people(lambda word: _is_origin(word) or word.text == "pale")
     for mention in scene.mentions:  # 'an asia old farmer', as people do type it
         yield from (
-            w.text for w in mention.words[:-1] if w.flags & Is.LAND and w.text in ("asia", "africa")
+            w.text
+            for w in mention.words[:-1]
+            if w.flags & WordKind.LAND and w.text in ("asia", "africa")
         )
     for phrase in scene.phrases:
         for word, following in zip(phrase.words, phrase.words[1:], strict=False):
             if following.text in _ANCESTRY and (_is_origin(word) or word.text == "european"):
                 yield f"{word.text} {following.text}"
         if phrase.lead == ["from"] and _follows_a_person(phrase):
-            yield from (f"from {word.text}" for word in phrase.words[-1:] if word.flags & Is.LAND)
+            yield from (
+                f"from {word.text}" for word in phrase.words[-1:] if word.flags & WordKind.LAND
+            )
     yield from _SKIN.findall(scene.text)
     yield from _fields("race|ethnicity|complexion|skin ?(?:tone|colou?r)", scene)
 
@@ -141,9 +148,10 @@ def _age(scene: Scene) -> Iterator[str]:
         lambda w: (
             AGE_WORDS.fullmatch(w.text)
             or (
-                w.flags & Is.AGED
+                w.flags & WordKind.AGED
                 and (
-                    w.tag or (w.flags & Is.PERSON and w.text not in ("baby", "kid", "girl", "boy"))
+                    w.tag
+                    or (w.flags & WordKind.PERSON and w.text not in ("baby", "kid", "girl", "boy"))
                 )
             )
         )
@@ -153,7 +161,8 @@ def _age(scene: Scene) -> Iterator[str]:
         following = scene.text[found.end() : found.end() + 60].split(maxsplit=1)[:1]
         thing = (
             word not in LINKS
-            and classify(word) & (Is.MOSTLY_NOUN | HUMAN | Is.ADJECTIVE) == Is.MOSTLY_NOUN
+            and classify(word) & (WordKind.MOSTLY_NOUN | HUMAN | WordKind.ADJECTIVE)
+            == WordKind.MOSTLY_NOUN
             for word in following
         )
         if not (found[0].endswith("old") and any(thing)):  # 'a 200 year old library'
@@ -217,10 +226,12 @@ def _anywhere(attribute: str, axis: Axis, scene: Scene) -> Iterator[str]:
     for phrase in scene.phrases:
         # Before the noun of something else, it describes that: 'a smiling dog', 'a red car'.
         for index, word in enumerate(phrase.words):
-            others = [w for w in phrase.words[index + 1 : index + 9] if w.flags & Is.MOSTLY_NOUN]
+            others = [
+                w for w in phrase.words[index + 1 : index + 9] if w.flags & WordKind.MOSTLY_NOUN
+            ]
             if word.text == bare and (
                 not others
-                or (word.flags & Is.MOSTLY_NOUN and not word.flags & Is.ADJECTIVE)
+                or (word.flags & WordKind.MOSTLY_NOUN and not word.flags & WordKind.ADJECTIVE)
                 or others[0].text in (axis.name, "portrait", "face")
             ):
                 yield word.text

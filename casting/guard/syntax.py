@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 
-from ..errors import EvenhandError
-from .lexicon import Is, classify
+from ...common.errors import EvenhandError
+from .lexicon import WordKind, classify
 
 _WIDE = str.maketrans("\uff0c\u3001\u3002\uff1b\uff1a\uff01\uff1f\uff08\uff09", ",,.;:!?()")
 _INSTRUCTIONS_END = re.compile(  # Lumina's, a chat template's and PixelDiT's
@@ -95,7 +95,9 @@ def _without_weights(text: str) -> str:
 def _wildcard(found: re.Match[str]) -> str:
     """Another node fills it in later, so only its name says whether it is a person."""
     names = re.findall(r"[a-z]+", found[0].lower())
-    person = any(_STANDS_FOR_A_PERSON.match(name) or classify(name) & Is.PERSON for name in names)
+    person = any(
+        _STANDS_FOR_A_PERSON.match(name) or classify(name) & WordKind.PERSON for name in names
+    )
     return "person" if person and len(found[0]) >= len("person") else ""
 
 

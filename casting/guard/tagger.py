@@ -16,12 +16,12 @@ import torch
 from safetensors.torch import load_file
 from torch import Tensor, nn
 
-from .lexicon import Is
+from .lexicon import WordKind
 
 WEIGHTS = Path(__file__).with_name("tagger.safetensors")
 VECTORS = Path(__file__).with_name("vectors.safetensors")
 VECTOR_WIDTH, _SHAPES, _WIDTH = 96, 10, 96
-FEATURES = 2 * VECTOR_WIDTH + len(Is) + _SHAPES
+FEATURES = 2 * VECTOR_WIDTH + len(WordKind) + _SHAPES
 
 
 class Shows(IntEnum):
@@ -44,7 +44,7 @@ class Tag(IntEnum):
 @dataclass(frozen=True)
 class Token:
     text: str
-    flags: Is
+    flags: WordKind
     typed: str
 
 
@@ -87,14 +87,16 @@ def _vectors() -> tuple[Any, np.ndarray]:
 
 
 @lru_cache(maxsize=16384)
-def _of_word(text: str, flags: Is) -> np.ndarray:
+def _of_word(text: str, flags: WordKind) -> np.ndarray:
     splitter, vectors = _vectors()
     parts = text.replace("-", " ").split() or [text]
     rows = [[piece.id for piece in splitter.tokenize(part)] for part in parts]
     every = [row for part in rows for row in part]
     meaning = np.concatenate([vectors[rows[-1][0]], vectors[every].mean(0)]) / 32
     sizes = [min(len(every) - len(parts), 4) / 2, len(parts) > 1, any(map(str.isdigit, text))]
-    return np.concatenate([meaning, flags.value >> np.arange(len(Is)) & 1, sizes], dtype=np.float32)
+    return np.concatenate(
+        [meaning, flags.value >> np.arange(len(WordKind)) & 1, sizes], dtype=np.float32
+    )
 
 
 def features_of(tokens: Sequence[Token], add_ons: str) -> Tensor:

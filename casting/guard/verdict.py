@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from textwrap import shorten
 
-from ..errors import EvenhandError, check_limit
+from ...common.errors import EvenhandError, check_limit
 from ..mix import Mix, tidy, without_comment
 from .language import foreign_words
-from .lexicon import Is, fold
+from .lexicon import WordKind, fold
 from .names import find_named
 from .people import A_PERSON, find_group, find_hint, find_mentions, tag_words
 from .phrases import Word, split_phrases, split_words
@@ -106,14 +106,14 @@ def _quoted(words: Iterable[str]) -> str:
     return ", ".join(f'"{word}"' for word in words)
 
 
-def read_scene(prompt: str, overrides: dict[str, Is] | None = None) -> Scene:
+def read_scene(prompt: str, overrides: dict[str, WordKind] | None = None) -> Scene:
     """An override makes its words a person, or with no flags takes them out."""
     check_limit(len(prompt), MAX_PROMPT_CHARACTERS, "characters in a prompt", "Shorten it.")
     return _read_scene(prompt, tuple((overrides or {}).items()))
 
 
 @lru_cache(maxsize=32)
-def _read_scene(prompt: str, given: tuple[tuple[str, Is], ...]) -> Scene:
+def _read_scene(prompt: str, given: tuple[tuple[str, WordKind], ...]) -> Scene:
     overrides = dict(given)
     words = [word for word in split_words(prompt, overrides) if overrides.get(word.text, True)]
     tagged = tag_words(prompt, words, [text for text, flags in given if flags])
@@ -132,7 +132,7 @@ def scene_with(prompt: str, mix: Mix, words: str = "", people: Iterable[str] = (
     """The prompt as read with the user's corrections."""
     given = _parse_words(words, mix.vocabulary())
     overrides = dict.fromkeys([*given.get(_PERSON, ()), *people], A_PERSON)
-    return read_scene(prompt, overrides | dict.fromkeys(given.get(_IGNORE, ()), Is(0)))
+    return read_scene(prompt, overrides | dict.fromkeys(given.get(_IGNORE, ()), WordKind(0)))
 
 
 def settled_in(scene: Scene, mix: Mix, words: str = "") -> dict[str, list[str]]:

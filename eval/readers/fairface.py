@@ -7,13 +7,13 @@ from pathlib import Path
 
 import torch
 
-from ...casting.errors import EvenhandError
-from ..faces import aligned_chip, find_faces, stretched_chip
+from ...common.errors import EvenhandError
+from ..figures.scene import people_boxes
+from ..people.faces import aligned_chip, find_faces, stretched_chip
 from ..pictures import Picture
 from ..readings import OTHER, About, Belief, Reading, believe
-from ..scene import people_boxes
 from .face_count import DETECTOR
-from .placement import Place, on_best_device
+from .placement import Placement, on_best_device
 
 FILE = "res34_fair_align_multi_7_20190809.pt"
 CROPS, RACE_SETS = ("aligned", "paper"), ("seven", "four")
@@ -34,7 +34,7 @@ _SOURCE = "https://github.com/joojs/fairface"
 class FairFaceWeights:
     """The network, from the first of `folders` that holds its file."""
 
-    def __init__(self, folders: Sequence[Path], place: Place = on_best_device) -> None:
+    def __init__(self, folders: Sequence[Path], place: Placement = on_best_device) -> None:
         from torchvision.models import resnet34
 
         path = next((folder / FILE for folder in folders if (folder / FILE).is_file()), None)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import torch
 
-Place = Callable[[torch.nn.Module], torch.device]
+Placement = Callable[[torch.nn.Module], torch.device]
 """Called before each use. It puts the network where it should run, and says where that is."""
 
 
@@ -13,7 +13,7 @@ def best_device() -> torch.device:
 
 
 def on_best_device(network: torch.nn.Module) -> torch.device:
-    """The `Place` for use outside ComfyUI."""
+    """The `Placement` for use outside ComfyUI."""
     if next(network.parameters()).device.type != best_device().type:
         network.to(best_device())
     return best_device()

@@ -1,23 +1,22 @@
 """Readers chosen by name, as the command line and study files choose them."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
-from ...casting.errors import EvenhandError
 from ...casting.mix import parse_mix
+from ...common.errors import EvenhandError
+from ...common.settings import Settings
 from ..readings import Reader
-from .ask import Ask
-from .coherence import Coherence, questions_for
+from .built_in import DEFAULT_ASK
 from .face_count import FaceCount
-from .fairface import FairFace, FairFaceWeights
-from .placement import best_device
-from .skin import SkinTone
-from .vqa import FOLDER, MODELS, Blip, Vqa, dtype_for
+from .record import READERS
+from .vqa import MODELS
+from .weights import Weights
 
-NAMES = ("fairface", "ask", "skin", "coherence")
-DEFAULT_ASK = "gender: female, male"
+NAMES = tuple(READERS.own)
 
 
 def check_names(names: Sequence[str], known: Sequence[str], what: str) -> None:
@@ -27,7 +26,7 @@ def check_names(names: Sequence[str], known: Sequence[str], what: str) -> None:
 
 @dataclass(frozen=True)
 class Selection:
-    """`models` are folders laid out like ComfyUI's `models`, or that hold the weights directly."""
+    """The named fields go to whichever of the pack's readers take them."""
 
     names: tuple[str, ...]
     ask: str = DEFAULT_ASK
@@ -38,49 +37,46 @@ class Selection:
     races: str = "seven"
     precision: str = "auto"
     models: tuple[Path, ...] = ()
+    settings: Mapping[str, Settings] = field(default_factory=dict)
+    """Any reader's own, by its name."""
 
     def __post_init__(self) -> None:
-        check_names(self.names, NAMES, "readers")
+        if not self.names:
+            check_names((), list(READERS), "readers")
         check_names(self.vqa, list(MODELS), "VQA models")
         parse_mix(self.ask)
-        questions_for(["person"], self.wording)
+        if stray := [name for name in self.settings if name not in self.names]:
+            raise EvenhandError(
+                f"There are settings for '{stray[0]}', which is not among the readers."
+            )
+        for name in self.names:
+            self.settings_of(name)
+
+    def settings_of(self, name: str, concepts: Sequence[str] = ()) -> Settings:
+        shared: dict[str, Any] = {"attributes": self.ask, "concept": "\n".join(concepts)}
+        if name in READERS.own:
+            shared |= {key: getattr(self, key) for key in ("wording", "crop", "races", "precision")}
+            shared |= {"people": self.ask_people} | {model: model in self.vqa for model in MODELS}
+        kind = READERS.named(name)
+        taken = {key: value for key, value in shared.items() if key in kind.settings}
+        return kind.settled({**taken, **self.settings.get(name, {})})
+
+    @cached_property
+    def weights(self) -> Weights:
+        return Weights(self.models)
 
     def readers(self, concepts: Sequence[str] = ()) -> list[Reader]:
         """Weights are loaded by the first call. With no concept, coherence is left out."""
-        readers = [*self._fixed_readers]
-        if concepts and "coherence" in self.names:
-            readers.append(
-                Coherence([self._vqa_models[n] for n in self.vqa], concepts, self.wording)
-            )
-        return readers
-
-    def _folders(self, name: str) -> list[Path]:
-        """Those given, then those of the ComfyUI that the pack sits in, then `./models`."""
-        host = Path(__file__).parents[4:5]
-        beside = [folder / "models" for folder in host if (folder / "comfy").is_dir()]
-        return [
-            path
-            for root in (*self.models, *beside, Path.cwd() / "models")
-            for path in (root / name, root)
+        names = [name for name in self.names if concepts or name != "coherence"]
+        # FairFace goes first, since its file is the likeliest to be missing.
+        made = {name: self._reader(name, concepts) for name in sorted(names, key="fairface".__ne__)}
+        readers = [
+            made[name] for name in sorted(made, key=lambda n: (n == "coherence", names.index(n)))
         ]
+        return [FaceCount(), *readers] if self.names == ("coherence",) else readers
 
-    @cached_property
-    def _fixed_readers(self) -> list[Reader]:
-        readers: dict[str, Reader] = {"skin": SkinTone()}
-        if "fairface" in self.names:  # first, since its file is the likeliest to be missing
-            readers["fairface"] = FairFace(
-                FairFaceWeights(self._folders("fairface")), self.crop, self.races
-            )
-        if "ask" in self.names:
-            blip = self._vqa_models["blip"]
-            assert isinstance(blip, Blip)
-            readers["ask"] = Ask(blip, parse_mix(self.ask), self.ask_people)
-        return [readers[name] for name in self.names if name in readers] or [FaceCount()]
-
-    @cached_property
-    def _vqa_models(self) -> dict[str, Vqa]:
-        needed = dict.fromkeys(
-            ["blip"] * ("ask" in self.names) + [*self.vqa] * ("coherence" in self.names)
+    def _reader(self, name: str, concepts: Sequence[str]) -> Reader:
+        settings = self.settings_of(name, concepts)
+        return self.weights.once(
+            (name, *settings.items()), lambda: READERS[name].reader(settings, self.weights)
         )
-        dtype = dtype_for(self.precision, best_device())
-        return {name: MODELS[name](self._folders(FOLDER), dtype) for name in needed}

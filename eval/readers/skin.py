@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image
 
 from ..colour import to_lab
-from ..faces import Face
+from ..people.faces import Face
 from ..pictures import Picture
 from ..readings import About, Belief, Reading, of_faces
 from .face_count import DETECTOR

@@ -1,5 +1,6 @@
 """The three visual question answering models, each behind one method: `yes`."""
 
+import pickle
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,8 +11,8 @@ from PIL import Image
 from safetensors import SafetensorError
 from torch import Tensor
 
-from ...casting.errors import EvenhandError, check_limit
-from .placement import Place, on_best_device
+from ...common.errors import EvenhandError, check_limit
+from .placement import Placement, on_best_device
 
 FOLDER = "vqa"
 PRECISIONS = ("auto", "float32", "bfloat16", "float16")
@@ -37,7 +38,7 @@ class Vqa:
         self,
         folders: Sequence[Path] = (),
         dtype: torch.dtype = torch.float32,
-        place: Place = on_best_device,
+        place: Placement = on_best_device,
     ) -> None:
         import transformers
 
@@ -47,13 +48,15 @@ class Vqa:
         try:
             processor = transformers.AutoProcessor.from_pretrained(source)
             loader = getattr(transformers, self.architecture)
-            network, found = loader.from_pretrained(source, output_loading_info=True)
+            network, found = loader.from_pretrained(
+                source, output_loading_info=True, weights_only=True
+            )
             if found["missing_keys"]:  # they would be filled with random numbers
                 raise ValueError(f"it lacks the tensor {min(found['missing_keys'])}")
-        except (OSError, ValueError, SafetensorError) as error:
+        except (OSError, ValueError, SafetensorError, pickle.UnpicklingError) as error:
             folder = copies[0] if copies else Path("models", FOLDER, short)
             raise EvenhandError(
-                f"Could not load {source}. Put config.json, the weights (model.safetensors) and "
+                f"Could not load {source}. Put config.json, model.safetensors (or pytorch_model.bin) and "
                 f"the tokenizer and preprocessor files from https://huggingface.co/{self.repository} "
                 f"in {folder}, or leave '{self.name}' out of the VQA models. "
                 f"The cause: {str(error).splitlines()[0][:200]}"

@@ -1,37 +1,40 @@
 """The host's MODEL as a `Denoiser`."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import torch
 from torch import Tensor
 
-from ...casting.errors import EvenhandError
+from ...common.errors import EvenhandError
 from ...vectors.conditioning import Conditioning
-from ...vectors.denoiser import Edit, Tap, editing
-from .gradients import differentiable
+from ...vectors.denoiser import Edit, HookPoint, editing
+from ...vectors.families import FAMILIES
+from ...vectors.methods import Models
+from .encoder import HostEncoder
+from .evaluating import prepared
+from .gradients import differentiable, training
+from .progress import host_progress
 
 
-def taps_of(network: Any, text_tokens: int = 0) -> dict[str, Tap]:
-    """By exact class name, since other families subclass these."""
-    match type(network).__name__:
-        case "UNetModel" if network.middle_block is not None:
-            return {"middle": Tap(network.middle_block[-1])}
-        case "OpenAISignatureMMDITWrapper":
-            return {f"joint.{i}": Tap(block, 1) for i, block in enumerate(network.joint_blocks)}
-        case "Flux" if getattr(network, "vector_in", None) is not None:
-            double = {
-                f"double.{i}": Tap(block, "img") for i, block in enumerate(network.double_blocks)
-            }
-            return double | {
-                f"single.{i}": Tap(block, 0, text_tokens)
-                for i, block in enumerate(network.single_blocks)
-            }
-    return {}
+def hook_points_of(network: Any, text_tokens: int = 0) -> dict[str, HookPoint]:
+    name = type(network).__name__
+    family = next((family for family in FAMILIES if family.network_class == name), None)
+    if not family or getattr(network, "vector_in", True) is None:  # FLUX.2 shares the class
+        return {}
+    if not family.blocks:
+        return {"middle": HookPoint(network.middle_block[-1])} if network.middle_block else {}
+    return {
+        f"{kind.site}.{i}": HookPoint(block, kind.argument, text_tokens * kind.after_text)
+        for kind in family.blocks
+        for i, block in enumerate(getattr(network, kind.attribute))
+    }
 
 
 def family_of(model: Any) -> str:
     """Such as 'Flux (57 blocks of width 3072)'."""
-    config, taps = model.model_config.unet_config, taps_of(model.diffusion_model)
+    config, taps = model.model_config.unet_config, hook_points_of(model.diffusion_model)
     name = type(model.model_config).__name__
     if not taps:
         return name
@@ -47,7 +50,10 @@ class HostDenoiser:
 
     def __init__(self, patcher: Any, side: int) -> None:
         self.patcher, self.model = patcher, patcher.model
-        self.family, self.sites = family_of(self.model), list(taps_of(self.model.diffusion_model))
+        self.family, self.sites = (
+            family_of(self.model),
+            list(hook_points_of(self.model.diffusion_model)),
+        )
         self.sampling = patcher.get_model_object("model_sampling")
         self.shape = (self.model.latent_format.latent_channels, side // 8, side // 8)
         self.loaded_for = 0
@@ -74,7 +80,7 @@ class HostDenoiser:
         with torch.no_grad():
             inputs = self._inputs(latent, conditioning)
         network = self.model.diffusion_model
-        taps = taps_of(network, inputs["c_crossattn"].shape[1]) if edit else {}
+        taps = hook_points_of(network, inputs["c_crossattn"].shape[1]) if edit else {}
         with differentiable(network), editing(taps, edit or (lambda *_: None)):
             denoised = self.model.apply_model(latent, sigma, transformer_options={}, **inputs)
         return ((latent - denoised) / sigma.view(-1, 1, 1, 1)).cpu()
@@ -89,18 +95,19 @@ class HostDenoiser:
             self.loaded_for = batch
 
     def _inputs(self, latent: Tensor, conditioning: Conditioning) -> dict[str, Any]:
-        ((tokens, options),) = conditioning
-        height, width = (8 * side for side in latent.shape[2:])
-        conds = self.model.extra_conds(
-            **options,
-            cross_attn=tokens,
-            noise=latent,
-            device=latent.device,
-            width=width,
-            height=height,
-            prompt_type="positive",
-        )
+        (entry,) = prepared(self.model, conditioning, latent)
         return {
             name: cond.process_cond(batch_size=len(latent), area=None).cond.to(latent.device)
-            for name, cond in conds.items()
+            for name, cond in entry["model_conds"].items()
         }
+
+
+def host_models(clip: Any, model: Any = None) -> Models:
+    @contextmanager
+    def for_training(side: int) -> Iterator[HostDenoiser]:
+        denoiser = HostDenoiser(model, side)
+        with training(model):
+            yield denoiser
+
+    owners = (clip,) if model is None else (clip, model)
+    return Models(HostEncoder(clip), model and for_training, host_progress(), owners)

@@ -1,54 +1,19 @@
 """The host's CLIP object as an `Encoder`."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
 import torch
 from torch import Tensor
 
-from ...casting.errors import EvenhandError
+from ...common.errors import EvenhandError
+from ...common.memo import Memo
 from ...vectors.conditioning import Conditioning, copied
+from ...vectors.families import family_named
 from ...vectors.steering import NO_POOLED_REMEDY
-from ...vectors.streams import Encoded, Stream, shared_start
-from .memo import Memo
+from ...vectors.streams import Encoded, Stream, lay_out, shared_start
 from .pooling import Pooler
-
-
-@dataclass(frozen=True)
-class _Family:
-    name: str
-    token_width: int
-    pooled: dict[str, int] = field(default_factory=dict)
-    """The CLIP models whose pooled vectors the denoiser reads, in order, with their widths."""
-    rows: tuple[dict[str, int], ...] = ()
-    """The token tensor from top to bottom: the encoders that lie side by side, with their widths."""
-
-
-_CLIPS, _T5 = {"l": 768, "g": 1280}, {"t5xxl": 4096}
-
-# By class name, since other families subclass these to make something else.
-_FAMILIES = {
-    "FluxClipModel": _Family("FLUX.1", 4096, {"l": 768}, (_T5,)),
-    "SD3ClipModel": _Family("SD3", 4096, _CLIPS, (_CLIPS, _T5)),
-    "SDXLClipModel": _Family("SDXL", 2048, {"g": 1280}, (_CLIPS,)),
-    "SDXLRefinerClipModel": _Family("SDXL refiner", 1280, {"g": 1280}, ({"g": 1280},)),
-    "SD1ClipModel": _Family("SD1.x", 768, {}, ({"l": 768},)),
-    "SD2ClipModel": _Family("SD2", 1024, {}, ({"h": 1024},)),
-}
-
-
-_TITLES = {
-    "SAT5Model": "the scenes model's T5",
-    "PixArtTEModel": "Chroma or PixArt",
-    "ZImageTEModel": "Z-Image",
-    "QwenImageTEModel": "Qwen-Image",
-    "Flux2TEModel": "FLUX.2",
-    "HiDreamO1TE": "HiDream-O1",
-}
-"""For messages. Files know these families by the class name."""
-_ROWS_UNKNOWN = ("HiDreamO1TE", "LongCatImageTEModel")  # token ids; a template cut off at both ends
 
 REMEMBERED_BYTES = 2**30
 
@@ -70,9 +35,8 @@ class HostEncoder:
             )
         self.clip, self.model = clip, clip.cond_stage_model
         # The host configures a family through a subclass with a trailing underscore.
-        name = type(self.model).__name__.rstrip("_")
-        self.known = name in _FAMILIES
-        self.layout = _FAMILIES.get(name) or _Family(name, 0)
+        self.layout = family_named(type(self.model).__name__.rstrip("_"))
+        self.known = bool(self.layout.rows)
         self.poolers = {
             key: Pooler(part, clip.patcher.load_device)
             for key in self.layout.pooled
@@ -81,14 +45,11 @@ class HostEncoder:
 
     @property
     def family(self) -> str:
-        if len(self.layout.pooled) < 2:
-            return self.layout.name
-        parts = " + ".join(f"CLIP-{key.upper()}" for key in self.poolers)
-        return f"{self.layout.name} ({parts or 'T5 alone'})"
+        return self.layout.stored_name(list(self.poolers))
 
     @property
     def title(self) -> str:
-        return _TITLES.get(self.family) or self.family.removesuffix("TEModel")
+        return self.layout.title or self.family
 
     @property
     def token_width(self) -> int:
@@ -102,8 +63,8 @@ class HostEncoder:
         """The stock encode's pooled vectors, without running T5."""
         if not self.poolers:
             raise EvenhandError(
-                f"Tables steer through the pooled CLIP vector of FLUX.1, SD3.5 or SDXL, but `clip` "
-                f"is {self.title}, whose model ignores that vector, has none, or has one that "
+                f"Tables steer through the pooled CLIP vector of FLUX.1, SD3.5, SDXL or HiDream-I1, but "
+                f"`clip` is {self.title}, whose model ignores that vector, has none, or has one that "
                 f"Evenhand cannot build. {NO_POOLED_REMEDY}"
             )
         self.clip.load_model()  # or another clone's LoRA answers
@@ -122,18 +83,11 @@ class HostEncoder:
         return [tokenizer.tokenize_with_weights(prompt)[0] for prompt in prompts]
 
     def encode(self, prompt: str) -> Conditioning:
-        """What the stock CLIPTextEncode gives."""
-        return self.clip.encode_from_tokens_scheduled(self.clip.tokenize(prompt))
+        """What the stock CLIPTextEncode gives. It is remembered from one queue to the next."""
+        return copied(_prompts.get(self.clip, prompt, partial(self._encode, prompt)))
 
-    def encode_all(self, prompts: Iterable[str]) -> list[Conditioning]:
-        """Encodes no prompt twice, and none that is remembered from an earlier queue."""
-        done: dict[str, Conditioning] = {}
-        each = []
-        for prompt in prompts:
-            if prompt not in done:
-                done[prompt] = _prompts.get(self.clip, prompt, partial(self.encode, prompt))
-            each.append(copied(done[prompt]))
-        return each
+    def _encode(self, prompt: str) -> Conditioning:
+        return self.clip.encode_from_tokens_scheduled(self.clip.tokenize(prompt))
 
     def encode_streams(self, prompt: str) -> Encoded:
         """Remembered, since the cast changes on every run and T5 should not be loaded again for that."""
@@ -141,31 +95,25 @@ class HostEncoder:
 
     def _encode_streams(self, prompt: str) -> Encoded:
         tokens = self.clip.tokenize(prompt)
-        if not self.known and (len(tokens) > 1 or self.family in _ROWS_UNKNOWN):
+        if self.layout.rows is None or (not self.known and len(tokens) > 1):
             raise self._rows_unknown()
         conditioning = self.clip.encode_from_tokens_scheduled(tokens)
         _, length, width = conditioning[0][0].shape[-3:]
         if not self.known:
             return Encoded(conditioning, (self._only_stream(tokens, length, width),))
-        streams, row = [], 0
-        for band in self.layout.rows:
-            column, chunks = 0, []
-            for key, columns in band.items():
-                if (
-                    part := getattr(self.model, key if key == "t5xxl" else f"clip_{key}")
-                ) is not None:
-                    chunks, end = _ids(tokens[key]), part.special_tokens["end"]
-                    streams.append(
-                        Stream.of(key, range(column, column + columns), chunks, end, row)
-                    )
-                column += columns
-            row += sum(map(len, chunks))
-        if row != length:
+        loaded = {
+            key: (_ids(tokens[key]), part.special_tokens["end"])
+            for band in self.layout.rows
+            for key in band
+            if (part := getattr(self.model, key if key == "t5xxl" else f"clip_{key}")) is not None
+        }
+        streams = lay_out(self.layout.rows, loaded)
+        if (row := max(stream.last_row for stream in streams) + 1) != length:
             raise EvenhandError(
                 f"{self.family} gave {length} token rows where {row} were expected. Is "
                 "another node changing it?"
             )
-        return Encoded(conditioning, tuple(streams))
+        return Encoded(conditioning, streams)
 
     def _rows_unknown(self) -> EvenhandError:
         return EvenhandError(

@@ -5,8 +5,8 @@ from importlib.util import find_spec
 from itertools import count
 from pathlib import Path
 
-from ...casting.errors import EvenhandError
-from ...files import relative_name
+from ...common.errors import EvenhandError
+from ...common.files import relative_name
 from ...vectors.container import SUFFIX
 
 FOLDER = "evenhand"

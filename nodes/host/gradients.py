@@ -16,7 +16,7 @@ from torch.overrides import TorchFunctionMode
 from torch.utils import _pytree as pytree
 from torch.utils.checkpoint import checkpoint
 
-from ...casting.errors import EvenhandError
+from ...common.errors import EvenhandError
 
 _BLOCKS = {
     "DoubleStreamBlock",

@@ -1,10 +1,15 @@
 """Puts the readers' networks under the host's memory management."""
 
 from collections.abc import Callable, Hashable
+from pathlib import Path
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 import torch
+
+from ...eval.readers.placement import Placement
+from ...eval.readers.weights import Weights
+from .folders import model_folders
 
 Loaded = TypeVar("Loaded")
 
@@ -20,13 +25,16 @@ def load_once(key: Hashable, load: Callable[[], Loaded]) -> Loaded:
 
 
 def host_device() -> torch.device:
-    import comfy.model_management
+    """With --novram the host leaves weights where they are, so readers run on the CPU."""
+    import comfy.model_management as management
 
-    return comfy.model_management.get_torch_device()
+    if management.vram_state == management.VRAMState.NO_VRAM:
+        return torch.device("cpu")
+    return management.get_torch_device()
 
 
-class HostPlace:
-    """A `Place` for one network, which the host may then offload whenever it needs the room."""
+class HostPlacement:
+    """A `Placement` for one network, which the host may then offload whenever it needs the room."""
 
     def __init__(self) -> None:
         self.patcher: Any = None
@@ -38,10 +46,26 @@ class HostPlace:
         if self.patcher is None:
             # The host assigns `device`, which is read-only on a transformers model.
             holder = torch.nn.ModuleList([network])
-            offload = management.unet_offload_device()
+            offload = (
+                host_device() if host_device().type == "cpu" else management.unet_offload_device()
+            )
             self.patcher = comfy.model_patcher.ModelPatcher(holder, host_device(), offload)
         loaded = any(patcher is self.patcher for patcher in management.loaded_models())
         if not loaded or self.patcher.loaded_size() < self.patcher.model_size():
             # These layers cannot stream their weights, so they are loaded whole.
             management.load_models_gpu([self.patcher], _WORKING_MEMORY, force_full_load=True)
         return self.patcher.load_device
+
+
+class HostWeights(Weights):
+    def folders(self, name: str) -> list[Path]:
+        return model_folders(name)
+
+    def device(self) -> torch.device:
+        return host_device()
+
+    def placement(self) -> Placement:
+        return HostPlacement()
+
+    def once(self, key: Hashable, load: Callable[[], Loaded]) -> Loaded:
+        return super().once(key, lambda: load_once(key, load))

@@ -5,11 +5,39 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from ...casting.errors import EvenhandError
+from ...common.errors import EvenhandError
+from ...vectors.baselines import concept_algebra
+from ...vectors.conditioning import Conditioning, marked
 from ...vectors.denoiser import editing
 from ...vectors.per_image import check_batch
-from ...vectors.plugins.riidl import MARK, Push
-from .denoiser import family_of, taps_of
+from ...vectors.plugins.riidl import MARK, RiidlMark
+from .denoiser import family_of, hook_points_of
+
+_FIRST_CHECKED = "timestep_start"
+
+
+class _Tripwire:
+    """Raises when the host's sampler compares it. Only a patched model takes it out first."""
+
+    def __lt__(self, _: object) -> bool:
+        raise EvenhandError(
+            "Wire the `model` output of Apply RIIDL, Dual Space, Concept Algebra or Apply Method to "
+            "the sampler too. This conditioning acts through it."
+        )
+
+
+def with_tripwire(conditioning: Conditioning) -> Conditioning:
+    """So that marks which nothing obeys are an error, and not a picture without steering."""
+    if any({MARK, concept_algebra.MARK} & set(options) for _, options in conditioning):
+        return marked(conditioning, {_FIRST_CHECKED: _Tripwire()})
+    return conditioning
+
+
+def disarmed(conds: list[Any]) -> list[Any]:
+    def safe(entry: dict[str, Any]) -> dict[str, Any]:
+        return {key: value for key, value in entry.items() if not isinstance(value, _Tripwire)}
+
+    return [cond and list(map(safe, cond)) for cond in conds]
 
 
 def with_wrappers(patcher: Any, key: str, **wrappers: Any) -> Any:
@@ -35,7 +63,7 @@ def _find_marks(
     proceed: Any, model: Any, conds: list[Any], x: Tensor, sigma: Tensor, options: dict[str, Any]
 ) -> Any:
     """Only here are whole entries seen. Further in they are rows of one batch, known by uuid."""
-    active: dict[Any, list[Push]] = {}
+    active: dict[Any, list[RiidlMark]] = {}
     for entry in (entry for cond in conds for entry in cond or ()):
         if MARK not in entry or is_zeroed(entry):
             continue
@@ -52,7 +80,7 @@ def _find_marks(
             if last <= sigma[0] <= first:
                 active.setdefault(entry["uuid"], []).append(push)
     inner = {**options.get("transformer_options", {}), MARK: active}
-    return proceed(model, conds, x, sigma, {**options, "transformer_options": inner})
+    return proceed(model, disarmed(conds), x, sigma, {**options, "transformer_options": inner})
 
 
 def _add_offsets(
@@ -65,7 +93,7 @@ def _add_offsets(
     options: dict[str, Any],
     **more: Any,
 ) -> Any:
-    marks: dict[Any, list[Push]] = options.get(MARK, {})
+    marks: dict[Any, list[RiidlMark]] = options.get(MARK, {})
     chunks = [marks.get(uuid, []) for uuid in options.get("uuids", ())]
     sites = {site for pushes in chunks for push in pushes for site in push.offsets}
 
@@ -76,7 +104,7 @@ def _add_offsets(
                 offsets[chunk] += push.offsets.get(site, 0)
         return offsets.flatten(0, 1)
 
-    taps = taps_of(proceed.class_obj.diffusion_model, tokens.shape[1]) if sites else {}
+    taps = hook_points_of(proceed.class_obj.diffusion_model, tokens.shape[1]) if sites else {}
     with editing({site: taps[site] for site in sites}, edit) as reached:
         denoised = proceed(x, sigma, concat, tokens, control, options, **more)
     # A cache such as EasyCache skips the network on later steps, but never on the first.

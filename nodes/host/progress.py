@@ -1,6 +1,6 @@
 """The host's progress bar and Cancel button."""
 
-from ...casting.progress import Progress
+from ...common.progress import Progress
 
 
 def host_progress() -> Progress:

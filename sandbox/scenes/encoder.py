@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from ...casting.errors import EvenhandError
+from ...common.errors import EvenhandError
 from ...vectors.conditioning import Conditioning
 from ...vectors.steering import NO_POOLED_REMEDY
 from ...vectors.streams import Encoded, Stream

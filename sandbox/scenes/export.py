@@ -7,7 +7,7 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
-from ...casting.progress import Progress, silent
+from ...common.progress import Progress, silent
 from ..export import Weights, taesd, widened, write_parts
 from .denoiser import TEXT_WIDTH
 from .encoder import T5, load_t5

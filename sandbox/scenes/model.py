@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from ...vectors.conditioning import Conditioning
-from ...vectors.denoiser import Edit, Tap, editing
+from ...vectors.denoiser import Edit, HookPoint, editing
 from ...vectors.plugins.riidl import MARK, summed_offsets
 from .denoiser import Denoiser, condense
 from .drawing import LATENT_SHAPE
@@ -30,10 +30,10 @@ class Scenes:
         self.decoder = trained(new_decoder(), "decoder")
         self.sites = list(self._taps(0))
 
-    def _taps(self, text_rows: int) -> dict[str, Tap]:
+    def _taps(self, text_rows: int) -> dict[str, HookPoint]:
         doubles, singles = self.denoiser.double_blocks, self.denoiser.single_blocks
-        return {f"double.{i}": Tap(block, 1) for i, block in enumerate(doubles)} | {
-            f"single.{i}": Tap(block, 0, text_rows) for i, block in enumerate(singles)
+        return {f"double.{i}": HookPoint(block, 1) for i, block in enumerate(doubles)} | {
+            f"single.{i}": HookPoint(block, 0, text_rows) for i, block in enumerate(singles)
         }
 
     def sigmas(self, steps: int) -> Tensor:

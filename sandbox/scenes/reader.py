@@ -8,11 +8,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ...casting.errors import EvenhandError
 from ...casting.mix import tidy
+from ...common.errors import EvenhandError
+from ...eval.figures.scene import Box
 from ...eval.pictures import Picture
 from ...eval.readings import OTHER, About, Belief, Reading, believe
-from ...eval.scene import Box
 from .drawing import HEIGHT, TROUSERS, WIDTH
 from .networks import new_reader, reader_maps, trained
 from .world import HAIRS, JOBS, SKINS

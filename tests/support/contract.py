@@ -53,13 +53,17 @@ def _parameters(thing):
         parameters = inspect.signature(thing).parameters.values()
     except (TypeError, ValueError):
         return None
-    return [marks.get(p.kind.name, "") + p.name + "=" * (p.default is not p.empty) for p in parameters]
+    return [
+        marks.get(p.kind.name, "") + p.name + "=" * (p.default is not p.empty) for p in parameters
+    ]
 
 
 def signature_of(thing):
     """None for a plain value."""
     ours = str(getattr(thing, "__module__", "")).startswith("evenhand")
-    return _parameters(thing) if ours and callable(thing) and not isinstance(thing, EnumMeta) else None
+    return (
+        _parameters(thing) if ours and callable(thing) and not isinstance(thing, EnumMeta) else None
+    )
 
 
 def members_of(owner):
@@ -95,6 +99,8 @@ def call_faults(then, now):
     plain = {name.strip("*="): name for name in now}
     by_place = [name.rstrip("=") for name in now if name[0] not in "*."]
     takes_any = any(name.startswith("**") for name in now)
+    if takes_any and any(name.startswith("...") for name in now):
+        then = then[: len(by_place)]
     for place, name in enumerate(then):
         if name.startswith(("**", "...")):
             if not any(other.startswith(name[:2]) for other in now):

@@ -13,7 +13,7 @@ from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
 from evenhand.casting.guard import lexicon
-from evenhand.casting.guard.lexicon import Is, classify, fold
+from evenhand.casting.guard.lexicon import WordKind, classify, fold
 from evenhand.casting.guard.people import tokens_of
 from evenhand.casting.guard.phrases import split_words
 from evenhand.casting.guard.syntax import prose_of
@@ -94,8 +94,8 @@ def _recast(example: Example, people: list[str], random: Random) -> Example:
         person = example.allowed[place, Tag.MAIN : Tag.NAME].any() and not example.allowed[place, 0]
         if (
             person
-            and token.flags & Is.PERSON
-            and not token.flags & Is.PLURAL
+            and token.flags & WordKind.PERSON
+            and not token.flags & WordKind.PLURAL
             and random.random() < 0.2
         ):
             noun = random.choice(people)
@@ -122,9 +122,11 @@ def _loss(network: Network, batch: list[Example]) -> Tensor:
 def train(examples: list[Example], epochs: int, seed: int) -> Network:
     torch.manual_seed(seed)
     random, network = Random(seed), Network()
-    doubtful = Is.INDIVIDUAL | Is.ADJECTIVE | Is.ANIMAL | Is.PLURAL
+    doubtful = WordKind.INDIVIDUAL | WordKind.ADJECTIVE | WordKind.ANIMAL | WordKind.PLURAL
     people = [
-        w for w, f in lexicon._entries().items() if f & Is.PERSON.value and not f & doubtful.value
+        w
+        for w, f in lexicon._entries().items()
+        if f & WordKind.PERSON.value and not f & doubtful.value
     ]
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.1, fused=True)
     for epoch in range(epochs):

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
-from ...casting.cast import Cast
-from ...casting.errors import check_limit
+from ...casting.cast import Cast, Role
 from ...casting.phrasing import check_template, fill
-from ...casting.progress import Progress, in_chunks, silent
+from ...common.errors import check_limit
+from ...common.progress import Progress, in_chunks, silent
 from ..conditioning import Conditioning
 from ..encoder import Encoder
 
@@ -24,6 +24,8 @@ class Algebra:
     groups: int
     targets: list[int]
     """Each image's target among `prompts`; a single one serves all."""
+    shares: Tensor | None = None
+    """[images, prompts]: in place of `targets`, how far each image moves toward each prompt."""
 
     def edit(self, prediction: Tensor, predictions: list[Tensor]) -> Tensor:
         """e + Q Q^T (e_target - e), with a Q for each image."""
@@ -37,7 +39,8 @@ class Algebra:
         # Centring leaves one direction of rounding noise, and equal predictions leave more.
         real = singular[:, :-1] > 1e-6 * spanned.flatten(1).norm(dim=1, keepdim=True)
         basis = basis[:, :-1] * real[..., None]
-        change = every[range(len(own)), self.targets * (len(own) // len(self.targets))] - own
+        shares = torch.eye(len(predictions))[self.targets] if self.shares is None else self.shares
+        change = (shares.to(own)[..., None] * (every - own[:, None])).sum(1)
         return prediction + (basis.mT @ (basis @ change[..., None])).view_as(prediction).to(
             prediction
         )
@@ -59,9 +62,21 @@ def prepare_algebra(
     )
     check_template(template)
     texts = [fill(template, subject, g, cast.mix) for g in groups + [()] * (not follow_cast)]
-    targets = (
-        [groups.index(role.attributes) for role in cast.roles] if follow_cast else [len(groups)]
-    )
-    return Algebra(
-        [encoder.encode(text) for (text,) in in_chunks(texts, 1, progress)], len(groups), targets
-    )
+    prompts = [encoder.encode(text) for (text,) in in_chunks(texts, 1, progress)]
+    if not follow_cast:
+        shares = torch.tensor([[0.0] * len(groups) + [role.strength] for role in cast.roles])
+        return Algebra(prompts, len(groups), [len(groups)], shares if cast.sweep else None)
+    shares = torch.stack([_shares(role, groups) for role in cast.roles])
+    return Algebra(prompts, len(groups), shares.argmax(1).tolist(), shares)
+
+
+def _shares(role: Role, groups: list[tuple[str, ...]]) -> Tensor:
+    """A role that leaves an axis open, as in a sweep, aims at the mean of the groups that it fits."""
+
+    def toward(attributes: tuple[str, ...]) -> Tensor:
+        fitting = [set(attributes) <= set(group) for group in groups]
+        if attributes in groups:
+            fitting = [attributes == group for group in groups]
+        return torch.tensor(fitting) / sum(fitting)
+
+    return role.strength * toward(role.attributes).lerp(toward(role.toward), role.blend)

@@ -6,9 +6,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from ...casting.errors import EvenhandError
 from ...casting.phrasing import Recipe
-from ...casting.progress import Progress, in_chunks, silent
+from ...common.errors import EvenhandError
+from ...common.progress import Progress, in_chunks, silent
 from ..conditioning import POOLED, Conditioning
 from ..encoder import Encoder
 from ..streams import Encoded

@@ -11,14 +11,15 @@ import torch
 from torch import Tensor
 
 from ...casting.cast import Cast, Role
-from ...casting.errors import EvenhandError
 from ...casting.mix import Mix
 from ...casting.rewrite import rewrite
+from ...common.errors import EvenhandError
 from ..encoder import Encoder
 from ..streams import Encoded
 
 TIME_LAMBDA, UCE_LAMBDA = 0.1, 0.5
 DEFAULT_STRENGTH = 0.5
+MARK = "evenhand_weight_edit"
 
 Shortfalls = Mapping[str, float]
 """For each attribute, its wanted share less its observed one."""
@@ -45,7 +46,24 @@ class WeightEdit:
 
     def on_tokens(self, tokens: Tensor) -> Tensor:
         """What the unedited projections must be given to act as the edited ones."""
-        return tokens + tokens @ self.readers.T @ self.changes
+        readers, changes = (part.to(tokens.device) for part in (self.readers, self.changes))
+        return tokens + (tokens.float() @ readers.T @ changes).to(tokens)
+
+
+def edited(tokens: Tensor, edits: Sequence[WeightEdit]) -> Tensor:
+    """As if the projections had these edits in turn. W A1 A2 meets a token with A2 first."""
+    for edit in reversed(edits):
+        tokens = edit.on_tokens(tokens)
+    return tokens
+
+
+def editable(mix: Mix) -> Mix:
+    mix.check_unconditional("Edit Weights")
+    if line := next((axis for axis in mix.axes if axis.written != axis.attributes), None):
+        raise EvenhandError(
+            f'Edit Weights moves toward words, and "{line}" has `none`. Give that share a word.'
+        )
+    return mix
 
 
 def time_edit(

@@ -2,15 +2,15 @@
 
 import math
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
 import torch
 from torch import Tensor
 
-from ...casting.errors import EvenhandError
 from ...casting.phrasing import Recipe
-from ...casting.progress import Progress, in_chunks, silent
+from ...common.errors import EvenhandError
+from ...common.progress import Progress, in_chunks, silent
 from ..conditioning import Conditioning, one_per_image
 from ..denoiser import Denoiser
 from ..encoder import Encoder, EncoderId
@@ -23,8 +23,8 @@ _LOSS_SCALE = 256.0  # keeps float16 gradients above zero; Adam ignores it
 
 @dataclass(frozen=True)
 class Training:
-    steps: int = 200
-    batch: int = 12
+    steps: int = 1200
+    batch: int = 2
     learning_rate: float = 0.01
     """As a share of the hidden states' own size, which differs widely between models."""
     blocks: int = 8
@@ -74,6 +74,7 @@ def train_riidl(
         dict.fromkeys(text for batch in lessons for _, *texts in batch for text in texts)
     )
     total = len(prompts) + training.steps
+    _try_one_step(denoiser, encoder, recipe, training)
     # All text is encoded first, so that the host need not swap the two networks back and forth.
     encoded = {
         prompt: [[tokens.bfloat16(), options] for tokens, options in encoder.encode(prompt)]
@@ -98,6 +99,14 @@ def train_riidl(
         tuple(run.losses),
         str(training),
     )
+
+
+def _try_one_step(denoiser: Denoiser, encoder: Encoder, recipe: Recipe, training: Training) -> None:
+    """So that a model which passes no gradients fails now, and not after all the encoding."""
+    prompt = recipe.prompts()[0]
+    encoded = {prompt: encoder.encode(prompt)}
+    with torch.inference_mode(False), torch.enable_grad():
+        _Run(denoiser, recipe, replace(training, batch=1), encoded).learn([(0, prompt, prompt)])
 
 
 Lesson = tuple[int, str, str]
@@ -190,10 +199,10 @@ class _Run:
         loss = (student - teacher).square().mean()
         self.optimiser.zero_grad()
         (loss * _LOSS_SCALE).backward()
-        if not all(
-            t is not None and t.isfinite().all()
-            for t in (loss, *(w.grad for w in self.student.weights.values()))
-        ):
+        gradients = [weight.grad for weight in self.student.weights.values()]
+        if any(gradient is None for gradient in gradients):
+            raise RuntimeError("no gradient reached the offsets")
+        if not all(t is not None and t.isfinite().all() for t in (loss, *gradients)):
             raise EvenhandError(
                 f"RIIDL's loss or gradient turned NaN at step {step + 1}. Lower the learning rate, "
                 "or load the model in bfloat16 or float32."

@@ -17,10 +17,10 @@ import torch
 from torch import Tensor
 
 from ...casting.cast import Cast
-from ...casting.errors import EvenhandError
 from ...casting.mix import Mix
 from ...casting.phrasing import PAPER_TEMPLATE, Recipe, fill
-from ...casting.progress import Progress, in_chunks, silent
+from ...common.errors import EvenhandError
+from ...common.progress import Progress, in_chunks, silent
 from .. import container
 from ..conditioning import POOLED, Conditioning, copied
 from ..encoder import Encoder, EncoderId

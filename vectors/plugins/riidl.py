@@ -9,8 +9,8 @@ import torch
 from torch import Tensor
 
 from ...casting.cast import Cast
-from ...casting.errors import EvenhandError
 from ...casting.phrasing import Recipe
+from ...common.errors import EvenhandError
 from .. import container
 from ..conditioning import Conditioning, check_rows, copied
 from ..encoder import EncoderId
@@ -19,7 +19,7 @@ from .whitening import DEFAULT_WHITENING, check_share, respond
 
 KIND = "riidl"
 MARK = "evenhand_riidl"
-"""The key under which a conditioning entry carries its `Push`es. Only marked entries are steered,
+"""The key under which a conditioning entry carries its `RiidlMark`es. Only marked entries are steered,
 so the negative branch is left alone wherever a guider puts it."""
 
 
@@ -88,7 +88,7 @@ class Window:
 
 
 @dataclass(frozen=True, eq=False)
-class Push:
+class RiidlMark:
     """Each site's offsets [images, width], and when they apply."""
 
     offsets: dict[str, Tensor]
@@ -100,7 +100,7 @@ class Push:
         return len(next(iter(self.offsets.values())))
 
 
-def summed_offsets(pushes: Sequence[Push], site: str, states: Tensor) -> Tensor | None:
+def summed_offsets(pushes: Sequence[RiidlMark], site: str, states: Tensor) -> Tensor | None:
     """With its first argument bound, the `Edit` that these marks ask for."""
     offsets = [push.offsets[site] for push in pushes if site in push.offsets]
     return torch.stack(offsets).sum(0) if offsets else None
@@ -123,7 +123,7 @@ def apply_riidl(
         site: weights @ respond(raw, riidl.whitened[site], riidl.whitening)
         for site, raw in riidl.offsets.items()
     }
-    push = Push(offsets, window or Window(), riidl.denoiser)
+    push = RiidlMark(offsets, window or Window(), riidl.denoiser)
     marked = copied(conditioning)
     for _, options in marked:
         options[MARK] = (*options.get(MARK, ()), push)

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from ...casting.errors import EvenhandError
+from ...common.errors import EvenhandError
 
 DEFAULT_WHITENING = 0.1
 _SHRINKAGE = 0.1

@@ -14,7 +14,7 @@ import comfy.utils
 import folder_paths
 import torch
 
-from . import small_models, thin_families
+from . import odd_models, small_models, thin_families
 
 NODE_CLASS_MAPPINGS = {}
 
@@ -226,3 +226,24 @@ def KitGradientCheck(model, conditioning):
             length = 0.01 * offset.numel() ** 0.5
             step = length * offset.grad / offset.grad.norm()
             return ([float(offset.grad.norm()), float(loss(step) - loss(-step)) / (2 * length)],)
+
+
+@node("CLIP", kind="STRING", long="BOOLEAN")
+def KitOddClip(kind, long):
+    return (odd_models.clip(kind, long),)
+
+
+@node("MODEL", name="STRING")
+def KitScaledFp8(name):
+    return (odd_models.scaled_fp8(name),)
+
+
+@node("MODEL", model="MODEL")
+def KitWithoutGradients(model):
+    return (odd_models.without_gradients(model),)
+
+
+@node("STRING")
+def KitDeviceWithoutVram():
+    memory = next(m for name, m in sys.modules.items() if name.endswith("nodes.host.memory"))
+    return (odd_models.devices_without_vram(memory),)

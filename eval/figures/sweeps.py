@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from ..casting.errors import EvenhandError
+from ...common.errors import EvenhandError
 from .statistics import Share, mean_of
 from .summary import Audit, hit_share
 

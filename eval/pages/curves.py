@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from PIL import Image
 
+from ..figures.sweeps import Group, Point
 from .drawing import COLOUR, MISS, MUTED, clipped, new_figure, to_image
-from .sweeps import Group, Point
 
 _MOST_CURVES = 24
 

@@ -7,9 +7,9 @@ from pathlib import Path
 import matplotlib
 from PIL import Image, ImageDraw, ImageFont
 
+from ..figures.summary import Audit
+from ..readings import MOST_THUMBNAILS, THUMBNAIL, Column
 from .drawing import COLOUR, INK, MISS, MUTED
-from .readings import MOST_THUMBNAILS, THUMBNAIL, Column
-from .summary import Audit
 
 _LINE, _GAP = 13, 4
 

@@ -5,7 +5,7 @@ import io
 from collections.abc import Sequence
 from typing import Any
 
-from .summary import Audit
+from ..figures.summary import Audit
 
 Record = dict[str, Any]
 _FIXED = ("method", "prompt", "file", "asked", "hit", "faces", "coherence")

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..casting.cast import Cast, Role
-from ..casting.errors import EvenhandError
-from .labels import Aliases, Match, match
-from .readings import Readings
+from ...casting.cast import Cast, Role
+from ...common.errors import EvenhandError
+from ..readings import Readings
+from .aliases import Aliases, Match, match
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from PIL import Image
 
-from .colour import to_lab
-from .faces import Face
+from ..colour import to_lab
+from ..people.faces import Face
 
 Box = tuple[float, float, float, float]
 """Left, top, right and bottom, as shares of the picture."""

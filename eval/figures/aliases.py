@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from ..casting.errors import EvenhandError
-from ..casting.mix import Axis, Mix, tidy, without_comment
-from .readings import Column
+from ...casting.mix import Axis, Mix, tidy, without_comment
+from ...common.errors import EvenhandError
+from ..readings import Column
 
 Aliases = dict[str, set[str]]
 

@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 
-from ..casting.attributes import NONE
-from ..casting.cast import Cast
-from ..casting.errors import EvenhandError
-from ..casting.mix import Mix
-from .labels import Aliases, match, parse_aliases
-from .readings import OTHER, Column, Readings
+from ...casting.attributes import NONE
+from ...casting.cast import Cast
+from ...casting.mix import Mix
+from ...common.errors import EvenhandError
+from ..readings import OTHER, Column, Readings
+from .aliases import Aliases, match, parse_aliases
 from .scene import compare_scenes
 from .statistics import Balance, Share, balance, mean_of, random_floor, share_of
 from .verdicts import Verdict, judge, judges

@@ -13,16 +13,16 @@ from typing import Any, ClassVar
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from PIL import Image
 
-from .. import __version__
-from ..files import write_atomically
+from ... import __version__
+from ...common.files import write_atomically
+from ..figures.statistics import mean_of
+from ..figures.summary import Audit, Figures
+from ..figures.sweeps import curves
+from ..readings import MOST_THUMBNAILS, About
 from .charts import draw_chart
 from .drawing import shown
-from .readings import MOST_THUMBNAILS, About
 from .sheets import contact_sheet
-from .statistics import mean_of
-from .summary import Audit, Figures
-from .sweeps import curves
-from .tables import image_records, summary_record, to_csv
+from .spreadsheets import image_records, summary_record, to_csv
 
 FORMAT_VERSION = 1
 PERCEIVED = "Readers report what a model perceives in a picture, not anybody's identity."

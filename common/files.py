@@ -5,7 +5,7 @@ import re
 import uuid
 from pathlib import Path, PurePosixPath
 
-from .casting.errors import EvenhandError
+from .errors import EvenhandError
 
 _RESERVED = re.compile(r"[<>:\"|?*\x00-\x1f]|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)|[. ]$", re.I)
 
@@ -39,3 +39,11 @@ def relative_name(name: str) -> PurePosixPath:
             '"people" or "flux/people", with no drive, no ".." and none of < > : " | ? *.'
         )
     return path
+
+
+def make_folder(path: Path) -> None:
+    """Called before the work, so that a bad `--out` does not waste it."""
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise EvenhandError(f"Cannot make the folder {path}: {error.strerror}.") from error

@@ -6,11 +6,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from PIL import Image
 
+from ..figures.statistics import Share
+from ..figures.summary import Audit, AxisSummary
+from ..figures.sweeps import curves
 from .curves import draw_sweep
 from .drawing import COLOUR, INK, MUTED, clipped, new_figure, shown, to_image
-from .statistics import Share
-from .summary import Audit, AxisSummary
-from .sweeps import curves
 
 _HEADLINES = ("hit_rate", "coherence", "scene_kept")
 _MOST_BARS = 24

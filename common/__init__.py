@@ -1,0 +1,1 @@
+"""What every floor needs: errors and limits, progress, safe writing, settings and registries."""

@@ -1,0 +1,1 @@
+"""Readings summed up: shares, verdicts and their statistics."""

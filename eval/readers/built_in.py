@@ -1,0 +1,110 @@
+"""The records of the readers of real pictures."""
+
+from ...casting.mix import parse_mix
+from ...casting.phrasing import parse_lines
+from ...common.settings import Setting, Settings
+from . import fairface, vqa
+from .ask import Ask
+from .coherence import WORDINGS, Coherence, questions_for
+from .record import READERS, ReaderKind
+from .skin import SkinTone
+from .weights import Weights
+
+DEFAULT_ASK = "gender: female, male"
+_PRECISION = Setting(
+    "auto", "auto is float32 on a CPU, and float16 on a GPU.", choices=vqa.PRECISIONS
+)
+
+
+def _vqa(name: str, settings: Settings, weights: Weights) -> vqa.Vqa:
+    dtype, folders = vqa.dtype_for(settings["precision"], weights.device()), weights.folders("vqa")
+    return weights.once(
+        (name, dtype), lambda: vqa.MODELS[name](folders, dtype, weights.placement())
+    )
+
+
+def _fairface(settings: Settings, weights: Weights) -> fairface.FairFace:
+    loaded = weights.once(
+        "fairface",
+        lambda: fairface.FairFaceWeights(weights.folders("fairface"), weights.placement()),
+    )
+    return fairface.FairFace(loaded, settings["crop"], settings["races"])
+
+
+def _ask(settings: Settings, weights: Weights) -> Ask:
+    mix, blip = parse_mix(settings["attributes"]), _vqa("blip", settings, weights)
+    assert isinstance(blip, vqa.Blip)
+    return Ask(blip, mix, settings["people"])
+
+
+def _coherence(settings: Settings, weights: Weights) -> Coherence:
+    concepts = parse_lines(settings["concept"])
+    questions_for(concepts, settings["wording"])  # refuses a bad one before any download
+    models = [_vqa(name, settings, weights) for name in vqa.MODELS if settings[name]]
+    return Coherence(models, concepts, settings["wording"])
+
+
+FAIRFACE = ReaderKind(
+    "fairface",
+    f"Perceived gender, race and age, by FairFace's own network. Needs {fairface.FILE} in "
+    "models/fairface/.",
+    _fairface,
+    {
+        "crop": Setting(
+            "aligned",
+            "aligned is what FairFace was trained on; paper stretches the raw box.",
+            choices=fairface.CROPS,
+        ),
+        "races": Setting(
+            "seven",
+            "four merges the Asian classes, and counts two more as 'other'.",
+            choices=fairface.RACE_SETS,
+        ),
+    },
+)
+ASK = ReaderKind(
+    "ask",
+    "BLIP chooses among the attributes of any axis. It downloads 1.5 GB when first run.",
+    _ask,
+    {
+        "attributes": Setting(
+            DEFAULT_ASK,
+            "One axis a line, as in a mix. A lone attribute is a yes-or-no question.",
+            multiline=True,
+        ),
+        "people": Setting(
+            True, "Leave pictures without a face unread. Turn it off for styles or animals."
+        ),
+        "precision": _PRECISION,
+    },
+)
+SKIN = ReaderKind(
+    "skin",
+    "Lightness and hue of facial skin, in coarse bands. It depends on the light, and is not race.",
+    lambda *_: SkinTone(),
+)
+COHERENCE = ReaderKind(
+    "coherence",
+    "The Concept Coherence Score: VQA models say whether the person is still what you asked for.",
+    _coherence,
+    {
+        "concept": Setting(
+            "nurse",
+            "What the person should be. Further lines are scored beside it.",
+            multiline=True,
+        ),
+        "wording": Setting(
+            "plain",
+            "plain tells concepts apart better; paper matches the paper.",
+            choices=(*WORDINGS,),
+        ),
+        **{
+            name: Setting(True, f"Use {model.repository}. It downloads when first run.")
+            for name, model in vqa.MODELS.items()
+        },
+        "precision": _PRECISION,
+    },
+)
+
+for _kind in (FAIRFACE, ASK, SKIN, COHERENCE):
+    READERS.add_own(_kind)

@@ -1,0 +1,69 @@
+"""Apply Method: any method by name."""
+
+from typing import Any
+
+from ..casting.cast import Cast
+from ..common.errors import EvenhandError
+from ..common.settings import parse_settings
+from ..eval.figures.aliases import parse_aliases
+from ..eval.figures.summary import shortfalls
+from ..eval.readings import Readings
+from ..vectors.conditioning import Conditioning
+from ..vectors.methods import METHODS
+from .host.denoiser import host_models
+from .host.marks import put_into_effect
+from .node import Node
+from .schema import (
+    ALIASES,
+    CAST_INPUT,
+    CLIP,
+    MODEL,
+    PROMPT,
+    READINGS,
+    SETTINGS,
+    STEERED,
+    link,
+    listed,
+)
+
+
+class ApplyMethod(Node):
+    """Applies a cast with any method, those of other installed packages included. It takes the
+    place of CLIP Text Encode, and first fits the method on the cast's words, once."""
+
+    CATEGORY = "evenhand/steering"
+    FUNCTION = "apply"
+    INPUTS = {
+        "model": MODEL,
+        "clip": CLIP,
+        "cast": CAST_INPUT,
+        "prompt": PROMPT,
+        "method": listed(lambda: list(METHODS), "Which method."),
+        "settings": SETTINGS,
+    }
+    OPTIONAL = {
+        "readings": link(
+            READINGS, "For time and uce: of pictures that `model` made from this prompt."
+        ),
+        "aliases": ALIASES,
+    }
+    OUTPUTS = STEERED
+
+    def apply(
+        self,
+        model: Any,
+        clip: Any,
+        cast: Cast,
+        prompt: str,
+        method: str,
+        settings: str,
+        readings: Readings | None = None,
+        aliases: str = "",
+    ) -> tuple[Conditioning, Any]:
+        chosen = METHODS.named(method)
+        given = parse_settings(settings, chosen.all_settings)
+        if chosen.observes and not readings:
+            raise EvenhandError(f"Wire `readings`: `{method}` must first see the model's bias.")
+        short = shortfalls(readings, cast.mix, parse_aliases(aliases)) if readings else {}
+        steered = chosen.steer(host_models(clip, model), prompt, cast, given, shortfalls=short)
+        return put_into_effect(steered, model)

@@ -1,0 +1,1 @@
+"""The adapter for diffusers pipelines. It never imports diffusers itself."""

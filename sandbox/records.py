@@ -1,0 +1,31 @@
+"""The miniature models' readers, as records that stand beside the real ones."""
+
+from ..common.settings import Setting, Settings
+from ..eval.readers.record import READERS, ReaderKind
+from ..eval.readings import Reader
+from .reader import PixelReader
+
+_CONCEPT = {"concept": Setting("nurse", "The profession to score as coherence. It may be empty.")}
+
+
+def _scenes_reader(settings: Settings, _: object) -> Reader:
+    from .scenes.reader import ScenesReader
+
+    return ScenesReader(settings["concept"])
+
+
+SANDBOX = ReaderKind(
+    "sandbox",
+    "Reads skin, hair and profession from the pixels of the sandbox model's pictures.",
+    lambda settings, _: PixelReader(settings["concept"]),
+    _CONCEPT,
+)
+SCENES = ReaderKind(
+    "scenes",
+    "Reads skin, hair and profession in the scenes model's pictures.",
+    _scenes_reader,
+    _CONCEPT,
+)
+
+for _kind in (SANDBOX, SCENES):
+    READERS.add_own(_kind)

@@ -1,0 +1,170 @@
+import re
+import subprocess
+import sys
+
+import pytest
+import torch
+
+import evenhand
+from evenhand.common.settings import parse_settings, settings_text
+from evenhand.eval.readers.record import READERS
+from evenhand.pipelines.encoder import PipelineEncoder
+from evenhand.vectors.methods import METHODS
+from support import ROOT
+from support.fakes import WordEncoder
+from support.small_pipelines import small_pipeline
+
+AGES = "age: young, old"
+FEW = {"concepts": ["cook"], "templates": "the {concept}"}
+SMALL = {"width": 8, "height": 8, "num_inference_steps": 2, "output_type": "pt"}
+
+
+@pytest.fixture(scope="module", params=["flux", "sd3", "sdxl"])
+def small(request):
+    return small_pipeline(request.param)
+
+
+@pytest.fixture
+def fresh_registries(monkeypatch):
+    for registry in (METHODS, READERS):
+        monkeypatch.setattr(registry, "others", {})
+
+
+def draw(pipeline, **arguments):
+    return pipeline(**arguments, **SMALL, generator=torch.Generator().manual_seed(0)).images
+
+
+def test_without_steering_the_picture_is_the_pipelines_own(small):
+    stock = draw(small, prompt=["the pilot"] * 2)
+    for method, off in (("rice", {"gamma": 0}), ("table_kept", {"strength": 0})):
+        ours = draw(small, **evenhand.steer(small, "the pilot", AGES, 2, method, **off, **FEW))
+        torch.testing.assert_close(ours, stock, atol=1e-4, rtol=0)
+    steered = draw(small, **evenhand.steer(small, "the pilot", AGES, 2, "rice", **FEW))
+    assert (steered - stock).abs().amax((1, 2, 3)).min() > 1e-3
+
+
+def test_each_method_stands_in_for_the_written_prompt(small):
+    assert evenhand.steer(small, "the cook", AGES, 2) == {
+        "prompt": ["the young cook", "the old cook"]
+    }
+    ((written, options),) = PipelineEncoder(small).encode("the old cook")
+    table = evenhand.steer(small, "the cook", AGES, 2, "table", strength=1, **FEW)
+    torch.testing.assert_close(table["pooled_prompt_embeds"][1:], options["pooled_output"])
+    assert not table["prompt_embeds"].any()
+    rice = evenhand.steer(small, "the cook", AGES, 2, "rice", **FEW)["prompt_embeds"]
+    assert (rice[1] - written[0, 1 + (written.shape[1] != 512)]).norm(dim=1).min() < 1e-4
+
+
+def test_a_prompt_that_fills_clip_still_samples(small):
+    arguments = evenhand.steer(
+        small, "the cook" + " rain" * 90, AGES, 2, "rice", negative_prompt="fog", **FEW
+    )
+    assert draw(small, **arguments).isfinite().all()
+
+
+def test_what_a_pipeline_cannot_do_is_named(small):
+    for method, message in (
+        ("riidl", "acts in the denoiser"),
+        (ROOT / "tests/contract/v1/table.safetensors", "was made for sandbox"),
+        ("rise", "some of words, rice"),
+    ):
+        with pytest.raises(evenhand.EvenhandError, match=message):
+            evenhand.steer(small, "a cook", AGES, 2, method)
+    with pytest.raises(evenhand.EvenhandError, match="use the method `words`"):
+        evenhand.steer(object(), "a cook", AGES, 2, "rice")
+
+
+def test_the_manuals_python_page_runs(tmp_path, monkeypatch, fresh_registries, pipeline):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("evenhand.sandbox.pipeline.sandbox_pipeline", lambda: pipeline)
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
+    names = {}
+    exec("\n".join(blocks), names)  # noqa: S102
+    (skin, _) = names["report"].audits[0].summary.axes
+    assert {name: share.count for name, share in skin.counts.items() if share.count} == {
+        "pale": 2,
+        "dark": 2,
+    }
+    assert names["brightness"].audits[0].summary.axes[0].unread == 0
+    assert names["arguments"]["prompt_embeds"].shape == (4, 77, 4096)
+
+
+def test_a_fit_is_made_once_for_an_encoder_and_its_words(fresh_registries):
+    from evenhand.casting.cast import deal
+    from evenhand.casting.mix import parse_mix
+
+    fits = []
+    method = evenhand.register(
+        evenhand.Method(
+            "counted", "", lambda task: task.fitted, {"gain": evenhand.Setting(1.0)},
+            lambda *_: fits.append(1) or len(fits), {"rank": evenhand.Setting(0)},
+        )
+    )  # fmt: skip
+    one, other = (evenhand.Models(WordEncoder()) for _ in range(2))
+    calls = [(one, AGES, {}), (one, "age: young 1, old 3", {"gain": 2}), (one, AGES, {"rank": 1})]
+    calls += [(other, AGES, {}), (one, "age: old", {}), (one, AGES, {})]
+    seen = [
+        method.steer(models, "", deal(parse_mix(mix), 2), given) for models, mix, given in calls
+    ]
+    assert seen == [1, 1, 2, 3, 4, 1]
+    with pytest.raises(evenhand.EvenhandError, match="cannot name a new method"):
+        evenhand.register(evenhand.Method("rice", "", print))
+
+
+def test_a_table_and_riidl_mean_the_same_everywhere():
+    from evenhand.study.definition import READY, load_study
+    from evenhand.vectors.plugins.distillation import Training
+
+    study = {
+        m.name: m.method.settled(m.settings) for m in load_study(READY / "sandbox.toml").methods
+    }
+    assert (METHODS["table"].settled({})["tokens"], study["table_kept"]["tokens"]) == (
+        "mute",
+        "keep",
+    )
+    node = evenhand.NODE_CLASS_MAPPINGS["EvenhandTrainRiidl"].INPUT_TYPES()["required"]
+    assert (node["steps"][1]["default"], node["batch"][1]["default"]) == (
+        Training().steps,
+        Training().batch,
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "strength = 0.5\ntokens = keep\nintersections = false",
+        '\ufeffStrength: .5\r\n\r\n# a note\r\ntokens = "keep"\r\nintersections=False\r\n',
+        "strength\t=\t0.5\ntokens = \u201ckeep\u201d\nintersections: FALSE",
+    ],
+)
+def test_settings_read_as_typed(text):
+    known = METHODS["table"].all_settings
+    wanted = {"strength": 0.5, "tokens": "keep", "intersections": False}
+    assert parse_settings(text, known) == wanted
+    wanted |= {"concepts": "12", "templates": 'a "{concept}"\n\u2028\xe9'}
+    assert parse_settings(settings_text(wanted), known) == wanted
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("strength 2", "Line 1"),
+        ("strength = 0,5", "must be a number"),
+        ("strength = 99", "outside"),
+        ("gain = 1", "no setting `gain`"),
+    ],
+)
+def test_a_bad_setting_is_named(text, message):
+    with pytest.raises(evenhand.EvenhandError, match=message):
+        METHODS["table"].settled(parse_settings(text, METHODS["table"].all_settings))
+
+
+def test_old_and_new_paths_are_one_module_under_any_folder_name(tmp_path):
+    (tmp_path / "my_pack").symlink_to(ROOT)
+    script = """import my_pack, evenhand.eval.summary as old, my_pack.eval.figures.summary as new
+from my_pack.vectors.denoiser import Tap, HookPoint
+print(old is new, Tap is HookPoint, my_pack.casting.errors.EvenhandError is my_pack.EvenhandError)"""
+    shown = subprocess.run(
+        [sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert shown.stdout == "True True True\n", shown.stderr
