@@ -51,7 +51,8 @@ print(*sys.modules)"""
 
 
 def test_each_layer_imports_only_those_below():
-    allowed = {"casting": set(), "vectors": {"casting", "files"}, "eval": {"casting", "files", ""}}
+    allowed = {"common": set(), "casting": {"common"}, "vectors": {"common", "casting"}}
+    allowed |= {"eval": {"common", "casting", ""}, "pipelines": {"common", "casting", "vectors"}}
     for layer, below in allowed.items():
         for path in (ROOT / layer).rglob("*.py"):
             depth = len(path.relative_to(ROOT).parts)
@@ -71,6 +72,8 @@ def test_the_wheel_holds_all_that_the_commands_need(tmp_path):
     folders = (
         "casting",
         "cli",
+        "common",
+        "pipelines",
         "eval",
         "nodes",
         "sandbox",

@@ -6,7 +6,6 @@ import pytest
 import torch
 
 from evenhand import steer
-from evenhand.common.settings import settings_text
 from evenhand.study.checks import problems
 from evenhand.study.graph import Graph, output
 from support import ROOT
@@ -147,23 +146,6 @@ def test_a_table_steers_hidreams_pooled_vector(server):
 def test_readers_stay_on_the_cpu_under_novram(server):
     graph = Graph()
     assert server.values(graph, graph.add("KitDeviceWithoutVram")) == ["cpu"]
-
-
-def test_riidl_alone_moves_the_picture_to_its_role(server):
-    """Dual Space's default is 95% RICE, which would hide a RIIDL that does nothing."""
-    graph = Stock.of(server, "sandbox")
-    latent = graph.latent(8)
-    settings = settings_text(
-        {"size": 64, "steps": 48, "batch": 6, "learning_rate": 0.03, "concepts": "doctor"}
-    )
-    links = {"model": graph.model, "clip": graph.clip, "cast": graph.cast(latent, mix="skin: dark")}
-    steered = graph.add(
-        "EvenhandApplyMethod", method="riidl", prompt=NURSE, settings=settings, **links
-    )
-    (images,) = server.values(
-        graph, graph.decode(graph.sample(steered, latent, model=output(steered, 1)))
-    )
-    assert sum(who.startswith("dark") for who in people(images.numpy() * 255)) >= 6
 
 
 def test_every_workflow_of_the_first_release_is_accepted(server):

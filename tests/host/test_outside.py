@@ -13,7 +13,7 @@ workflow = '{READY / "sandbox.json"}'
 images = 4
 mix = "skin: pale, dark"
 prompts = [{{ text = "a nurse", concept = "nurse" }}]
-methods = [{{ name = "default" }}, {{ name = "twice", gain = 1.1 }}, {{ name = "time" }}]
+methods = [{{ name = "default" }}, {{ name = "twice", gain = 1.0 }}, {{ name = "time" }}]
 [readers]
 names = ["corner"]
 corner.limit = 170

@@ -1,4 +1,4 @@
-"""A method from another package: it writes the role in, and goes further the same way."""
+"""A method from another package: it moves the tokens toward those of the written prompt."""
 
 import torch
 
@@ -14,4 +14,4 @@ def apply(task):
     return [[plain + task.settings["gain"] * (written - plain), options]]
 
 
-METHOD = evenhand.Method("twice", "Words, exaggerated.", apply, {"gain": evenhand.Setting(1.2)})
+METHOD = evenhand.Method("twice", "Words, by degrees.", apply, {"gain": evenhand.Setting(0.0)})
