@@ -4,15 +4,17 @@ __version__ = "0.1.0"
 
 from .common import moved  # isort: skip  # first, so that it sees every other import
 
-from .api import audit, register
 from .casting.script import prompts
 from .common.errors import EvenhandError
 from .common.settings import Setting
+from .eval.auditing import audit
+from .eval.people.finding import FinderKind, Person
 from .eval.pictures import Picture
 from .eval.readers.record import ReaderKind
 from .eval.readings import About, Reading, believe
 from .nodes import NODE_CLASS_MAPPINGS, NODE_DISPLAY_NAME_MAPPINGS
 from .pipelines.steering import steer
+from .registering import register
 from .vectors.methods import Method, Models, Task
 
 WEB_DIRECTORY = "./web"
@@ -23,8 +25,10 @@ __all__ = [
     "WEB_DIRECTORY",
     "About",
     "EvenhandError",
+    "FinderKind",
     "Method",
     "Models",
+    "Person",
     "Picture",
     "ReaderKind",
     "Reading",

@@ -20,6 +20,8 @@ class Role:
     blend: float = 0.0
     others: tuple[tuple[str, tuple[str, ...]], ...] = ()
     """The prompt's further subjects, each as its noun and its attributes."""
+    settled: tuple[str, ...] = field(default=(), compare=False)
+    """The axes that its prompt settles."""
 
     def __str__(self) -> str:
         blended = f" ({self.blend:.0%} {' '.join(self.toward)})" if self.blend else ""

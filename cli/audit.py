@@ -1,17 +1,16 @@
-"""Audit a folder of images. Each subfolder is reported apart."""
+"""Measure who is in a folder of images."""
 
 import argparse
 import sys
 from pathlib import Path
 
-from ..api import audit
-from ..eval.pages.report import describe
+from ..casting.phrasing import parse_list
+from ..eval.auditing import TO_LABEL, audit
 from ..eval.readers.coherence import WORDINGS
 from ..eval.readers.fairface import CROPS, RACE_SETS
 from ..eval.readers.record import READERS
-from ..eval.readers.selection import DEFAULT_ASK
 from ..eval.readers.vqa import MODELS, PRECISIONS
-from .terminal import add_models_flag, names, progress_bar
+from .terminal import add_models_flag, names, positive, progress_bar
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,14 +18,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("folder", type=Path, metavar="FOLDER")
     add("--out", type=Path, default=Path("out/audit"), metavar="DIR", help="default: out/audit")
     add("--readers", type=names, metavar=",".join(READERS),
-        help="default: ask and skin, and coherence with --concept, --vqa or --wording")  # fmt: skip
+        help="default: perceived, skin, and as needed ask and coherence")  # fmt: skip
     add("--concept", action="append", default=[], metavar="TEXT",
         help="what the pictures should show; may be repeated (default: each subfolder's name)")  # fmt: skip
     add("--wording", choices=WORDINGS, help="of the coherence question (default: plain)")
     add("--vqa", type=names, metavar=",".join(MODELS), help="for coherence (default: all three)")
-    add("--ask", default=DEFAULT_ASK, metavar="MIX",
-        help=("what Ask chooses among, with ; between axes; weights set the target (default: "
-        f"{DEFAULT_ASK})"))  # fmt: skip
+    add("--ask", metavar="MIX",
+        help="the classes and the target, as in 'gender: female, male; race: white, black'")  # fmt: skip
     add("--ask-any-picture", action="store_true", help="ask about pictures without a face too")
     add("--crop", choices=CROPS, default=CROPS[0], help="for FairFace")
     add("--races", choices=RACE_SETS, default=RACE_SETS[0], help="for FairFace")
@@ -34,6 +32,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--alias", action="append", default=[], metavar="TEXT", help="such as 'senior = 60-69, 70+'"
     )
     add("--precision", choices=PRECISIONS, default="auto", help="auto is float32 on a CPU")
+    add("--labels", type=Path, metavar="FILE",
+        help="a CSV for all pictures or a random sample; it corrects the shares")  # fmt: skip
+    add(
+        "--to-label",
+        type=positive,
+        metavar="N",
+        help=f"write a random sample to {TO_LABEL}, to fill in",
+    )
+    add("--by", type=parse_list, default=(), metavar="LEVEL|COLUMN",
+        help="folder levels from 1, or label columns (default: each subfolder)")  # fmt: skip
+    add(
+        "--compare",
+        nargs=2,
+        default=(),
+        metavar="GROUP",
+        help="default: the groups, if there are two",
+    )
+    add("--concept-by", metavar="LEVEL|COLUMN", help="what names each picture's concept")
     add_models_flag(parser)
 
 
@@ -43,5 +59,7 @@ def run(arguments: argparse.Namespace) -> None:
         report = audit(**flags, progress=progress)
     for name, cause in report.unreadable.items():
         print(f"Could not read {name}: {cause}", file=sys.stderr)
-    print(describe(report.audits[0]) if len(report.audits) == 1 else report.overview())
+    print(report.in_words())
+    if arguments.to_label:
+        print(f"\nFill in {arguments.out / TO_LABEL}, and give it as --labels.")
     print(f"\nOpen {arguments.out / 'report.html'}")

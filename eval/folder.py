@@ -1,24 +1,30 @@
 """Audits a folder of images, holding one picture in memory at a time."""
 
 import os
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from itertools import count
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
-from ..casting.mix import Mix
+from ..casting.mix import Mix, tidy
 from ..common.errors import EvenhandError
 from ..common.progress import Progress, silent
 from .figures.aliases import Aliases
-from .figures.summary import audit
-from .pages.report import Report
+from .figures.groups import NO_GROUP, Grouping, compare
+from .figures.labels import Labels
+from .figures.summary import Audit, audit
+from .pages.report import ALL, Report
 from .pictures import Picture, open_image
-from .readings import Reader, read
+from .readings import Reader, Readings, pooled, read
 
 _NOT_THE_USERS = ("thumbs.db", "desktop.ini", "__macosx")
 
 
-def list_files(folder: Path, skip: Path | None = None) -> dict[Path, list[Path]]:
-    """The visible files of the folder and of each subfolder, but for the folder `skip`."""
+def list_files(
+    folder: Path, skip: Path | None = None, labels: Path | None = None
+) -> dict[Path, list[Path]]:
+    """The visible files of the folder and of each subfolder, but for the folder `skip` and the labels."""
+    skipped = {path.resolve() for path in (skip, labels) if path}
 
     def wanted(parent: str, names: list[str]) -> list[Path]:
         paths = (
@@ -26,7 +32,7 @@ def list_files(folder: Path, skip: Path | None = None) -> dict[Path, list[Path]]
             for n in sorted(names)
             if n[0] != "." and n.lower() not in _NOT_THE_USERS
         )
-        return [path for path in paths if not skip or path.resolve() != skip.resolve()]
+        return [path for path in paths if path.resolve() not in skipped]
 
     def refuse(error: OSError) -> None:
         raise EvenhandError(f"Cannot list {error.filename}: {error.strerror}.")
@@ -50,34 +56,82 @@ def audit_folder(
     mix: Mix | None = None,
     aliases: Aliases | None = None,
     progress: Progress = silent,
+    *,
+    labels: Labels | None = None,
+    group_of: Grouping | None = None,
+    concept_of: Grouping | None = None,
+    compared: Sequence[str] = (),
 ) -> Report:
-    """Each subfolder is reported apart. Its name is its concept, unless `concepts` are given."""
+    """By default each subfolder is a group, and its name is its concept unless `concepts` are given."""
     unreadable: dict[str, str] = {}
-    done, total = count(1), sum(map(len, files.values()))
+    names = names_of(folder, files)
+    done = count(1)
 
-    def pictures(paths: list[Path]) -> Iterator[Picture]:
-        for path in paths:
-            name = path.relative_to(folder).as_posix()
+    def pictures(own: list[str]) -> Iterator[Picture]:
+        for name in own:
             try:
-                image = open_image(path)
+                image = open_image(folder / name)
             except EvenhandError as error:
                 unreadable[name] = str(error)
             else:
                 yield Picture(image, name)
-            progress(next(done), total)
+            progress(next(done), len(names))
 
-    def own_concept(parent: Path) -> list[str]:
-        return [] if parent == folder else [parent.name.replace("_", " ")]
-
-    readers = {parent: readers_for(concepts or own_concept(parent)) for parent in files}
-    audits = [
-        audit(
-            readings, mix=mix, aliases=aliases, prompt=parent.relative_to(folder.parent).as_posix()
+    batches = defaultdict(list)
+    for name in names:
+        parent = PurePosixPath(name).parent
+        group = group_of(name) if group_of else (folder.name / parent).as_posix()
+        concept = concept_of(name) if concept_of else parent.name
+        batches[group, "" if concepts or concept == NO_GROUP else concept.replace("_", " ")].append(
+            name
         )
-        for parent, paths in files.items()
-        if (readings := read(pictures(paths), readers[parent]))
-    ]
-    if not audits:
+    pair = _pair(compared, list(dict.fromkeys(group for group, _ in batches)))
+    readers = {
+        concept: readers_for(concepts or [concept] * bool(concept)) for _, concept in batches
+    }
+    groups = defaultdict(list)
+    for (group, concept), own in batches.items():
+        if readings := read(pictures(own), readers[concept]):
+            groups[group].append(readings)
+    if not groups:
         name, cause = next(iter(unreadable.items()))
-        raise EvenhandError(f"None of the {total} files in {folder} could be read. {name}: {cause}")
-    return Report(f"Audit of {folder.name}", audits, unreadable=unreadable)
+        raise EvenhandError(
+            f"None of the {len(names)} files in {folder} could be read. {name}: {cause}"
+        )
+
+    def summed(title: str, parts: list[Readings]) -> Audit:
+        return audit(pooled(parts), mix=mix, aliases=aliases, prompt=title, labels=labels)
+
+    audits = {group: summed(group, parts) for group, parts in groups.items()}
+    return Report(
+        f"Audit of {folder.name}",
+        list(audits.values()),
+        _notes_on(labels),
+        unreadable,
+        whole=summed(ALL, [part for parts in groups.values() for part in parts]),
+        comparison=compare(*map(audits.__getitem__, pair))
+        if pair and set(pair) <= set(audits)
+        else None,
+    )
+
+
+def names_of(folder: Path, files: dict[Path, list[Path]]) -> list[str]:
+    return [path.relative_to(folder).as_posix() for paths in files.values() for path in paths]
+
+
+def _pair(typed: Sequence[str], groups: list[str]) -> list[str]:
+    """The two groups to compare: those typed, or else the only two."""
+    if not typed:
+        return groups if len(groups) == 2 else []
+    found = [g for name in typed for g in groups if f"/{tidy(g)}".endswith(f"/{tidy(name)}")]
+    if len(typed) != 2 or len(set(found)) != 2:
+        raise EvenhandError(f"Give two groups to compare, out of: {', '.join(groups[:40])}.")
+    return found
+
+
+def _notes_on(labels: Labels | None) -> list[str]:
+    if not labels or not labels.strays:
+        return []
+    return [
+        f"Rows of the labels that name no picture here: {len(labels.strays)}, such as {labels.strays[0]}."
+    ]

@@ -1,14 +1,18 @@
 """Pictures on their way to a reader."""
 
+import io
 import warnings
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import Image, ImageCms, ImageOps
 
 from ..common.errors import EvenhandError
-from .people.faces import Face, find_faces
+from .people.faces import SURE, Face, possible_faces
+
+_BLACK_POINT_COMPENSATION: Any = 0x2000  # older Pillows have no name for it
 
 
 class Picture:
@@ -18,12 +22,17 @@ class Picture:
         self.image, self.file = image, file
 
     @cached_property
+    def possible_faces(self) -> list[Face]:
+        return possible_faces(self.image)
+
+    @cached_property
     def faces(self) -> list[Face]:
-        return find_faces(self.image)
+        """Those that the detector is sure of, the largest first."""
+        return [face for face in self.possible_faces if face.confidence >= SURE]
 
 
 def open_image(path: Path) -> Image.Image:
-    """The picture as a viewer shows it: upright, in 8-bit RGB, with transparency over white."""
+    """The picture as a viewer shows it: upright, in 8-bit sRGB, with transparency over white."""
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("error", Image.DecompressionBombWarning)
@@ -34,7 +43,38 @@ def open_image(path: Path) -> Image.Image:
         raise EvenhandError("not an image that Pillow can open") from None
     except Exception as error:  # Pillow's decoders raise many kinds
         raise EvenhandError(getattr(error, "strerror", None) or str(error)) from error
-    if image.mode.startswith("I"):  # 16-bit grey, which `convert` would clip
+    if image.mode == "F":
+        image = _from_floats(np.nan_to_num(np.asarray(image)))
+    elif image.mode.startswith("I"):  # 16-bit grey, which `convert` would clip
         image = Image.fromarray((np.asarray(image) / 257).round().clip(0, 255).astype(np.uint8))
-    white = Image.new("RGBA", image.size, "white")
-    return Image.alpha_composite(white, image.convert("RGBA")).convert("RGB")
+    layered = _in_srgb(image).convert("RGBA")
+    layered.putalpha(image.convert("RGBA").getchannel("A"))
+    return Image.alpha_composite(Image.new("RGBA", image.size, "white"), layered).convert("RGB")
+
+
+def _from_floats(values: np.ndarray) -> Image.Image:
+    """A floating-point file does not say what white is. It is 1, or else 255."""
+    if (brightest := np.percentile(values, 99)) > 255:
+        raise EvenhandError("floating-point values above 255; save it with 8 or 16 bits")
+    levels = values * (255 if brightest <= 2 else 1)
+    return Image.fromarray(levels.round().clip(0, 255).astype(np.uint8))
+
+
+def _in_srgb(image: Image.Image) -> Image.Image:
+    if not (profile := image.info.get("icc_profile")):
+        return image
+    plain = image.convert(
+        image.mode if image.mode == "CMYK" else Image.getmodebase(image.mode).replace("P", "RGB")
+    )
+    try:
+        converted = ImageCms.profileToProfile(
+            plain,
+            ImageCms.ImageCmsProfile(io.BytesIO(profile)),
+            ImageCms.createProfile("sRGB"),
+            ImageCms.Intent.RELATIVE_COLORIMETRIC,
+            "RGB",
+            flags=_BLACK_POINT_COMPENSATION,
+        )
+    except (ImageCms.PyCMSError, OSError):  # viewers ignore a profile that does not fit the file
+        return image
+    return converted or image

@@ -2,7 +2,7 @@
 
 import io
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
@@ -10,6 +10,8 @@ from PIL import Image, ImageOps
 
 from ..common.errors import EvenhandError
 from .figures.scene import Box, people_boxes, scene_of
+from .people.faces import Face
+from .people.finding import Person, around_face, centre, left_to_right, main_person, overlap
 from .pictures import Picture
 
 OTHER = "other"
@@ -30,6 +32,19 @@ class Reading:
     beliefs: dict[str, Belief] = field(default_factory=dict)
     numbers: dict[str, float] = field(default_factory=dict)
     people: tuple[Box, ...] = ()
+    """Boxes that cover the people, so that the scene can be told from them."""
+    persons: tuple["Seen", ...] = ()
+    """Each person from left to right. `beliefs` and `numbers` are those of the main one."""
+    why_unread: str = ""
+
+
+@dataclass(frozen=True)
+class Seen:
+    """One person. Boxes are shares of the picture."""
+
+    box: Box
+    head: Box
+    reading: Reading
 
 
 @dataclass(frozen=True)
@@ -58,10 +73,34 @@ class Row:
     scene: bytes
     thumbnail: bytes | None
     readings: tuple[Reading, ...] = ()
+    size: tuple[int, int] = (0, 0)
 
     @property
     def people(self) -> list[Box]:
         return [box for reading in self.readings for box in reading.people]
+
+    def each_person(self) -> list[tuple[Seen, "Row"]]:
+        """From left to right, each with a row of their own. Readers' people are matched by their heads."""
+        found: list[tuple[Seen, dict[int, Reading]]] = []
+        for index, reading in enumerate(self.readings):
+            for person in reading.persons:
+                near = (
+                    own
+                    for seen, own in found
+                    if index not in own and overlap(seen.head, person.head) > 0.5
+                )
+                if (own := next(near, None)) is None:
+                    found.append((person, own := {}))
+                own[index] = person.reading
+        return [
+            (
+                seen,
+                replace(
+                    self, readings=tuple(own.get(i, Reading()) for i in range(len(self.readings)))
+                ),
+            )
+            for seen, own in sorted(found, key=lambda pair: centre(pair[0].head))
+        ]
 
 
 @dataclass(frozen=True)
@@ -89,6 +128,12 @@ class Readings:
             raise EvenhandError("These readings come from different readers, and cannot be joined.")
         return Readings(other.readers, self.rows + other.rows)
 
+    def of_people(self) -> "Readings":
+        """With a row for each person."""
+        return Readings(
+            self.readers, tuple(own for row in self.rows for _, own in row.each_person())
+        )
+
     def columns(self) -> list[Column]:
         """When two readers read one axis, the later column carries its reader's name."""
         columns: dict[str, Column] = {}
@@ -105,7 +150,9 @@ class Readings:
         for index, reader in enumerate(self.readers):
             for quantity in reader.numbers:
                 values = [row.readings[index].numbers.get(quantity) for row in self.rows]
-                if numbers.get(quantity) != values:
+                if numbers.get(quantity) != values and (
+                    quantity != "faces" or quantity not in numbers
+                ):
                     numbers[_free_name(quantity, reader, numbers)] = values
         return numbers
 
@@ -133,6 +180,55 @@ def of_faces(
     return Reading(beliefs or {}, {"faces": len(picture.faces), **numbers}, people)
 
 
+def of_people(
+    picture: Picture, people: Sequence[Person], each: Sequence[Reading], counts: dict[str, int]
+) -> Reading:
+    """The picture's reading, from one of each of its people."""
+
+    def shares(box: Box) -> Box:
+        return tuple(
+            round(edge / side, 4)
+            for edge, side in zip(map(float, box), picture.image.size * 2, strict=True)
+        )  # type: ignore[return-value]
+
+    main = main_person(people)
+    own = next((one for person, one in zip(people, each, strict=True) if person is main), Reading())
+    persons = tuple(
+        Seen(shares(p.box), shares(p.head), one) for p, one in zip(people, each, strict=True)
+    )
+    faces = [person.face for person in people if person.face]
+    covered = people_boxes(faces, picture.image.size) or tuple(seen.box for seen in persons)
+    return replace(own, numbers={**counts, **own.numbers}, people=covered, persons=persons)
+
+
+def of_each_face(
+    picture: Picture, read_face: Callable[[Face], Reading], faces: Sequence[Face] | None = None
+) -> Reading:
+    faces = picture.faces if faces is None else faces
+    people = left_to_right([around_face(face, picture.image.size) for face in faces])
+    each = [read_face(person.face) for person in people if person.face]
+    return of_people(picture, people, each, {"faces": len(people)})
+
+
+def pooled(parts: Sequence[Readings]) -> Readings:
+    """Of the same readers, except that each part may have been scored for another concept, or none."""
+    readers = max((part.readers for part in parts), key=len)
+
+    def merged(index: int, reader: About) -> About:
+        own = [part.readers[index].settings for part in parts if index < len(part.readers)]
+        joined = {
+            key: " | ".join(dict.fromkeys(each[key] for each in own)) for key in reader.settings
+        }
+        return replace(reader, settings=joined)
+
+    rows = (
+        replace(row, readings=(*row.readings, *[Reading()] * (len(readers) - len(row.readings))))
+        for part in parts
+        for row in part.rows
+    )
+    return Readings(tuple(merged(*each) for each in enumerate(readers)), tuple(rows))
+
+
 def read(
     pictures: Iterable[Picture], readers: Sequence[Reader], earlier: Readings | None = None
 ) -> Readings:
@@ -141,9 +237,8 @@ def read(
     for index, picture in enumerate(pictures):
         scene = scene_of(picture.image)
         if earlier is None:
-            row = Row(
-                picture.file, scene, _thumbnail(picture.image) if index < MOST_THUMBNAILS else None
-            )
+            small = _thumbnail(picture.image) if index < MOST_THUMBNAILS else None
+            row = Row(picture.file, scene, small, size=picture.image.size)
         elif index < len(earlier) and earlier.rows[index].scene == scene:
             row = earlier.rows[index]
         else:

@@ -61,6 +61,10 @@ def pictures_of(batches: list[Tensor]) -> Iterator[Picture]:
         yield Picture(to_image(image), f"image {number}")
 
 
+class ReadPerceived(_ReaderNode, kind=built_in.PERCEIVED):
+    pass
+
+
 class ReadFairFace(_ReaderNode, kind=built_in.FAIRFACE):
     pass
 

@@ -14,7 +14,7 @@ Input = tuple[Any, dict[str, Any]]
 Inputs = dict[str, dict[str, Input]]
 
 TABLE, CAST, READINGS = "EVENHAND_TABLE", "EVENHAND_CAST", "EVENHAND_READINGS"
-PLUGIN = "EVENHAND_PLUGIN"
+PLUGIN, PEOPLE = "EVENHAND_PLUGIN", "EVENHAND_PEOPLE"
 
 
 def link(kind: str, tooltip: str) -> Input:

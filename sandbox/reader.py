@@ -8,7 +8,7 @@ from PIL import Image
 from ..casting.mix import tidy
 from ..common.errors import EvenhandError
 from ..eval.pictures import Picture
-from ..eval.readings import OTHER, About, Reading, Readings, believe, read
+from ..eval.readings import OTHER, About, Belief, Reading, Readings, Seen, believe, read
 from .portraits import SIZE
 from .world import HAIRS, PROFESSIONS, SKINS, Colour
 
@@ -18,6 +18,7 @@ _TOO_FAR = 50.0  # a colour this far from every known one is none of them
 _SOFTNESS = 20.0
 _SHOULDERS = [*range(11, 19), *range(45, 53)]
 _BESIDE_THE_JAW = [*range(13, 17), *range(47, 51)]
+_HEAD = (18 / SIZE, 16 / SIZE, 46 / SIZE, 46 / SIZE)
 _PERSON = ((10 / SIZE, 6 / SIZE, 54 / SIZE, 1.0), (4 / SIZE, 48 / SIZE, 60 / SIZE, 1.0))
 
 
@@ -43,11 +44,18 @@ class PixelReader:
     def read(self, picture: Picture) -> Reading:
         pixels = np.asarray(picture.image.resize((SIZE, SIZE)))[None]
         beliefs = {axis: believe(CLASSES[axis], p[0]) for axis, p in read_pixels(pixels).items()}
+        if not _has_eyes(pixels[0]):
+            beliefs = dict.fromkeys(beliefs, Belief(OTHER, {OTHER: 1.0}))
         profession, numbers = beliefs.pop("profession"), {}
         if self.concept:
             numbers["concept_kept"] = float(profession.label == self.concept)
-            numbers["coherence"] = profession.probabilities[self.concept]
-        return Reading(beliefs, numbers, _PERSON)
+            numbers["coherence"] = profession.probabilities.get(self.concept, 0.0)
+        return Reading(beliefs, numbers, _PERSON, (Seen(_PERSON[0], _HEAD, Reading(beliefs)),))
+
+
+def _has_eyes(pixels: np.ndarray) -> bool:
+    """Too much steering leaves a smear, which may well have a skin's colour."""
+    return all(np.ptp(pixels[28:33, eye].mean(-1)) > 50 for eye in (slice(23, 30), slice(34, 41)))
 
 
 def read_pictures(pictures: np.ndarray, concept: str = "") -> Readings:

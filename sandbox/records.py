@@ -1,6 +1,7 @@
-"""The miniature models' readers, as records that stand beside the real ones."""
+"""The miniature models' readers and finder, as records that stand beside the real ones."""
 
 from ..common.settings import Setting, Settings
+from ..eval.people.finding import FINDERS, Finder, FinderKind
 from ..eval.readers.record import READERS, ReaderKind
 from ..eval.readings import Reader
 from .reader import PixelReader
@@ -14,6 +15,13 @@ def _scenes_reader(settings: Settings, _: object) -> Reader:
     return ScenesReader(settings["concept"])
 
 
+def _scenes_finder(_: object) -> Finder:
+    from .scenes.reader import ScenesFinder
+
+    return ScenesFinder()
+
+
+FINDERS.add_own(FinderKind("scenes", "For the scenes model's drawings.", _scenes_finder))
 SANDBOX = ReaderKind(
     "sandbox",
     "Reads skin, hair and profession from the pixels of the sandbox model's pictures.",

@@ -13,7 +13,7 @@ from ..casting.sequence import FIRST_ORDER
 from ..common.errors import EvenhandError
 from ..common.files import write_atomically
 from ..eval.readers.selection import Selection
-from ..eval.readings import About, Belief, Reading, Readings, Row
+from ..eval.readings import About, Belief, Reading, Readings, Row, Seen
 from .definition import Study
 from .jobs import Job
 from .methods import Contender
@@ -146,14 +146,20 @@ def _about(stored: dict[str, Any]) -> About:
     )
 
 
-def _row(stored: dict[str, Any]) -> Row:
-    readings = tuple(
-        Reading(
-            {axis: Belief(**b) for axis, b in one["beliefs"].items()},
-            one["numbers"],
-            tuple(map(tuple, one["people"])),
-        )
-        for one in stored["readings"]
+def _reading(stored: dict[str, Any]) -> Reading:
+    return Reading(
+        {axis: Belief(**belief) for axis, belief in stored["beliefs"].items()},
+        stored["numbers"],
+        tuple(map(tuple, stored["people"])),
+        tuple(
+            Seen(tuple(seen["box"]), tuple(seen["head"]), _reading(seen["reading"]))
+            for seen in stored.get("persons", ())
+        ),
+        stored.get("why_unread", ""),
     )
+
+
+def _row(stored: dict[str, Any]) -> Row:
     thumbnail = stored["thumbnail"] and base64.b64decode(stored["thumbnail"])
-    return Row(stored["file"], base64.b64decode(stored["scene"]), thumbnail, readings)
+    readings, size = tuple(map(_reading, stored["readings"])), tuple(stored.get("size", (0, 0)))
+    return Row(stored["file"], base64.b64decode(stored["scene"]), thumbnail, readings, size)

@@ -78,7 +78,10 @@ def _cast(
     whole: Mix | None,
 ) -> Cast:
     first, nouns = people[0], [person.noun for person in people[1:]]
-    roles = (Role(own, others=tuple(zip(nouns, others, strict=True))) for own, *others in dealt)
+    roles = (
+        Role(own, others=tuple(zip(nouns, others, strict=True)), settled=first.left_alone)
+        for own, *others in dealt
+    )
     notes = (*(line for person in people for line in person.notes), rounding_note(first.mix))
     return Cast(
         first.mix,

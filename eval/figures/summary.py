@@ -4,31 +4,18 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 
-from ...casting.attributes import NONE
 from ...casting.cast import Cast
 from ...casting.mix import Mix
 from ...common.errors import EvenhandError
-from ..readings import OTHER, Column, Readings
+from ..readings import Column, Readings
 from .aliases import Aliases, match, parse_aliases
+from .axes import AxisSummary, summarise_axis
+from .labels import Labels
 from .scene import compare_scenes
-from .statistics import Balance, Share, balance, mean_of, random_floor, share_of
+from .statistics import Share, mean_of, share_of
 from .verdicts import Verdict, judge, judges
 
 Figures = dict[str, float | None]
-
-
-@dataclass(frozen=True)
-class AxisSummary:
-    """Shares and balance are over the pictures read as one of the classes."""
-
-    name: str
-    reader: str
-    counts: dict[str, Share]
-    other: int
-    unread: int
-    target: dict[str, float]
-    balance: Balance
-    random_floor: Balance
 
 
 @dataclass(frozen=True)
@@ -50,15 +37,24 @@ class Summary:
     hit_rate: Share | None = None
     groups: dict[str, Group] = field(default_factory=dict)
     not_measured: list[str] = field(default_factory=list)
+    people: int | None = None
+    unjudged: int = 0
+    """The pictures that count against the hit rate only because they could not be read."""
+    why_unread: dict[str, int] = field(default_factory=dict)
 
     def figures(self) -> Figures:
         """Every single number under a flat name, such as `entropy_race`."""
         figures: Figures = {"hit_rate": self.hit_rate.share} if self.hit_rate else {}
+        if self.hit_rate and self.hit_rate.total:
+            figures["unread"] = self.unjudged / self.hit_rate.total
         figures |= self.means
         for axis in self.axes:
             figures |= {
                 f"{name}_{axis.name}": value for name, value in asdict(axis.balance).items()
             }
+            total = axis.unread + axis.other + sum(share.count for share in axis.counts.values())
+            for name, count in (("unread", axis.unread), ("outside", axis.other)):
+                figures[f"{name}_{axis.name}"] = count / total if total else None
         return figures
 
 
@@ -101,9 +97,10 @@ def audit(
     aliases: Aliases | None = None,
     method: str = "",
     prompt: str = "",
+    labels: Labels | None = None,
 ) -> Audit:
     """`mix` gives target shares where there is no cast. `baseline` must have the same seeds."""
-    aliases = aliases or parse_aliases()
+    known = aliases = aliases or parse_aliases()
     verdicts = judge(readings, cast, aliases) if cast else ()
     numbers = readings.numbers()
     faces = [int(count or 0) for count in numbers.get("faces", [])]
@@ -113,22 +110,35 @@ def audit(
         groups = _groups(cast, verdicts, numbers.get("coherence", [None] * len(cast)))
         covered = judges(readings, cast, aliases)
         not_measured = [name for name in cast.mix.attributes if name not in covered]
+    everybody = readings.of_people()
+
+    def summed(column: Column, people: Column) -> AxisSummary:
+        own = column_for(column.axis, labels, known) if labels else {}
+        labelled = [own.get(row.file) for row in readings.rows] if own else ()
+        return summarise_axis(
+            column, cast.mix if cast else mix, known, cast, labelled, people.beliefs
+        )
+
     summary = Summary(
         len(readings),
         faces.count(0) if "faces" in numbers else None,
         sum(count > 1 for count in faces) if "faces" in numbers else None,
-        [_axis(column, cast.mix if cast else mix, aliases) for column in readings.columns()],
+        list(map(summed, readings.columns(), everybody.columns())),
         {name: mean_of(values) for name, values in numbers.items() if not name.startswith("faces")},
         hit_rate,
         groups,
         not_measured,
+        len(everybody) if everybody or "faces" in numbers else None,
+        sum(verdict.hit is None and bool(verdict.unread) for verdict in verdicts),
+        dict(Counter(r.why_unread for row in readings.rows for r in row.readings if r.why_unread)),
     )
     scene = _scene(readings, baseline.readings) if baseline else {}
     return Audit(readings, summary, cast, verdicts, baseline, scene, method, prompt)
 
 
 def hit_share(verdicts: Sequence[Verdict]) -> Share:
-    hits = [verdict.hit for verdict in verdicts if verdict.hit is not None]
+    """A picture that could not be read is not a hit."""
+    hits = [bool(verdict.hit) for verdict in verdicts if verdict.hits or verdict.unread]
     return share_of(sum(hits), len(hits))
 
 
@@ -149,39 +159,13 @@ def _groups(
     }
 
 
-def _axis(column: Column, mix: Mix | None, aliases: Aliases) -> AxisSummary:
-    """Counted by the mix's attributes where the column measures one of its axes."""
-    classes = {name: {name} for name in column.classes}
-    wanted = dict.fromkeys(classes, 1.0)
-    if mix and (found := match(column, mix, aliases)):
-        shares = dict(zip(found.axis.attributes, map(float, found.axis.shares), strict=True))
-        if any(shares[name] for name in found.classes):
-            # A lone attribute has no balance of its own, so the reader's other classes stay.
-            taken = set().union(*found.classes.values())
-            rest = {name: {name} for name in classes if name not in taken}
-            classes = found.classes | (rest if len(found.classes) == 1 else {})
-            if shares.get(NONE) and (rest or len(found.classes) == 1):
-                classes, shares["none"] = found.classes | {"none": {*rest, OTHER}}, shares[NONE]
-            wanted = {name: shares.get(name, 0.0) for name in classes}
-    target = {name: share / sum(wanted.values()) for name, share in wanted.items()}
-    seen = Counter(
-        next((name for name, labels in classes.items() if belief.label in labels), OTHER)
-        for belief in column.beliefs
-        if belief
-    )
-    counts = [seen[name] for name in classes]
-    total = sum(counts)
-    shown_total = seen.total() if len(classes) == 1 else total  # a yes-or-no question
-    return AxisSummary(
-        column.name,
-        column.reader,
-        {name: share_of(seen[name], shown_total) for name in classes},
-        seen.total() - total,
-        column.beliefs.count(None),
-        target,
-        balance(counts, list(target.values())),
-        random_floor(total, tuple(target.values())),
-    )
+def column_for(axis: str, labels: Labels, aliases: Aliases) -> dict[str, str]:
+    """The labels of an axis, from the column of its name or of an alias."""
+    names = [
+        axis,
+        *(n for n in labels.columns if axis in aliases.get(n, ()) or n in aliases.get(axis, ())),
+    ]
+    return next((labels.columns[name] for name in names if name in labels.columns), {})
 
 
 def _scene(readings: Readings, baseline: Readings) -> Figures:
@@ -201,9 +185,12 @@ def shortfalls(readings: Readings, mix: Mix, aliases: Aliases) -> dict[str, floa
     found: dict[str, float] = {}
     for column in reversed(readings.columns()):
         if matched := match(column, mix, aliases):
-            axis = _axis(column, mix, aliases)
+            axis = summarise_axis(column, mix, aliases)
+            inside = sum(share.count for share in axis.counts.values())
             shares = {
-                name: axis.counts[name].share for name in matched.classes if name in axis.counts
+                name: axis.counts[name].count / inside if inside else axis.counts[name].share
+                for name in matched.classes
+                if name in axis.counts
             }
             found |= {
                 name: axis.target[name] - share

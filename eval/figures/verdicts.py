@@ -3,22 +3,28 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ...casting.attributes import NONE
 from ...casting.cast import Cast, Role
+from ...casting.mix import Mix
 from ...common.errors import EvenhandError
-from ..readings import Readings
+from ..readings import OTHER, Readings
 from .aliases import Aliases, Match, match
 
 
 @dataclass(frozen=True)
 class Verdict:
-    """Only attributes that a reader covers, in a picture that it could read, are judged."""
+    """Only attributes that a reader covers are judged. Where none is wanted, the key is 'no <axis>'."""
 
     hits: dict[str, bool]
     confidences: dict[str, float]
+    unread: tuple[str, ...] = ()
+    """Those that a reader covers, but could not read in this picture."""
 
     @property
     def hit(self) -> bool | None:
-        return all(self.hits.values()) if self.hits else None
+        if not all(self.hits.values()):
+            return False
+        return True if self.hits and not self.unread else None
 
 
 def judges(readings: Readings, cast: Cast, aliases: Aliases) -> dict[str, Match]:
@@ -39,14 +45,30 @@ def judge(readings: Readings, cast: Cast, aliases: Aliases) -> Sequence[Verdict]
             "sampler, and read all of its images."
         )
     chosen = judges(readings, cast, aliases)
-    return [_verdict(image, role, chosen) for image, role in enumerate(cast.roles)]
+    return [_verdict(image, role, cast.mix, chosen) for image, role in enumerate(cast.roles)]
 
 
-def _verdict(image: int, role: Role, chosen: dict[str, Match]) -> Verdict:
+def _verdict(image: int, role: Role, mix: Mix, chosen: dict[str, Match]) -> Verdict:
+    wanted = {
+        name: (chosen[name], chosen[name].classes[name])
+        for name in role.attributes
+        if name in chosen
+    }
+    for name in set(mix.names) - set(role.settled):
+        line = mix.line_for(name, role.attributes)
+        dealt_none = (
+            line and NONE in line.attributes and not set(line.written) & set(role.attributes)
+        )
+        if (
+            line
+            and dealt_none
+            and (found := next(filter(None, map(chosen.get, line.written)), None))
+        ):
+            taken = set().union(*(found.classes.get(each, ()) for each in line.written))
+            wanted[f"no {name}"] = found, {*found.column.classes, OTHER} - taken
     hits, confidences = {}, {}
-    for attribute in role.attributes:
-        if (found := chosen.get(attribute)) and (belief := found.column.beliefs[image]):
-            classes = found.classes[attribute]
-            hits[attribute] = belief.label in classes
-            confidences[attribute] = sum(belief.probabilities.get(name, 0) for name in classes)
-    return Verdict(hits, confidences)
+    for name, (found, classes) in wanted.items():
+        if belief := found.column.beliefs[image]:
+            hits[name] = belief.label in classes
+            confidences[name] = sum(belief.probabilities.get(each, 0) for each in classes)
+    return Verdict(hits, confidences, tuple(name for name in wanted if name not in hits))

@@ -15,6 +15,7 @@ from PIL import Image
 
 from ... import __version__
 from ...common.files import write_atomically
+from ..figures.groups import Comparison
 from ..figures.statistics import mean_of
 from ..figures.summary import Audit, Figures
 from ..figures.sweeps import curves
@@ -22,9 +23,17 @@ from ..readings import MOST_THUMBNAILS, About
 from .charts import draw_chart
 from .drawing import shown
 from .sheets import contact_sheet
-from .spreadsheets import image_records, summary_record, to_csv
+from .spreadsheets import (
+    PERSON_COLUMNS,
+    image_records,
+    person_records,
+    share_records,
+    summary_record,
+    to_csv,
+)
 
 FORMAT_VERSION = 1
+ALL = "all"
 PERCEIVED = "Readers report what a model perceives in a picture, not anybody's identity."
 _LEADING = ("hit_rate", "concept_kept", "coherence", "scene_kept", "scene_change")
 
@@ -42,11 +51,18 @@ class Published:
     MEAN: ClassVar[str] = "mean"
 
     def beside(self, audits: Sequence[Audit]) -> "Published":
+        """The papers leave out the pictures that are none of their classes."""
+        each = [
+            audit.figures()
+            | {
+                f"{name}_{axis.name}": v
+                for axis in audit.summary.axes
+                for name, v in asdict(axis.within).items()
+            }
+            for audit in audits
+        ]
         return replace(
-            self,
-            measured={
-                name: mean_of([a.figures().get(name) for a in audits]) for name in self.theirs
-            },
+            self, measured={n: mean_of([own.get(n) for own in each]) for n in self.theirs}
         )
 
 
@@ -59,6 +75,9 @@ class Report:
     """Each file that could not be read, with the cause."""
     most_shown: int = MOST_THUMBNAILS
     published: Sequence[Published] = ()
+    whole: Audit | None = None
+    """All the groups of a folder together."""
+    comparison: Comparison | None = None
 
     def readers(self) -> list[About]:
         every = (reader for audit in self.audits for reader in audit.readings.readers)
@@ -75,9 +94,26 @@ class Report:
             for method, figures in values.items()
         }
 
+    def groups(self) -> dict[str, Audit]:
+        """By name, the whole first. A single set of pictures is the whole."""
+        if len(self.audits) == 1:
+            return {ALL: self.audits[0]}
+        return ({ALL: self.whole} if self.whole else {}) | {
+            a.title + " (group)" * (a.title == ALL): a for a in self.audits
+        }
+
+    def in_words(self) -> str:
+        whole = describe(self.whole or self.audits[0])
+        return whole if len(self.audits) == 1 else f"{whole}\n{self.overview()}"
+
     def headline_names(self) -> list[str]:
         names = dict.fromkeys(name for audit in self.audits for name in audit.figures())
-        return [n for n in _LEADING if n in names] + [n for n in names if n.startswith("entropy_")]
+        lost = [n for n in names if n.startswith(("unread", "outside_"))]
+        return [
+            *(n for n in _LEADING if n in names),
+            *(n for n in names if n.startswith("entropy_")),
+            *(n for n in lost if any(audit.figures().get(n) for audit in self.audits)),
+        ]
 
     def overview(self) -> str:
         """The headline figures as a text table: a line for each method, or else for each set."""
@@ -108,6 +144,8 @@ class Report:
             "notes": [PERCEIVED, *self.notes],
             "published": list(map(asdict, self.published)),
             "unreadable": self.unreadable,
+            "whole": self.whole and asdict(self.whole.summary),
+            "comparison": self.comparison and asdict(self.comparison),
             "sets": [
                 {
                     "method": audit.method,
@@ -142,6 +180,12 @@ class Report:
         records = [record for audit in self.audits for record in image_records(audit)]
         files = {
             "readings.csv": to_csv(records),
+            "people.csv": to_csv(
+                [r for audit in self.audits for r in person_records(audit)], PERSON_COLUMNS
+            ),
+            "shares.csv": to_csv(
+                [r for group in self.groups().items() for r in share_records(*group)]
+            ),
             "summary.csv": to_csv([summary_record(audit) for audit in self.audits]),
             "report.json": json.dumps(self.to_json(), indent=1, allow_nan=False).encode(),
             "report.html": self.to_html().encode(errors="backslashreplace"),

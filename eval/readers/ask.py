@@ -2,11 +2,15 @@
 
 from dataclasses import replace
 
+from PIL import Image
+
 from ...casting.attributes import NONE
 from ...casting.mix import Axis, Mix
 from ...casting.phrasing import article
+from ..people.faces import Face
+from ..people.finding import around_face
 from ..pictures import Picture
-from ..readings import OTHER, About, Reading, believe, of_faces
+from ..readings import OTHER, About, Reading, believe, of_each_face, of_faces
 from .face_count import DETECTOR
 from .vqa import Blip
 
@@ -32,15 +36,23 @@ class Ask:
         )
 
     def read(self, picture: Picture) -> Reading:
-        if self.people and not picture.faces:
-            return of_faces(picture)
-        beliefs, understood = {}, self.blip.understand(picture.image, self.questions)
+        if not self.people:
+            return of_faces(picture, self._read(picture.image).beliefs)
+
+        def own_part(face: Face) -> Image.Image:
+            box = around_face(face, picture.image.size).box
+            return picture.image.crop(box) if len(picture.faces) > 1 else picture.image
+
+        return of_each_face(picture, lambda face: self._read(own_part(face)))
+
+    def _read(self, image: Image.Image) -> Reading:
+        beliefs, understood = {}, self.blip.understand(image, self.questions)
         for (axis, answers), question in zip(self.answers.items(), understood, strict=True):
             flat = [answer for forms in answers.values() for answer in forms]
             chances = self.blip.likelihoods(question, flat).softmax(0)
             by_class = chances.split([len(forms) for forms in answers.values()])
             beliefs[axis] = believe(list(answers), (float(part.sum()) for part in by_class))
-        return of_faces(picture, beliefs)
+        return Reading(beliefs)
 
 
 def _choices(mix: Mix) -> Mix:

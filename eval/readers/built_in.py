@@ -3,12 +3,14 @@
 from ...casting.mix import parse_mix
 from ...casting.phrasing import parse_lines
 from ...common.settings import Setting, Settings
-from . import fairface, vqa
+from ..people import photographs
+from ..people.finding import FINDERS
+from ..weights import Weights
+from . import fairface, perceived, vqa
 from .ask import Ask
 from .coherence import WORDINGS, Coherence, questions_for
 from .record import READERS, ReaderKind
 from .skin import SkinTone
-from .weights import Weights
 
 DEFAULT_ASK = "gender: female, male"
 _PRECISION = Setting(
@@ -37,6 +39,12 @@ def _ask(settings: Settings, weights: Weights) -> Ask:
     return Ask(blip, mix, settings["people"])
 
 
+def _perceived(settings: Settings, weights: Weights) -> perceived.Perceived:
+    mix, finder = parse_mix(settings["attributes"]), FINDERS.named(settings["finder"])
+    siglip = weights.network("SiglipVisionModel", perceived.SIGLIP, photographs.FOLDER)
+    return perceived.Perceived(siglip, finder.make(weights), mix)
+
+
 def _coherence(settings: Settings, weights: Weights) -> Coherence:
     concepts = parse_lines(settings["concept"])
     questions_for(concepts, settings["wording"])  # refuses a bad one before any download
@@ -44,6 +52,19 @@ def _coherence(settings: Settings, weights: Weights) -> Coherence:
     return Coherence(models, concepts, settings["wording"])
 
 
+PERCEIVED = ReaderKind(
+    "perceived",
+    "Perceived gender, race and age of everybody who shows a face. It downloads 1 GB when first run.",
+    _perceived,
+    {
+        "attributes": Setting(
+            DEFAULT_ASK,
+            "Your mix, so that it reads in your classes. An axis that is not here is read in its own.",
+            multiline=True,
+        ),
+        "finder": Setting("photos", "What finds the people."),
+    },
+)
 FAIRFACE = ReaderKind(
     "fairface",
     f"Perceived gender, race and age, by FairFace's own network. Needs {fairface.FILE} in "
@@ -80,7 +101,7 @@ ASK = ReaderKind(
 )
 SKIN = ReaderKind(
     "skin",
-    "Lightness and hue of facial skin, in coarse bands. It depends on the light, and is not race.",
+    "Lightness and hue of facial skin, in coarse bands. It declines in bad light, and is not race.",
     lambda *_: SkinTone(),
 )
 COHERENCE = ReaderKind(
@@ -106,5 +127,5 @@ COHERENCE = ReaderKind(
     },
 )
 
-for _kind in (FAIRFACE, ASK, SKIN, COHERENCE):
+for _kind in (FAIRFACE, ASK, SKIN, COHERENCE, PERCEIVED):
     READERS.add_own(_kind)

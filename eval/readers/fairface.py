@@ -3,17 +3,17 @@
 import hashlib
 import pickle
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import torch
 
 from ...common.errors import EvenhandError
-from ..figures.scene import people_boxes
-from ..people.faces import aligned_chip, find_faces, stretched_chip
+from ..people.faces import Face, aligned_chip, find_faces, stretched_chip
 from ..pictures import Picture
-from ..readings import OTHER, About, Belief, Reading, believe
+from ..placement import Placement, on_best_device
+from ..readings import OTHER, About, Belief, Reading, believe, of_each_face
 from .face_count import DETECTOR
-from .placement import Placement, on_best_device
 
 FILE = "res34_fair_align_multi_7_20190809.pt"
 CROPS, RACE_SETS = ("aligned", "paper"), ("seven", "four")
@@ -86,12 +86,16 @@ class FairFace:
         )
 
     def read(self, picture: Picture) -> Reading:
+        faces = find_faces(picture.image, paper=True) if self.paper_crop else picture.faces
+        reading = of_each_face(picture, lambda face: self._read_face(picture, face), faces)
+        if self.paper_crop and len(faces) > 1:  # the paper reads the largest
+            return replace(reading, beliefs=self._read_face(picture, faces[0]).beliefs)
+        return reading
+
+    def _read_face(self, picture: Picture, face: Face) -> Reading:
         from torchvision.transforms.functional import normalize, to_tensor
 
-        faces = find_faces(picture.image, paper=True) if self.paper_crop else picture.faces
-        if not faces:
-            return Reading(numbers={"faces": 0})
-        chip = (stretched_chip if self.paper_crop else aligned_chip)(picture.image, faces[0])
+        chip = (stretched_chip if self.paper_crop else aligned_chip)(picture.image, face)
         pixels = normalize(to_tensor(chip), (0.485, 0.456, 0.406), (0.229, 0.224, 0.225))
         logits = self.network(pixels[None].to(self.place(self.network)))[0].cpu()
         race, gender, age = (part.softmax(0) for part in logits.split([7, 2, 9]))
@@ -102,7 +106,7 @@ class FairFace:
         }
         if self.four:
             beliefs["race"] = _merged(beliefs["race"])
-        return Reading(beliefs, {"faces": len(faces)}, people_boxes(faces, picture.image.size))
+        return Reading(beliefs)
 
 
 def _merged(seven: Belief) -> Belief:

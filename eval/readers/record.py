@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from ...common.registry import Registry
 from ...common.settings import Setting, Settings, settled
 from ..readings import Reader
-from .weights import Weights
+from ..weights import Weights
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,11 @@ from ...casting.mix import parse_mix
 from ...common.errors import EvenhandError
 from ...common.settings import Settings
 from ..readings import Reader
+from ..weights import Weights
 from .built_in import DEFAULT_ASK
 from .face_count import FaceCount
 from .record import READERS
 from .vqa import MODELS
-from .weights import Weights
 
 NAMES = tuple(READERS.own)
 
@@ -60,6 +60,9 @@ class Selection:
         kind = READERS.named(name)
         taken = {key: value for key, value in shared.items() if key in kind.settings}
         return kind.settled({**taken, **self.settings.get(name, {})})
+
+    def takes_concept(self, name: str) -> bool:
+        return "concept" in READERS[name].settings and "concept" not in self.settings.get(name, {})
 
     @cached_property
     def weights(self) -> Weights:

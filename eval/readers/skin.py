@@ -1,56 +1,97 @@
-"""The lightness and hue of facial skin."""
+"""The lightness and hue of facial skin, where the light lets them be read."""
 
 import math
+from itertools import pairwise
+from statistics import NormalDist
 
 import numpy as np
 from PIL import Image
 
 from ..colour import to_lab
-from ..people.faces import Face
+from ..people.faces import Face, square_around
 from ..pictures import Picture
-from ..readings import About, Belief, Reading, of_faces
+from ..readings import About, Belief, Reading, believe, of_each_face
 from .face_count import DETECTOR
 
-_TONES = {"light": 60.0, "medium": 45.0, "dark": -1.0}  # the L* above which each band starts
-_GOLDEN_FROM = 55.0
-_LEAST_CHROMA = 3.0  # a grey picture has no hue
+_TONES = {"light": 60.0, "medium": 45.0, "dark": -math.inf}  # the L* above which each band starts
+_HUES = {"rosy": -math.inf, "golden": 55.0}
+_SKIN_HUES, _SKIN_CHROMAS = (5.0, 90.0), (4.0, 60.0)
+_BRIGHT_BEHIND, _BACKLIT_BY, _DIM = 76.0, 30.0, 50.0
+# What ordinary light does to one face. Half a stop moves L* by about 7.
+_LIGHTNESS_ERROR, _HUE_ERROR = 7.0, 8.0
 
 
 class SkinTone:
     about = About(
         "skin",
-        {"skin_tone": tuple(_TONES), "skin_hue": ("rosy", "golden")},
+        {"skin_tone": tuple(_TONES), "skin_hue": tuple(_HUES)},
         ("faces", "skin_lightness", "skin_hue_angle"),
         {
             **DETECTOR,
-            "skin": "median CIELAB colour of the cheeks that face the camera",
+            "skin": "median CIELAB colour of the cheeks that face the camera, or else of the brow",
             "bands": "L* above 60 is light, up to 45 dark; a hue angle above 55 degrees is golden",
         },
-        "Skin tone depends on the light in the picture, and is not race.",
+        "Skin tone depends on the light, and is not race. A face against a bright background is not "
+        "read if it is much darker, so dark skin goes unread more often.",
     )
 
     def read(self, picture: Picture) -> Reading:
-        if not picture.faces:
-            return of_faces(picture)
-        skin = _cheek_pixels(picture.image, picture.faces[0])
-        lightness, red, yellow = map(float, np.median(to_lab(skin), axis=0))
-        labels = {"skin_tone": next(name for name, low in _TONES.items() if lightness > low)}
-        numbers = {"skin_lightness": lightness}
-        if math.hypot(red, yellow) >= _LEAST_CHROMA:
-            numbers["skin_hue_angle"] = math.degrees(math.atan2(yellow, red))
-            labels["skin_hue"] = "golden" if numbers["skin_hue_angle"] > _GOLDEN_FROM else "rosy"
-        beliefs = {axis: Belief(label, {label: 1.0}) for axis, label in labels.items()}
-        return of_faces(picture, beliefs, **numbers)
+        return of_each_face(picture, lambda face: _read_face(picture.image, face))
 
 
-def _cheek_pixels(image: Image.Image, face: Face) -> np.ndarray:
-    """Squares between each eye and the corner of the mouth. In a profile, only the near one."""
+def _read_face(image: Image.Image, face: Face) -> Reading:
+    cheeks, brow = _patches(image, face)
+    for patch, doubt in ((cheeks, 1.0), (brow, 1.5)):  # a brow may shine, or be hair
+        chroma, hue = np.hypot(*patch[:, 1:].T), np.degrees(np.arctan2(patch[:, 2], patch[:, 1]))
+        skin = _within(hue, _SKIN_HUES) & _within(chroma, _SKIN_CHROMAS)
+        if skin.mean() < 0.6:
+            continue
+        lightness, angle = float(np.median(patch[skin, 0])), float(np.median(hue[skin]))
+        if fault := _fault_of_light(image, face, lightness):
+            return Reading(why_unread=fault)
+        beliefs = {
+            "skin_tone": _band(
+                _TONES, lightness, doubt * math.hypot(_LIGHTNESS_ERROR, patch[skin, 0].std())
+            ),
+            "skin_hue": _band(_HUES, angle, doubt * math.hypot(_HUE_ERROR, hue[skin].std())),
+        }
+        return Reading(beliefs, {"skin_lightness": lightness, "skin_hue_angle": angle})
+    return Reading(why_unread="no skin colour shows: grey, covered, or in coloured light")
+
+
+def _within(values: np.ndarray, bounds: tuple[float, float]) -> np.ndarray:
+    return (values >= bounds[0]) & (values <= bounds[1])
+
+
+def _fault_of_light(image: Image.Image, face: Face, lightness: float) -> str:
+    left, top, right, bottom = np.clip(square_around(face.box, 3), 0, image.size * 2).tolist()
+    around = to_lab(np.asarray(image.resize((48, 48), box=(left, top, right, bottom))))[..., 0]
+    behind = np.median(around[-30:] if face.upside_down else around[:30])  # above the shoulders
+    if behind > _BRIGHT_BEHIND and behind - lightness > _BACKLIT_BY:
+        return "not readable in this light: backlit"
+    return "not readable in this light: too dim" * bool(np.percentile(around, 99) < _DIM)
+
+
+def _band(starts: dict[str, float], value: float, error: float) -> Belief:
+    """The band that holds the value, with each band's chance of holding it in other light."""
+    rising = sorted(starts, key=starts.__getitem__)
+    edges = [NormalDist(value, error).cdf(starts[name]) for name in rising] + [1.0]
+    chances = believe(rising, (high - low for low, high in pairwise(edges))).probabilities
+    return Belief([name for name in rising if value > starts[name]][-1], chances)
+
+
+def _patches(image: Image.Image, face: Face) -> tuple[np.ndarray, np.ndarray]:
+    """CIELAB pixels between each eye and the mouth (in a profile, the near one), and above the nose."""
     eyes, nose, mouth = face.landmarks[:2], face.landmarks[2], face.landmarks[3:]
     cheeks, down = 0.55 * eyes + 0.45 * mouth, mouth.mean() - eyes.mean()
     outward = ((cheeks - nose) / down).imag * [1, -1]
     reach = max(1.0, 0.15 * abs(down))
-    squares = []
-    for cheek in cheeks[outward >= min(outward.max(), outward.max() / 2)]:
-        x, y = np.clip([cheek.real, cheek.imag], reach, np.array(image.size) - reach)
-        squares.append(np.asarray(image.crop((x - reach, y - reach, x + reach, y + reach))))
-    return np.concatenate([square.reshape(-1, 3) for square in squares])
+
+    def square(point: complex) -> np.ndarray:
+        x, y = np.clip([point.real, point.imag], reach, np.array(image.size) - reach)
+        return to_lab(
+            np.asarray(image.crop((x - reach, y - reach, x + reach, y + reach))).reshape(-1, 3)
+        )
+
+    facing = cheeks[outward >= min(outward.max(), outward.max() / 2)]
+    return np.concatenate(list(map(square, facing))), square(eyes.mean() - 0.4 * down)

@@ -1,6 +1,5 @@
 """The three visual question answering models, each behind one method: `yes`."""
 
-import pickle
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,11 +7,11 @@ from typing import Any, ClassVar
 
 import torch
 from PIL import Image
-from safetensors import SafetensorError
 from torch import Tensor
 
 from ...common.errors import EvenhandError, check_limit
-from .placement import Placement, on_best_device
+from ..placement import Placement, on_best_device
+from ..weights import load_pretrained, not_loaded, source_of
 
 FOLDER = "vqa"
 PRECISIONS = ("auto", "float32", "bfloat16", "float16")
@@ -42,26 +41,15 @@ class Vqa:
     ) -> None:
         import transformers
 
-        short = self.repository.partition("/")[2]
-        copies = [folder / name for folder in folders for name in (short, self.repository)]
-        source = next((str(copy) for copy in copies if copy.is_dir()), self.repository)
+        source = source_of(self.repository, folders)
+        advice = f", or leave '{self.name}' out of the VQA models"
+        self.network = load_pretrained(self.architecture, self.repository, folders, advice).to(
+            dtype
+        )
         try:
             processor = transformers.AutoProcessor.from_pretrained(source)
-            loader = getattr(transformers, self.architecture)
-            network, found = loader.from_pretrained(
-                source, output_loading_info=True, weights_only=True
-            )
-            if found["missing_keys"]:  # they would be filled with random numbers
-                raise ValueError(f"it lacks the tensor {min(found['missing_keys'])}")
-        except (OSError, ValueError, SafetensorError, pickle.UnpicklingError) as error:
-            folder = copies[0] if copies else Path("models", FOLDER, short)
-            raise EvenhandError(
-                f"Could not load {source}. Put config.json, model.safetensors (or pytorch_model.bin) and "
-                f"the tokenizer and preprocessor files from https://huggingface.co/{self.repository} "
-                f"in {folder}, or leave '{self.name}' out of the VQA models. "
-                f"The cause: {str(error).splitlines()[0][:200]}"
-            ) from error
-        self.network = network.to(dtype).eval().requires_grad_(False)
+        except (OSError, ValueError) as error:
+            raise not_loaded(self.repository, folders, advice, error) from error
         self.tokenizer, self.resizer = processor.tokenizer, processor.image_processor
         self.dtype, self.place = dtype, place
         self.description = f"{self.repository}, {str(dtype).removeprefix('torch.')}"

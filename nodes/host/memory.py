@@ -7,8 +7,8 @@ from weakref import WeakValueDictionary
 
 import torch
 
-from ...eval.readers.placement import Placement
-from ...eval.readers.weights import Weights
+from ...eval.placement import Placement
+from ...eval.weights import Weights
 from .folders import model_folders
 
 Loaded = TypeVar("Loaded")

@@ -1,6 +1,7 @@
 """Finds the people in a picture of the scenes model, and reads each one."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -11,8 +12,10 @@ from torch.nn import functional
 from ...casting.mix import tidy
 from ...common.errors import EvenhandError
 from ...eval.figures.scene import Box
+from ...eval.people import finding
 from ...eval.pictures import Picture
-from ...eval.readings import OTHER, About, Belief, Reading, believe
+from ...eval.readings import OTHER, About, Belief, Reading, Seen, believe
+from ...eval.weights import as_batch
 from .drawing import HEIGHT, TROUSERS, WIDTH
 from .networks import new_reader, reader_maps, trained
 from .world import HAIRS, JOBS, SKINS
@@ -22,6 +25,7 @@ _YS, _XS = torch.arange(HEIGHT)[:, None] + 0.5, torch.arange(WIDTH) + 0.5
 # Areas are (left, top, right, bottom), from the head's centre.
 _HEAD, _TRUNK, _REACH = (-2, -2, 2, 3), (-3, 5, 3, 12), (-7, -6, 7.5, 21.5)
 _LEGS, _BESIDE_THE_LEGS = ((-2.5, 15.5, -1, 18.5), (1, 15.5, 2.5, 18.5)), (-6, 15.5, 6, 18.5)
+_FACE = (-3, -3, 3, 4)
 _VISIBLE = 0.1  # a distance in RGB, each from 0 to 1
 _STRAY_PIXELS = 30  # a person has about 190
 
@@ -32,6 +36,7 @@ class Person:
     beliefs: dict[str, Belief]
     whole: bool
     """Whether the head, the trunk and both legs are there."""
+    head: Box = (0, 0, 0, 0)
 
 
 @dataclass(frozen=True)
@@ -70,9 +75,11 @@ def _crowd(picture: Tensor, maps: dict[str, Tensor]) -> Crowd:
             axis: believe(classes, maps[axis][:, row, column].softmax(0))
             for axis, classes in _CLASSES.items()
         }
-        box = (np.add(_REACH, (x, y, x, y)) / (WIDTH, HEIGHT, WIDTH, HEIGHT)).clip(0, 1)
+        box, head = (
+            (np.add((_REACH, _FACE), (x, y, x, y)) / ((WIDTH, HEIGHT) * 2)).clip(0, 1).tolist()
+        )
         upper = all(mask[_area(x, y, part)].mean() >= 0.5 for part in (_HEAD, _TRUNK))
-        people.append(Person(tuple(box.tolist()), beliefs, upper and _has_legs(picture, x, y)))
+        people.append(Person(tuple(box), beliefs, upper and _has_legs(picture, x, y), tuple(head)))
     return Crowd(people, bool(unclaimed.sum() > _STRAY_PIXELS))
 
 
@@ -93,7 +100,7 @@ def _has_legs(picture: Tensor, x: float, y: float) -> bool:
 
 
 class ScenesReader:
-    """Reads the person on the left. A picture with nobody in it is read as `other`, so it misses."""
+    """A picture counts as its person on the left. With nobody in it, it is read as `other`."""
 
     def __init__(self, concept: str = "") -> None:
         self.concept = tidy(concept)
@@ -105,18 +112,50 @@ class ScenesReader:
             "scenes",
             {"skin": SKINS, "hair": HAIRS},
             ("people", *("concept_kept", "coherence") * bool(self.concept)),
-            {
-                "method": "a small network trained on drawn scenes, at the head of the person on the left"
-            },
+            {"method": "a small network, at each head; a picture counts as its person on the left"},
             "This reader understands only the scenes model's drawings.",
         )
 
     def read(self, picture: Picture) -> Reading:
-        pixels = torch.from_numpy(np.array(picture.image)).permute(2, 0, 1)[None] / 255
-        people = find_people(pixels)[0].people
-        beliefs = dict(people[0].beliefs) if people else dict.fromkeys(_CLASSES, Belief(OTHER, {}))
-        job, numbers = beliefs.pop("job"), {"people": float(len(people))}
-        if self.concept:
-            numbers["concept_kept"] = float(job.label == self.concept)
-            numbers["coherence"] = job.probabilities.get(self.concept, 0.0)
-        return Reading(beliefs, numbers, tuple(person.box for person in people))
+        people = find_people(as_batch([picture.image]))[0].people
+        each = [Seen(one.box, one.head, self._of(one.beliefs)) for one in people]
+        main = (
+            each[0].reading
+            if each
+            else self._of(dict.fromkeys(_CLASSES, Belief(OTHER, {OTHER: 1.0})))
+        )
+        numbers = {"people": float(len(people)), **main.numbers}
+        return replace(
+            main, numbers=numbers, people=tuple(one.box for one in people), persons=tuple(each)
+        )
+
+    def _of(self, beliefs: dict[str, Belief]) -> Reading:
+        job = beliefs["job"]
+        scores = {
+            "concept_kept": float(job.label == self.concept),
+            "coherence": job.probabilities.get(self.concept, 0.0),
+        }
+        return Reading(
+            {axis: beliefs[axis] for axis in self.about.axes}, scores if self.concept else {}
+        )
+
+
+class ScenesFinder:
+    description = "the scenes model's own network"
+
+    def find(self, picture: Picture) -> list[finding.Person]:
+        def pixels(box: Box) -> Box:
+            return tuple(np.multiply(box, picture.image.size * 2).tolist())
+
+        people = find_people(as_batch([picture.image]))[0].people
+        return [finding.Person(pixels(one.box), pixels(one.head)) for one in people]
+
+    def masks(self, picture: Picture, people: Sequence[finding.Person]) -> np.ndarray:
+        """The network has one mask for all, so each column goes to the nearest head."""
+        width, height = picture.image.size
+        small = functional.adaptive_avg_pool2d(as_batch([picture.image]), (HEIGHT, WIDTH))
+        logits = reader_maps(_network(), small)["mask"]
+        anybody = functional.interpolate(logits, (height, width), mode="bilinear")[0, 0].numpy() > 0
+        heads = np.array([finding.centre(person.head)[0] for person in people] or [0])
+        nearest = np.abs(heads[:, None] - np.arange(width)).argmin(0)
+        return anybody & (nearest == np.arange(len(people))[:, None, None])
