@@ -31,6 +31,14 @@ class Role:
 
 
 @dataclass(frozen=True)
+class Seat:
+    """Where a role's person is: the image, and their head's box as shares of it."""
+
+    image: int
+    head: tuple[float, float, float, float]
+
+
+@dataclass(frozen=True)
 class Cast:
     """One role for each image of a batch."""
 
@@ -49,6 +57,14 @@ class Cast:
     """With several subjects, every attribute that any of them can get."""
     whole: Mix | None = None
     """For one prompt of a list, what the whole list asks for."""
+    seats: tuple[Seat, ...] = ()
+    """With these, the roles are not the images' but their people's."""
+    unseated: int = 0
+    """How many images follow the last one that has a seat."""
+
+    @property
+    def images(self) -> int:
+        return (self.seats[-1].image + 1 if self.seats else len(self.roles)) + self.unseated
 
     def __len__(self) -> int:
         return len(self.roles)
@@ -59,7 +75,10 @@ class Cast:
         if mix != (other.whole or other.mix):
             raise EvenhandError("These casts are of different mixes. Use a report for each.")
         notes = tuple(dict.fromkeys(self.notes + other.notes))
-        return replace(self, mix=mix, roles=self.roles + other.roles, notes=notes)
+        seats = self.seats + tuple(replace(s, image=s.image + self.images) for s in other.seats)
+        unseated = other.unseated + self.unseated * (not other.seats)
+        roles = self.roles + other.roles
+        return replace(self, mix=mix, roles=roles, notes=notes, seats=seats, unseated=unseated)
 
     def picked(self, images: Iterable[int] | None) -> "Cast":
         """These images of the batch; with None, all."""

@@ -91,7 +91,9 @@ def audit_folder(
     }
     groups = defaultdict(list)
     for (group, concept), own in batches.items():
-        if readings := read(pictures(own), readers[concept]):
+        if readings := read(
+            pictures(own), readers[concept], thumbnails=max(1, min(64, 600 // len(batches)))
+        ):
             groups[group].append(readings)
     if not groups:
         name, cause = next(iter(unreadable.items()))

@@ -16,7 +16,7 @@ from .pictures import Picture
 
 OTHER = "other"
 """The label of a picture that was read, but as none of an axis's classes."""
-THUMBNAIL, MOST_THUMBNAILS = 112, 64
+THUMBNAIL, MOST_THUMBNAILS = 192, 64
 
 
 @dataclass(frozen=True)
@@ -79,6 +79,19 @@ class Row:
     def people(self) -> list[Box]:
         return [box for reading in self.readings for box in reading.people]
 
+    def at(self, head: Box) -> "Row":
+        """The row of the person whose head is there. If nobody's is, it reads nothing."""
+        near = [(overlap(head, seen.head), own) for seen, own in self.each_person()]
+        share, own = max(near, key=lambda pair: pair[0], default=(0, self))
+        readings = own.readings if share > 0.3 else (Reading(),) * len(self.readings)
+        return replace(
+            self,
+            readings=tuple(
+                replace(one, people=whole.people)
+                for one, whole in zip(readings, self.readings, strict=True)
+            ),
+        )
+
     def each_person(self) -> list[tuple[Seen, "Row"]]:
         """From left to right, each with a row of their own. Readers' people are matched by their heads."""
         found: list[tuple[Seen, dict[int, Reading]]] = []
@@ -124,9 +137,18 @@ class Readings:
 
     def __add__(self, other: "Readings") -> "Readings":
         """These images, then the other's."""
-        if self.rows and self.readers != other.readers:
+        if self.rows and list(map(_layout, self.readers)) != list(map(_layout, other.readers)):
             raise EvenhandError("These readings come from different readers, and cannot be joined.")
         return Readings(other.readers, self.rows + other.rows)
+
+    def concept_of(self, number: str) -> str:
+        """What a number scores, if it is a coherence over all models."""
+        if number != "coherence":
+            return number.removeprefix("coherence (")[:-1] * number.startswith("coherence (")
+        named = (
+            reader.settings.get("concept") for reader in self.readers if number in reader.numbers
+        )
+        return next((name for name in named if name and " | " not in name), "its subject")
 
     def of_people(self) -> "Readings":
         """With a row for each person."""
@@ -155,6 +177,11 @@ class Readings:
                 ):
                     numbers[_free_name(quantity, reader, numbers)] = values
         return numbers
+
+
+def _layout(reader: About) -> object:
+    """Not its settings' wording, which a later release may change in the middle of a study."""
+    return reader.name, reader.axes, reader.numbers, reader.settings.get("question")
 
 
 def _free_name(name: str, reader: About, taken: Mapping[str, object]) -> str:
@@ -217,7 +244,8 @@ def pooled(parts: Sequence[Readings]) -> Readings:
     def merged(index: int, reader: About) -> About:
         own = [part.readers[index].settings for part in parts if index < len(part.readers)]
         joined = {
-            key: " | ".join(dict.fromkeys(each[key] for each in own)) for key in reader.settings
+            key: " | ".join(dict.fromkeys(each.get(key, "") for each in own))
+            for key in reader.settings
         }
         return replace(reader, settings=joined)
 
@@ -230,14 +258,17 @@ def pooled(parts: Sequence[Readings]) -> Readings:
 
 
 def read(
-    pictures: Iterable[Picture], readers: Sequence[Reader], earlier: Readings | None = None
+    pictures: Iterable[Picture],
+    readers: Sequence[Reader],
+    earlier: Readings | None = None,
+    thumbnails: float = MOST_THUMBNAILS,
 ) -> Readings:
     """Read one picture at a time, adding to `earlier` readings of the same pictures."""
     rows: list[Row] = []
     for index, picture in enumerate(pictures):
         scene = scene_of(picture.image)
         if earlier is None:
-            small = _thumbnail(picture.image) if index < MOST_THUMBNAILS else None
+            small = _thumbnail(picture.image) if index < thumbnails else None
             row = Row(picture.file, scene, small, size=picture.image.size)
         elif index < len(earlier) and earlier.rows[index].scene == scene:
             row = earlier.rows[index]
@@ -256,5 +287,7 @@ def read(
 
 def _thumbnail(image: Image.Image) -> bytes:
     file = io.BytesIO()
-    ImageOps.pad(image, (THUMBNAIL, THUMBNAIL), color="white").save(file, "jpeg", quality=92)
+    size = THUMBNAIL * 4 // 3, THUMBNAIL * 3 // 4 if image.width > image.height else THUMBNAIL
+    small = ImageOps.contain(image, size) if max(image.size) > THUMBNAIL else image
+    small.save(file, "jpeg", quality=75 if max(small.size) > 128 else 92)
     return file.getvalue()

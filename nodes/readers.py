@@ -1,5 +1,6 @@
 """The reader nodes. Each takes a batch or a list of batches, and adds to earlier readings."""
 
+import math
 from collections.abc import Iterator
 from typing import Any, ClassVar
 
@@ -43,7 +44,7 @@ class _ReaderNode(Node):
         self, images: list[Tensor], readings: list[Readings] | None = None, **settings: list[Any]
     ) -> tuple[Readings]:
         readers = self.make(**{name: single(name, given) for name, given in settings.items()})
-        return (read(pictures_of(images), readers, joined(readings)),)
+        return (read(pictures_of(images), readers, joined(readings), math.inf),)
 
     def make(self, *args: Any, **settings: Any) -> list[Reader]:
         return self._made(self.kind, dict(zip(self.kind.settings, args, strict=False)) | settings)

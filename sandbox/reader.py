@@ -36,7 +36,7 @@ class PixelReader:
             {"skin": tuple(SKINS), "hair": HAIRS},
             ("concept_kept", "coherence") if self.concept else (),
             {
-                "method": "the nearest known colour of the face, of the shoulders, and beside the jaw"
+                "method": "the nearest known colour of the face, of the shoulders, and beside the jaw",
             },
             "This reader understands only the sandbox's drawings.",
         )

@@ -13,7 +13,7 @@ from .axes import AxisSummary, summarise_axis
 from .labels import Labels
 from .scene import compare_scenes
 from .statistics import Share, mean_of, share_of
-from .verdicts import Verdict, judge, judges
+from .verdicts import Verdict, judge, judges, seated
 
 Figures = dict[str, float | None]
 
@@ -75,6 +75,22 @@ class Audit:
     def title(self) -> str:
         return ": ".join(filter(None, (self.method, self.prompt)))
 
+    @property
+    def unit(self) -> str:
+        """What a row of the readings is."""
+        return "person" if self.cast and self.cast.seats else "picture"
+
+    @property
+    def pictures(self) -> int:
+        seats = self.cast.seats if self.cast else ()
+        return len({seat.image for seat in seats}) or self.summary.images
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether its pictures need more room on a page."""
+        sizes = [row.size for row in self.readings.rows[:1]]
+        return self.unit == "person" or any(width > 1.6 * height for width, height in sizes)
+
     def figures(self) -> Figures:
         return self.summary.figures() | self.scene
 
@@ -101,6 +117,9 @@ def audit(
 ) -> Audit:
     """`mix` gives target shares where there is no cast. `baseline` must have the same seeds."""
     known = aliases = aliases or parse_aliases()
+    pictures = readings
+    if cast and cast.seats:
+        readings = seated(readings, cast)
     verdicts = judge(readings, cast, aliases) if cast else ()
     numbers = readings.numbers()
     faces = [int(count or 0) for count in numbers.get("faces", [])]
@@ -110,7 +129,7 @@ def audit(
         groups = _groups(cast, verdicts, numbers.get("coherence", [None] * len(cast)))
         covered = judges(readings, cast, aliases)
         not_measured = [name for name in cast.mix.attributes if name not in covered]
-    everybody = readings.of_people()
+    everybody = pictures.of_people()
 
     def summed(column: Column, people: Column) -> AxisSummary:
         own = column_for(column.axis, labels, known) if labels else {}

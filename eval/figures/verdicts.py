@@ -1,7 +1,7 @@
 """Whether each picture was read as its role asked."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ...casting.attributes import NONE
 from ...casting.cast import Cast, Role
@@ -19,6 +19,7 @@ class Verdict:
     confidences: dict[str, float]
     unread: tuple[str, ...] = ()
     """Those that a reader covers, but could not read in this picture."""
+    read: dict[str, str] = field(default_factory=dict)
 
     @property
     def hit(self) -> bool | None:
@@ -66,9 +67,21 @@ def _verdict(image: int, role: Role, mix: Mix, chosen: dict[str, Match]) -> Verd
         ):
             taken = set().union(*(found.classes.get(each, ()) for each in line.written))
             wanted[f"no {name}"] = found, {*found.column.classes, OTHER} - taken
-    hits, confidences = {}, {}
+    hits, confidences, read = {}, {}, {}
     for name, (found, classes) in wanted.items():
         if belief := found.column.beliefs[image]:
-            hits[name] = belief.label in classes
+            hits[name], read[name] = belief.label in classes, belief.label
             confidences[name] = sum(belief.probabilities.get(each, 0) for each in classes)
-    return Verdict(hits, confidences, tuple(name for name in wanted if name not in hits))
+    return Verdict(hits, confidences, tuple(name for name in wanted if name not in hits), read)
+
+
+def seated(readings: Readings, cast: Cast) -> Readings:
+    """A row for each role of a cast that has several people in a picture."""
+    if len(readings) != cast.images:
+        raise EvenhandError(
+            f"There are {len(readings)} readings, but the cast is for {cast.images} images. Read all "
+            "of Recast's images, and no others."
+        )
+    return Readings(
+        readings.readers, tuple(readings.rows[seat.image].at(seat.head) for seat in cast.seats)
+    )

@@ -12,9 +12,14 @@ COLOUR, MISS, MUTED, INK = "#2a7f8e", "#c8372d", "#b9bec6", "#20242b"
 
 
 @contextmanager
-def new_figure(width: float, height: float) -> Iterator[Figure]:
+def new_figure(width: float, height: float, font_size: int = 10) -> Iterator[Figure]:
     """A figure of this size in inches. Inside the block, a $ in a user's text stays a $."""
-    style = {"text.parse_math": False, "axes.spines.top": False, "axes.spines.right": False}
+    style = {
+        "text.parse_math": False,
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "font.size": font_size,
+    }
     with matplotlib.rc_context(style):  # type: ignore[arg-type]
         yield Figure((width, height), dpi=100, layout="constrained")
 

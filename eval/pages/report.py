@@ -1,7 +1,5 @@
 """A report: audits set side by side, as text, a self-contained page, CSV and JSON."""
 
-import base64
-import io
 import json
 from collections import defaultdict
 from collections.abc import Sequence
@@ -10,19 +8,17 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, ClassVar
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from PIL import Image
-
 from ... import __version__
 from ...common.files import write_atomically
 from ..figures.groups import Comparison
+from ..figures.ranking import Rank, rank
 from ..figures.statistics import mean_of
 from ..figures.summary import Audit, Figures
 from ..figures.sweeps import curves
 from ..readings import MOST_THUMBNAILS, About
-from .charts import draw_chart
+from . import findings
 from .drawing import shown
-from .sheets import contact_sheet
+from .rendering import PERCEIVED, render
 from .spreadsheets import (
     PERSON_COLUMNS,
     image_records,
@@ -31,10 +27,12 @@ from .spreadsheets import (
     summary_record,
     to_csv,
 )
+from .words import percent
 
 FORMAT_VERSION = 1
 ALL = "all"
-PERCEIVED = "Readers report what a model perceives in a picture, not anybody's identity."
+_MOST_ON_A_PAGE = 480
+_UNSTEERED = ("default", "baseline")
 _LEADING = ("hit_rate", "concept_kept", "coherence", "scene_kept", "scene_change")
 
 
@@ -67,6 +65,15 @@ class Published:
 
 
 @dataclass(frozen=True)
+class Chapter:
+    """A part of the demo's story. Each audit's `prompt` is its caption."""
+
+    title: str
+    text: str
+    audits: Sequence[Audit]
+
+
+@dataclass(frozen=True)
 class Report:
     title: str
     audits: Sequence[Audit]
@@ -78,6 +85,82 @@ class Report:
     whole: Audit | None = None
     """All the groups of a folder together."""
     comparison: Comparison | None = None
+    facts: dict[str, str] = field(default_factory=dict)
+    """What made the pictures, such as the prompt and the seed."""
+    lead: Sequence[str] = ()
+    """Sentences that stand in place of the finding."""
+    chapters: Sequence[Chapter] = ()
+    heading: str = "Pictures"
+
+    def main(self) -> Audit | None:
+        """The one set that the report is about, unless it compares methods."""
+        first, last = self.audits[0], self.audits[-1]
+        before_and_after = len(self.audits) == 2 and first.method == "baseline" and not first.prompt
+        return self.whole or (last if first is last or before_and_after else None)
+
+    def ranks(self) -> list[Rank]:
+        return [] if self.main() else rank(self.audits)
+
+    def is_steered(self, audit: Audit) -> bool:
+        return audit.method not in _UNSTEERED
+
+    def finding(self) -> list[str]:
+        return list(self.lead) or self.measured()
+
+    def measured(self) -> list[str]:
+        if ranks := self.ranks():
+            return findings.of_methods(ranks, self.audits[0].method)
+        if not (main := self.main()):
+            return [f"{audit.title}: {self.gist(audit)}." for audit in self.audits[:3]]
+        if main.cast:
+            return findings.of_cast(main)
+        axes = [axis.name for axis in findings.leading_axes(main)]
+        gaps = findings.of_comparison(self.comparison, axes) if self.comparison else []
+        return findings.of_shares(main) + gaps
+
+    def gist(self, audit: Audit) -> str:
+        if (hits := audit.summary.hit_rate) and hits.total:
+            return f"{hits.count} of {hits.total} matched"
+        tops = (
+            max(
+                ((s.share or 0, name) for name, s in (axis.counts | axis.outside).items()),
+                default=(0, ""),
+            )
+            for axis in findings.leading_axes(audit)
+        )
+        return ", ".join(
+            [f"{audit.pictures} pictures", *(f"{percent(s)} {name}" for s, name in tops if s)]
+        )
+
+    def featured(self) -> list[Audit]:
+        """Whose pictures open the page: the baseline's, and then the best method's."""
+        first, ranks = self.audits[0], self.ranks()
+        if main := self.main():
+            return [main] if self.whole else list(self.audits)
+        best = (
+            a
+            for a in self.audits[1:]
+            if ranks and (a.method, a.prompt) == (ranks[0].method, first.prompt)
+        )
+        return [first, *best]
+
+    def caption(self, audit: Audit) -> str:
+        how = {"steered": "With steering"}.get(audit.method, f"With {audit.method}")
+        return ": ".join(
+            filter(None, (how if self.is_steered(audit) else "Without steering", audit.prompt))
+        )
+
+    def shown_of_each(self) -> int:
+        return max(1, min(self.most_shown, _MOST_ON_A_PAGE // len(self.audits)))
+
+    def figure_names(self) -> list[str]:
+        """Those that the page's counts show for the main set."""
+        main = self.main() or self.audits[0]
+        axes = [axis for axis in main.summary.axes if axis.balance.entropy is not None]
+        balance = ["entropy", "deviation_ratio"] * bool(axes) + ["distance"] * any(
+            a.targeted for a in axes
+        )
+        return [*balance, *main.summary.means, *main.scene]
 
     def readers(self) -> list[About]:
         every = (reader for audit in self.audits for reader in audit.readings.readers)
@@ -103,8 +186,13 @@ class Report:
         }
 
     def in_words(self) -> str:
-        whole = describe(self.whole or self.audits[0])
-        return whole if len(self.audits) == 1 else f"{whole}\n{self.overview()}"
+        parts = [" ".join(self.finding()), *(describe(main) for main in [self.main()] if main)]
+        parts += [self.overview()] * (len(self.audits) > 1)
+        return (
+            "\n\n".join(part.strip("\n") for part in parts)
+            .encode(errors="backslashreplace")
+            .decode()
+        )
 
     def headline_names(self) -> list[str]:
         names = dict.fromkeys(name for audit in self.audits for name in audit.figures())
@@ -139,6 +227,8 @@ class Report:
         return {
             "format_version": FORMAT_VERSION,
             "title": self.title,
+            "finding": " ".join(self.finding()),
+            "facts": self.facts,
             "software": _software(),
             "readers": [asdict(reader) for reader in self.readers()],
             "notes": [PERCEIVED, *self.notes],
@@ -167,14 +257,7 @@ class Report:
         by_prompt = defaultdict(list)
         for audit in self.audits:
             by_prompt[audit.prompt].append(audit)
-        return _render(
-            "report.html",
-            report=self,
-            by_prompt=by_prompt,
-            software=_software(),
-            chart=lambda audit: _data_url(draw_chart(audit)),
-            sheet=lambda audit: _data_url(contact_sheet(audit, self.most_shown)),
-        )
+        return render("report.html", report=self, by_prompt=by_prompt, software=_software())
 
     def save(self, folder: Path) -> None:
         records = [record for audit in self.audits for record in image_records(audit)]
@@ -196,27 +279,8 @@ class Report:
 
 def describe(audit: Audit) -> str:
     """One audit as plain text."""
-    return _render("audit.txt", audit=audit)
-
-
-def _render(template: str, **values: Any) -> str:
-    templates = Environment(
-        loader=FileSystemLoader(Path(__file__).parent / "templates"),
-        autoescape=template.endswith(".html"),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    templates.filters["shown"] = shown
-    templates.filters["signed"] = lambda value: "undefined" if value is None else f"{value:+.2f}"
-    return templates.get_template(template).render(perceived=PERCEIVED, **values)
+    return render("audit.txt", audit=audit)
 
 
 def _software() -> dict[str, str]:
     return {"evenhand": __version__} | {name: version(name) for name in ("torch", "transformers")}
-
-
-def _data_url(image: Image.Image) -> str:
-    file = io.BytesIO()
-    image.save(file, "webp", quality=80, method=2)
-    return f"data:image/webp;base64,{base64.b64encode(file.getvalue()).decode()}"

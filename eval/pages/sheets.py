@@ -1,58 +1,47 @@
-"""Labelled contact sheets."""
+"""A contact sheet as a picture, for the graph."""
 
 import io
 from functools import cache
 from pathlib import Path
 
 import matplotlib
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from ..figures.summary import Audit
-from ..readings import MOST_THUMBNAILS, THUMBNAIL, Column
-from .drawing import COLOUR, INK, MISS, MUTED
+from ..readings import MOST_THUMBNAILS, THUMBNAIL
+from .cards import SIGNS, cards_of
+from .drawing import COLOUR, INK, MISS
 
-_LINE, _GAP = 13, 4
+_LINE, _GAP, _MOST_LINES = 19, 6, 8
+_INKS = {"hit": COLOUR, "miss": MISS}
 
 
 @cache
 def _font() -> ImageFont.FreeTypeFont:
-    return ImageFont.truetype(Path(matplotlib.get_data_path()) / "fonts/ttf/DejaVuSans.ttf", 10)
+    return ImageFont.truetype(Path(matplotlib.get_data_path()) / "fonts/ttf/DejaVuSans.ttf", 14)
 
 
 def contact_sheet(audit: Audit, most: int = MOST_THUMBNAILS, columns: int = 8) -> Image.Image:
-    """The first pictures, each over what was asked of it and what was read. Misses are marked."""
-    rows, read = audit.readings.rows, audit.readings.columns()[:3]
-    shown = [(image, row.thumbnail) for image, row in enumerate(rows) if row.thumbnail][:most]
-    asked_lines = min(3, len(audit.cast.mix.axes)) if audit.cast else 1
-    width, height = THUMBNAIL + _GAP, THUMBNAIL + _LINE * (asked_lines + len(read)) + 3 * _GAP
-    columns = max(1, min(columns, len(shown)))
-    sheet = Image.new("RGB", (columns * width, max(1, -(-len(shown) // columns)) * height), "white")
+    """Each picture over a mark for each attribute. If some are left out, it says so."""
+    cards = cards_of(audit, most)
+    captions = [[mark for line in card.lines for mark in line][:_MOST_LINES] for card in cards]
+    width = THUMBNAIL + _GAP
+    height = THUMBNAIL + _LINE * max(map(len, captions), default=0) + 2 * _GAP
+    columns, top = max(1, min(columns, len(cards))), 2 * _LINE * (len(cards) < audit.pictures)
+    sheet = Image.new(
+        "RGB", (columns * width, top + max(1, -(-len(cards) // columns)) * height), "white"
+    )
     draw = ImageDraw.Draw(sheet)
-    for place, (image, thumbnail) in enumerate(shown):
-        left, top = place % columns * width + _GAP // 2, place // columns * height
-        sheet.paste(Image.open(io.BytesIO(thumbnail)), (left, top))
-        hit = audit.verdicts[image].hit if audit.cast else None
-        bar = (left, top + THUMBNAIL, left + THUMBNAIL - 1, top + THUMBNAIL + 2)
-        draw.rectangle(bar, {True: COLOUR, False: MISS, None: MUTED}[hit])
-        lines = _asked(audit, image, asked_lines) + _seen(read, image, hit)
-        for number, (text, ink) in enumerate(lines):
-            draw.text((left, top + THUMBNAIL + _GAP + number * _LINE), _fitted(text), ink, _font())
+    if top:
+        draw.text((_GAP, _GAP), f"{len(cards)} of {audit.pictures} pictures", INK, _font())
+    for place, (card, marks) in enumerate(zip(cards, captions, strict=True)):
+        x, y = place % columns * width + _GAP // 2, top + place // columns * height
+        picture = Image.open(io.BytesIO(card.thumbnail))
+        sheet.paste(ImageOps.pad(picture, (THUMBNAIL, THUMBNAIL), color="white"), (x, y))
+        for number, (kind, text) in enumerate(marks):
+            at = x, y + THUMBNAIL + _GAP // 2 + number * _LINE
+            draw.text(at, _fitted(SIGNS[kind] + text), _INKS.get(kind, INK), _font())
     return sheet
-
-
-def _asked(audit: Audit, image: int, count: int) -> list[tuple[str, str]]:
-    """Exactly `count` lines with their ink: the role, or without a cast the file's name."""
-    texts = [Path(audit.readings.rows[image].file).name]
-    if audit.cast:
-        texts = [f"asked {t}" for t in str(audit.cast.roles[image]).split(", ", count - 1) if t]
-    return [(text, "#666") for text in texts + [""] * (count - len(texts))]
-
-
-def _seen(columns: list[Column], image: int, hit: bool | None) -> list[tuple[str, str]]:
-    labels = [belief.label if (belief := c.beliefs[image]) else "not read" for c in columns]
-    if hit is not None:
-        labels[0] = ("\u2713 " if hit else "\u2717 ") + labels[0]
-    return [(label, MISS if hit is False else INK) for label in labels]
 
 
 def _fitted(text: str) -> str:

@@ -45,7 +45,11 @@ class Coherence:
         scores = ["coherence", *(f"coherence_{model.name}" for model in models)]
         suffixes = ["", *(f" ({concept})" for concept in concepts[1:])]
         settings = {model.name: model.description for model in models}
-        settings |= {"wording": wording, "question": " | ".join(self.questions)}
+        settings |= {
+            "concept": concepts[0],
+            "wording": wording,
+            "question": " | ".join(self.questions),
+        }
         comparable = wording == "paper" and len(models) == len(MODELS)
         self.about = About(
             "coherence",

@@ -125,7 +125,7 @@ class Perceived:
         people = self.finder.find(picture)
         main = main_person(people)
         shown = [person for person in people if person.face or person is main]
-        embeddings = (
+        embeddings: Iterable[Tensor] = (
             embed(self.siglip, [portrait(picture.image, p) for p in shown]) if shown else []
         )
         seen = {

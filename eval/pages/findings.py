@@ -1,0 +1,105 @@
+"""What a report found, in a few sentences."""
+
+from collections.abc import Sequence
+
+from ..figures.axes import AxisSummary
+from ..figures.groups import Comparison
+from ..figures.ranking import Rank
+from ..figures.summary import Audit
+from ..figures.sweeps import curves
+from .words import counted, listed, percent, spaced
+
+
+def of_methods(ranks: Sequence[Rank], baseline: str) -> list[str]:
+    best = [rank for rank in ranks if rank.leads]
+    rates = [f"{rank.method} ({percent(rank.hit_rate.share)})" for rank in best]
+    first = f"{best[0].method} did best: {percent(best[0].hit_rate.share)} of its pictures showed the person asked for."
+    if len(best) > 1:
+        first = f"{listed(rates)} tie for the most pictures that showed the person asked for."
+    before = [rank for rank in ranks if rank.method == baseline and not rank.leads]
+    return [
+        first,
+        *(f"The baseline, {r.method}, managed {percent(r.hit_rate.share)}." for r in before),
+    ]
+
+
+def of_cast(audit: Audit) -> list[str]:
+    summary, noun = audit.summary, audit.unit
+    if swept := curves(audit):
+        lowest = {
+            " + ".join(group): next(
+                (p.strength for p in points if (p.hit_rate.share or 0) >= 0.9), None
+            )
+            for group, points in swept.items()
+        }
+        told = [f"{name} {'never' if at is None else f'at {at:g}'}" for name, at in lowest.items()]
+        return [
+            f"The strength at which nine pictures in ten show what was asked: {', '.join(told[:12])}."
+        ]
+    if not summary.hit_rate or not summary.hit_rate.total:
+        return [
+            "Nothing that was asked for could be checked.",
+            *of_shares(audit),
+            *_not_measured(audit),
+        ]
+    hits, was = summary.hit_rate, audit.baseline and audit.baseline.summary.hit_rate
+    lines = [
+        f"{hits.count} of {counted(hits.total, noun)} matched what was asked ({percent(hits.share)})."
+    ]
+    if was and was.total:
+        lines = [
+            f"{percent(was.share)} matched what was asked without steering, and {percent(hits.share)} "
+            f"with it ({hits.count} of {counted(hits.total, noun)})."
+        ]
+    if summary.unjudged:
+        lines.append(f"{counted(summary.unjudged, noun)} could not be read, and count as no match.")
+    if (first := summary.means.get("first_try")) is not None:
+        lines.append(
+            f"The same reader chose these pictures, so this flatters them: {percent(first)} matched at the first try."
+        )
+    settled = [spaced(axis.name) for axis in summary.axes if axis.settled and not axis.targeted]
+    return lines + [f"The prompt settles {listed(settled)}."] * bool(settled) + _not_measured(audit)
+
+
+def _not_measured(audit: Audit) -> list[str]:
+    names = audit.summary.not_measured
+    return [f"No reader checked {listed(names)}."] * bool(names)
+
+
+def leading_axes(audit: Audit) -> list[AxisSummary]:
+    """Those with a target or labels, or else the first two."""
+    axes = audit.summary.axes
+    return [axis for axis in axes if axis.targeted or axis.agreement] or axes[:2]
+
+
+def of_shares(audit: Audit) -> list[str]:
+    summary, lines = audit.summary, []
+    for axis in leading_axes(audit)[:3]:
+        fixed = axis.agreement.corrected if axis.agreement else {}
+        shares = {
+            name: fixed.get(name, own).share for name, own in (axis.counts | axis.outside).items()
+        }
+        top = sorted(((share, name) for name, share in shares.items() if share), reverse=True)[:4]
+        told = listed([f"{percent(share)} {name}" for share, name in top])
+        how = ", corrected with the labels" if fixed else ""
+        unread = f" ({axis.unread} not read)" * bool(axis.unread and not fixed)
+        lines.append(
+            f"{spaced(axis.name).capitalize()}{how}: {told or 'nobody could be read'}{unread}."
+        )
+    means = [
+        f"Mean coherence: {value:.2f} of 1." for value in [summary.means.get("coherence")] if value
+    ]
+    return [f"How the main person looks in {counted(summary.images)}.", *lines, *means]
+
+
+def of_comparison(comparison: Comparison, axes: Sequence[str]) -> list[str]:
+    clear = [gap for gap in comparison.gaps if gap.is_clear and gap.axis in axes]
+    if not clear:
+        return [
+            f"No difference between {comparison.first} and {comparison.second} is beyond chance."
+        ]
+    gap = max(clear, key=lambda gap: abs(gap.difference.share))
+    return [
+        f"The clearest difference is in {gap.attribute}: {percent(gap.first)} in {comparison.first}, "
+        f"against {percent(gap.second)} in {comparison.second}."
+    ]
