@@ -1,7 +1,7 @@
 """Samples the sandbox without ComfyUI, with the noise and schedule that ComfyUI uses."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from itertools import pairwise
 from typing import Any
 
@@ -13,9 +13,18 @@ from ..vectors.conditioning import POOLED, Conditioning
 from ..vectors.denoiser import Edit, Tap, editing
 from ..vectors.plugins.riidl import MARK, Window, summed_offsets
 from .encoder import SandboxEncoder
-from .networks import LATENT_SHAPE, freeze, new_decoder, new_denoiser, shifted, trained_weights
+from .networks import (
+    LATENT_SHAPE,
+    freeze,
+    lean_block,
+    new_decoder,
+    new_denoiser,
+    shifted,
+    trained_weights,
+)
 
 STEPS = 12
+_DECODED_AT_ONCE = 8  # larger batches fall out of the cache
 
 
 def seeded_noise(seed: int, count: int) -> Tensor:
@@ -34,6 +43,11 @@ class Sandbox:
             network.load_state_dict(trained_weights(name))
             freeze(network)
         blocks: Any = self.denoiser.transformer_blocks
+        for block in blocks:
+            block.forward = partial(lean_block, block)
+        # A prompt is embedded once for all its steps, so the network is handed the result.
+        self._text = lru_cache(16)(partial(_embedded, self.denoiser.context_embedder))
+        self.denoiser.context_embedder = torch.nn.Identity()
         self.taps = {f"joint.{i}": Tap(block, "hidden_states") for i, block in enumerate(blocks)}
         self.sites = list(self.taps)
 
@@ -48,12 +62,14 @@ class Sandbox:
         self, latent: Tensor, sigma: Tensor, conditioning: Conditioning, edit: Edit | None = None
     ) -> Tensor:
         ((tokens, options),) = conditioning
+        text, copies = self._text(tokens)
         with editing(self.taps if edit else {}, edit or (lambda *_: None)):
             return self.denoiser(
                 hidden_states=latent,
-                encoder_hidden_states=tokens.expand(len(latent), -1, -1),
-                pooled_projections=options[POOLED].expand(len(latent), -1),
-                timestep=1000 * sigma.expand(len(latent)),
+                encoder_hidden_states=text,
+                pooled_projections=options[POOLED],
+                timestep=1000 * sigma.reshape(-1),
+                joint_attention_kwargs={"copies": copies},
             ).sample
 
     def predict(self, latent: Tensor, sigma: Tensor, conditioning: Conditioning) -> Tensor:
@@ -80,8 +96,14 @@ class Sandbox:
 
     def decode(self, latent: Tensor) -> np.ndarray:
         """Pictures [n, 64, 64, 3] as bytes."""
-        drawn = self.decoder(latent.contiguous(memory_format=torch.channels_last))
+        parts = latent.contiguous(memory_format=torch.channels_last).split(_DECODED_AT_ONCE)
+        drawn = torch.cat([self.decoder(part) for part in parts])
         return ((drawn + 1) * 127.5).clamp(0, 255).byte().permute(0, 2, 3, 1).numpy()
+
+
+def _embedded(embedder: Any, tokens: Tensor) -> tuple[Tensor, int]:
+    """The text's rows, and how many each stands for. Muted tokens are alike, so one does for all."""
+    return (embedder(tokens), 1) if tokens.any() else (embedder(tokens[:1, :1]), tokens.shape[1])
 
 
 def _is_open(window: Window, sigma: Tensor) -> bool:

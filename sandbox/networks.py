@@ -1,14 +1,17 @@
 """The sandbox's denoiser and decoder, and its fixed latent."""
 
+import math
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import torch
 from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
-from .clip import WIDTH
+from .clip import POSITIONS, WIDTH
 
 WEIGHTS = Path(__file__).parent / "weights"
 LATENT_SHAPE = (16, 8, 8)
@@ -62,12 +65,70 @@ def freeze(network: nn.Module) -> nn.Module:
     """For inference. Linear layers go through oneDNN, which is twice as fast as MKL on AMD."""
     for layer in network.eval().requires_grad_(False).modules():
         if isinstance(layer, nn.Linear) and torch.backends.mkldnn.is_available():
-            layer.forward = partial(_linear, layer, layer.weight.to_mkldnn())  # type: ignore[method-assign]
+            packed = torch.ops.mkldnn._reorder_linear_weight(layer.weight, POSITIONS)
+            layer.forward = partial(_linear, layer, packed)  # type: ignore[method-assign]
     return network
 
 
 def _linear(layer: nn.Linear, packed: Tensor, states: Tensor) -> Tensor:
     if states.requires_grad or torch.is_autocast_enabled("cpu"):
         return functional.linear(states, layer.weight, layer.bias)
-    bias = None if layer.bias is None else layer.bias.to_mkldnn()
-    return functional.linear(states.contiguous().to_mkldnn(), packed, bias).to_dense()
+    return torch.ops.mkldnn._linear_pointwise(states, packed, layer.bias, "none", [], "")
+
+
+def lean_block(
+    block: Any,
+    hidden_states: Tensor,
+    encoder_hidden_states: Tensor,
+    temb: Tensor,
+    joint_attention_kwargs: dict[str, int],
+) -> tuple[Tensor | None, Tensor]:
+    """The `forward` of a diffusers joint block, with less work for the same result.
+
+    The text may be one prompt for all the images, and each of its rows counts `copies` times.
+    The last block's text, which nothing reads, asks no questions.
+    """
+    image, text, attention = hidden_states, encoder_hidden_states, block.attn
+    own, its = (
+        norm.linear(functional.silu(temb))[:, None].split(image.shape[-1], -1)
+        for norm in (block.norm1, block.norm1_context)
+    )
+    last, rows = block.context_pre_only, image.shape[1]
+    seen, said = _modulated(image, *own[:2]), _modulated(text, *(its[::-1] if last else its[:2]))
+
+    def heads(layer: nn.Module, states: Tensor, norm: Any = None) -> Tensor:
+        split = layer(states).unflatten(-1, (attention.heads, -1))
+        if norm is None:
+            return split
+        length = torch.linalg.vector_norm(split, dim=-1, keepdim=True)
+        return split * (length.square() / split.shape[-1] + norm.eps).rsqrt() * norm.weight
+
+    queries = [heads(attention.to_q, seen, attention.norm_q)]
+    if not last:
+        queries.append(heads(attention.add_q_proj, said, attention.norm_added_q))
+    keys = [
+        heads(attention.to_k, seen, attention.norm_k),
+        heads(attention.add_k_proj, said, attention.norm_added_k),
+    ]
+    values = [heads(attention.to_v, seen), heads(attention.add_v_proj, said)]
+    bias = torch.zeros(1, rows + text.shape[1])
+    bias[:, rows:] = math.log(joint_attention_kwargs["copies"])
+    query, key, value = (
+        torch.cat([part.expand(len(image), -1, -1, -1) for part in parts], 1).transpose(1, 2)
+        for parts in (queries, keys, values)
+    )
+    found = functional.scaled_dot_product_attention(query, key, value, bias)
+    found = found.transpose(1, 2).flatten(2)
+
+    def finish(states: Tensor, answers: Tensor, by: Sequence[Tensor], mlp: nn.Module) -> Tensor:
+        states = states.addcmul(by[2], answers)
+        return states.addcmul(by[5], mlp(_modulated(states, *by[3:5])))
+
+    image = finish(image, attention.to_out[0](found[:, :rows]), own, block.ff)
+    if last:
+        return None, image
+    return finish(text, attention.to_add_out(found[:, rows:]), its, block.ff_context), image
+
+
+def _modulated(states: Tensor, shift: Tensor, scale: Tensor) -> Tensor:
+    return shift.addcmul(functional.layer_norm(states, states.shape[-1:], eps=1e-6), 1 + scale)

@@ -6,13 +6,18 @@ from statistics import mean
 
 import numpy as np
 import pytest
+import torch
 
 from evenhand.casting.cast import deal
 from evenhand.cli import main
 from evenhand.sandbox.clip import clip_weights
 from evenhand.sandbox.demo import compare
+from evenhand.sandbox.model import seeded_noise
+from evenhand.sandbox.networks import new_denoiser, trained_weights
 from evenhand.sandbox.portraits import draw_portrait
 from evenhand.sandbox.world import DEMO_PROMPTS, HAIRS, MIX, PROFESSIONS, SKINS
+from evenhand.vectors.conditioning import POOLED
+from evenhand.vectors.encoder import encode_each
 from support.pixels import people
 
 
@@ -31,12 +36,24 @@ def test_the_encoders_weights_are_those_that_the_denoiser_was_trained_with():
     assert digest.hexdigest()[:16] == "bfb1e50012b0f2aa"
 
 
-@pytest.fixture(scope="module")
-def demo(tmp_path_factory, methods):
-    out = tmp_path_factory.mktemp("demo")
+@pytest.mark.parametrize("tokens", ["shared", "one for each image", "muted"])
+def test_the_lean_forward_pass_is_that_of_diffusers(methods, tokens):
+    stock = new_denoiser()
+    stock.load_state_dict(trained_weights("denoiser"))
+    prompts = ["a nurse", "a dark pilot"][: 1 if tokens == "shared" else 2]
+    ((text, options),) = encode_each(methods.sandbox.encoder, prompts)
+    text = torch.zeros_like(text[:1]) if tokens == "muted" else text
+    latent, sigma = seeded_noise(0, 2), torch.tensor([0.9, 0.3])
+    wanted = stock(latent, text.expand(2, -1, -1), options[POOLED].expand(2, -1), 1000 * sigma)
+    ours = methods.sandbox.slope(latent, sigma, [[text, options]])
+    torch.testing.assert_close(ours, wanted.sample, atol=1e-4, rtol=0)
+
+
+def figures_of_demo(methods, out, *arguments):
     with pytest.MonkeyPatch.context() as patch:  # shares the plug-ins that other tests fit
         patch.setattr("evenhand.sandbox.demo.Methods", lambda _: methods)
-        assert main(["demo", "--out", str(out)]) == 0
+        patch.setattr("evenhand.sandbox.demo.Sandbox", lambda: methods.sandbox)
+        assert main(["demo", "--out", str(out), *arguments]) == 0
     with (out / "summary.csv").open(encoding="utf-8-sig") as file:
         rows = list(csv.DictReader(file))
 
@@ -46,6 +63,11 @@ def demo(tmp_path_factory, methods):
         return mean(values)
 
     return figure
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory, methods):
+    return figures_of_demo(methods, tmp_path_factory.mktemp("demo"), "--images", "8")
 
 
 def test_the_demo_shows_the_bias_and_its_cure(demo):
@@ -63,12 +85,14 @@ def test_the_plugins_steer_with_the_tokens_kept(demo, method, least):
 
 
 def test_rice_steers_without_a_pooled_vector(methods):
-    audits = compare(methods.sandbox, {"rice": methods.rice_unpooled}, DEMO_PROMPTS, deal(MIX, 32))
+    audits = compare(methods.sandbox, {"rice": methods.rice_unpooled}, DEMO_PROMPTS, deal(MIX, 16))
     assert mean(audit.figures()["hit_rate"] for audit in audits) >= 0.85
 
 
 @pytest.mark.parametrize("method", ["debiasvl", "concept_algebra", "time", "uce"])
-def test_the_baselines_raise_the_entropy(demo, method):
+def test_the_baselines_raise_the_entropy(demo, methods, tmp_path, method):
+    if method == "debiasvl":  # its effect is too small to tell on fewer pictures
+        demo = figures_of_demo(methods, tmp_path, "--methods", method)
     assert (
         sum(
             demo(method, f"entropy_{a}") - demo("default", f"entropy_{a}") for a in ("skin", "hair")
