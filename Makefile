@@ -6,8 +6,11 @@ BIN := .venv/bin
 demo: .venv/sandbox.installed
 	$(BIN)/evenhand demo --out out/demo
 
+# Left alone, glibc gives each large tensor's memory back, and faults it in again page by page.
+MALLOC := glibc.malloc.hugetlb=1:glibc.malloc.mmap_threshold=33554432:glibc.malloc.trim_threshold=536870912
+
 test: lint .venv/oldest
-	OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadgroup
+	GLIBC_TUNABLES=$(MALLOC) OMP_NUM_THREADS=1 $(BIN)/pytest -n 2
 
 # mypy names a package after its folder, so it is shown this one through a link.
 lint: .venv/dev.installed

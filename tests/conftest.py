@@ -1,3 +1,7 @@
+import os
+import sys
+from tempfile import TemporaryDirectory
+
 import pytest
 from hypothesis import settings
 
@@ -8,15 +12,21 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
-@pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
-    """Two halves of about equal length, each of which shares its own server and fitted models."""
-    for item in items:
-        first = item.path.parent.name == "host" and item.path.stem not in (
-            "test_audit",
-            "test_study",
-        )
-        item.add_marker(pytest.mark.xdist_group("first" if first else "second"))
+def pytest_configure(config):
+    """Where Python may not keep bytecode, each of our many processes would compile torch anew."""
+    if sys.dont_write_bytecode and not sys.pycache_prefix:
+        folder = TemporaryDirectory(prefix="bytecode-", ignore_cleanup_errors=True)
+        config.add_cleanup(folder.cleanup)
+        sys.dont_write_bytecode, sys.pycache_prefix = False, folder.name
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ["PYTHONPYCACHEPREFIX"] = folder.name
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_make_scheduler(config, log):
+    from support.scheduling import FromBothEnds
+
+    return FromBothEnds(config, log)
 
 
 @pytest.fixture(scope="session")
@@ -35,8 +45,8 @@ def server(tmp_path_factory):
     export(base / "models")
     (base / "paths.yaml").write_text("more:\n  vqa: elsewhere/vqa\n")
     extra = "--extra-model-paths-config", str(base / "paths.yaml")
-    # The larger cache keeps models loaded from one test's graph to the next.
-    with Server(base, "--cache-lru", "150", *extra) as running:
+    # The larger cache keeps models, fits and pictures from one test's graph to the next.
+    with Server(base, "--cache-lru", "3000", *extra) as running:
         yield running
     for file in base.rglob("*.safetensors"):
         file.unlink()

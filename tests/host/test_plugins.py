@@ -13,8 +13,8 @@ RECIPE = {"attributes": AGES, "concepts": "cook", "templates": "a {concept}"}
 FAMILIES = ["sd15", "sdxl", "sd35", "flux"]
 
 
-def trained(server, family, **changes):
-    graph = Stock.of(server, family)
+def trained(server, family, full_size=False, **changes):
+    graph = Stock.of(server, family, full_size)
     settings = {"size": 64, "steps": 12, "batch": 2, "learning_rate": 0.005} | RECIPE | changes
     graph.riidl = graph.add("EvenhandTrainRiidl", model=graph.model, clip=graph.clip, **settings)
     return graph
@@ -42,7 +42,8 @@ class TestRiidl:
         graph = Stock.of(server, family)
         probe = graph.add("KitFingerprint", model=graph.model, after=graph.latent(1))
         (before,) = server.values(graph, probe)
-        graph = trained(server, family, attributes="age: old", steps=25)  # one lesson, twice over
+        # One lesson, twice over. SDXL needs its whole CLIPs for this.
+        graph = trained(server, family, family == "sdxl", attributes="age: old", steps=25)
         probe = graph.add("KitFingerprint", model=graph.model, after=graph.riidl)
         losses, after, curve = server.values(graph, graph.riidl, probe, output(graph.riidl, 1))
         assert mean(losses[13:]) < mean(losses[1:13])  # the same noise levels

@@ -51,7 +51,7 @@ def test_comfyui_and_diffusers_draw_the_same_pictures(server, methods):
     ("family", "tokens"), list(product(["flux", "sd35", "sdxl"], ["keep", "mute"]))
 )
 def test_image_i_of_a_batch_equals_that_image_alone(server, family, tokens):
-    graph = Stock.of(server, family, full_size=True)
+    graph = Stock.of(server, family)
     latent = graph.latent(3)
     shared = {"conditioning": graph.encode(), "table": graph.table(), "tokens": tokens}
 

@@ -18,6 +18,8 @@ from PIL import Image
 
 from . import ROOT
 
+_OPENER = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
 
 def find_comfy():
     """ComfyUI's folder and its Python, or None."""
@@ -76,8 +78,7 @@ class Server:
         request = urllib.request.Request(
             self.url + path, data, {"Content-Type": "application/json"}
         )
-        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        with opener.open(request, timeout=60) as response:
+        with _OPENER.open(request, timeout=60) as response:
             return response.read()
 
     def get(self, path):
@@ -110,7 +111,8 @@ class Server:
         return {**node, "inputs": defaults | node["inputs"]}
 
     def wait(self, job):
-        for _ in range(12000):
+        start = time.monotonic()
+        while (waited := time.monotonic() - start) < 600:
             if entry := self.get(f"/history/{job}").get(job):
                 for kind, message in entry["status"]["messages"]:
                     if kind == "execution_error":
@@ -119,7 +121,7 @@ class Server:
                     if kind == "execution_interrupted":
                         raise HostError("interrupted")
                 return entry["outputs"]
-            time.sleep(0.05)
+            time.sleep(min(0.5, 0.01 + waited / 25))  # each question costs the server time
         raise TimeoutError(job)
 
     def run(self, graph):

@@ -6,6 +6,7 @@ import uuid
 from pathlib import Path
 from types import SimpleNamespace
 
+import comfy.clip_model
 import comfy.model_management
 import comfy.model_patcher
 import comfy.sd
@@ -17,6 +18,9 @@ import torch
 from . import small_models, thin_families
 
 NODE_CLASS_MAPPINGS = {}
+THIN_LAYERS = 3
+
+gc.freeze()  # or the host's collection after a job walks through all that it has imported
 
 
 def node(*returns, **inputs):
@@ -58,11 +62,16 @@ def KitDump(value):
 
 @node("CLIP", type="STRING", files="STRING")
 def KitThinClipLoader(type, files):
-    """The stock loader, told that each encoder has only a few layers."""
+    """The stock loader, with each encoder cut down to a few layers."""
     paths = [folder_paths.get_full_path("text_encoders", f"{n}.safetensors") for n in files.split()]
-    options = {f"clip_{key}_model_config": {"num_hidden_layers": 3} for key in "lg"}
-    options["t5xxl_model_config"] = small_models.T5
-    return (comfy.sd.load_clip(paths, None, comfy.sd.CLIPType[type.upper()], options),)
+    options = {"t5xxl_model_config": small_models.T5}
+    clip = comfy.sd.load_clip(paths, None, comfy.sd.CLIPType[type.upper()], options)
+    # The loader overwrites a CLIP's configuration, so its layers can only go afterwards.
+    for part in list(clip.cond_stage_model.modules()):
+        if isinstance(part, comfy.clip_model.CLIPTextModel):
+            del part.text_model.encoder.layers[THIN_LAYERS:]
+            part.num_layers = THIN_LAYERS
+    return (clip,)
 
 
 @node("CLIP", family="STRING")
