@@ -21,7 +21,8 @@ class Rank:
 
 def rank(audits: Sequence[Audit]) -> list[Rank]:
     """Empty unless two or more methods have a hit rate."""
-    shares, axes = defaultdict(list), defaultdict(set)
+    shares: dict[str, list[Share]] = defaultdict(list)
+    axes: dict[str, set[str]] = defaultdict(set)
     for audit in audits:
         if audit.cast and (share := audit.summary.hit_rate) and share.total:
             shares[audit.method].append(share)

@@ -57,7 +57,14 @@ def _draw_axis(plot: Axes, axis: AxisSummary, baseline: AxisSummary | None) -> N
     if axis.targeted:
         target = [axis.target[name] for name in names]
         plot.scatter(
-            target, range(len(names)), 500, "#e08a00", "|", linewidths=4, label="target", zorder=3
+            target,
+            range(len(names)),
+            s=500,
+            c="#e08a00",
+            marker="|",
+            lw=4,
+            label="target",
+            zorder=3,
         )
     aside = ", settled" * (
         bool(axis.settled) and not axis.targeted

@@ -13,7 +13,8 @@ from .words import counted, listed, percent, spaced
 def of_methods(ranks: Sequence[Rank], baseline: str) -> list[str]:
     best = [rank for rank in ranks if rank.leads]
     rates = [f"{rank.method} ({percent(rank.hit_rate.share)})" for rank in best]
-    first = f"{best[0].method} did best: {percent(best[0].hit_rate.share)} of its pictures showed the person asked for."
+    share = percent(best[0].hit_rate.share)
+    first = f"{best[0].method} did best: {share} of its pictures showed the person asked for."
     if len(best) > 1:
         first = f"{listed(rates)} tie for the most pictures that showed the person asked for."
     before = [rank for rank in ranks if rank.method == baseline and not rank.leads]
@@ -55,7 +56,8 @@ def of_cast(audit: Audit) -> list[str]:
         lines.append(f"{counted(summary.unjudged, noun)} could not be read, and count as no match.")
     if (first := summary.means.get("first_try")) is not None:
         lines.append(
-            f"The same reader chose these pictures, so this flatters them: {percent(first)} matched at the first try."
+            "The same reader chose these pictures, so this flatters them: "
+            f"{percent(first)} matched at the first try."
         )
     settled = [spaced(axis.name) for axis in summary.axes if axis.settled and not axis.targeted]
     return lines + [f"The prompt settles {listed(settled)}."] * bool(settled) + _not_measured(audit)

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 DEFINITIONS = {
-    "hit_rate": ("Matched", "the share of pictures that show what was asked of them. An unread one does not."),
+    "hit_rate": ("Matched", "the share of pictures read as asked. An unread one is no match."),
     "unread": ("Not read", "the share of pictures in which the reader found nobody that it could read."),
     "outside": ("Outside the classes", "the share read as something other than the listed classes."),
     "concept_kept": ("Profession kept", "the share of pictures that still show the profession asked for."),
     "coherence": ("Coherence", "how sure the reader is that a picture still shows its subject, from 0 to 1."),
-    "scene_kept": ("Scene kept", "the share of the picture, outside its people, whose colour is as without steering."),
-    "scene_change": ("Scene change", "the mean change of colour outside the people. About 2 is just noticeable."),
-    "entropy": ("Entropy", "1 if the classes are even, and 0 if all are one class. It flatters: 70 to 30 scores 0.88."),
+    "scene_kept": ("Scene kept", "the share of the background whose colour is as without steering."),
+    "scene_change": ("Scene change", "the background's mean change of colour. 2 is just noticeable."),
+    "entropy": ("Entropy", "1 if the classes are even, 0 if all are one. It flatters: 70 to 30 scores 0.88."),
     "deviation_ratio": ("Deviation ratio", "how far the furthest class is from an even share, from 0 to 1."),
     "distance": ("Distance", "the share of pictures that would have to change class to meet the target."),
     "skin_lightness": ("Skin lightness", "CIELAB L*, from 0 (black) to 100 (white)."),

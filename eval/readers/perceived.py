@@ -3,7 +3,7 @@
 `tools/perceived.py` fits the head.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
