@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import torch
 from PIL import Image, ImageCms, ImageOps
+from torch import Tensor
 
 from ..common.errors import EvenhandError
 from .people.faces import SURE, Face, possible_faces
@@ -29,6 +31,19 @@ class Picture:
     def faces(self) -> list[Face]:
         """Those that the detector is sure of, the largest first."""
         return [face for face in self.possible_faces if face.confidence >= SURE]
+
+
+def over_white(pixels: Tensor) -> Tensor:
+    """From [height, width, 1, 3 or 4] in 0..1, to three channels."""
+    pixels = pixels.float().cpu().nan_to_num().clamp(0, 1)
+    if pixels.shape[-1] == 4:
+        pixels = torch.lerp(torch.ones(3), pixels[..., :3], pixels[..., 3:])
+    return pixels.expand(-1, -1, 3)
+
+
+def to_image(pixels: Tensor) -> Image.Image:
+    """Rounded down as Save Image does, so that the saved file gives the same readings."""
+    return Image.fromarray((over_white(pixels) * 255).byte().numpy())
 
 
 def open_image(path: Path) -> Image.Image:
