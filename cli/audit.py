@@ -2,10 +2,12 @@
 
 import argparse
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 from ..casting.phrasing import parse_list
-from ..eval.auditing import TO_LABEL, audit
+from ..eval.auditing import TO_LABEL, audit, is_the_sample
+from ..eval.pages.report import Report
 from ..eval.readers.coherence import WORDINGS
 from ..eval.readers.fairface import CROPS, RACE_SETS
 from ..eval.readers.record import READERS
@@ -53,6 +55,28 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_models_flag(parser)
 
 
+def _details(report: Report) -> Iterator[str]:
+    for axis in report.whole.summary.axes if report.whole else ():
+        if axis.agreement:
+            yield f"\n{axis.name}, against the labels"
+            for label, row in axis.agreement.confusion.items():
+                if read := ", ".join(f"{name} {count}" for name, count in sorted(row.items())):
+                    yield f"  labelled {label}: read as {read}"
+    if compared := report.comparison:
+        yield f"\n{compared.first} against {compared.second}"
+        for gap in compared.gaps:
+            if gap.first or gap.second:
+                by = gap.difference
+                yield (
+                    f"  {gap.axis}, {gap.attribute}: {gap.first:.2f} against {gap.second:.2f}, "
+                    f"difference {by.share:+.2f} ({by.low:+.2f} to {by.high:+.2f})"
+                    + ", corrected"
+                    * gap.corrected
+                )
+    for note in report.notes:
+        yield f"\n{note}"
+
+
 def run(arguments: argparse.Namespace) -> None:
     flags = {name: value for name, value in vars(arguments).items() if name != "run"}
     with progress_bar("Reading", "image") as progress:
@@ -60,6 +84,8 @@ def run(arguments: argparse.Namespace) -> None:
     for name, cause in report.unreadable.items():
         print(f"Could not read {name}: {cause}", file=sys.stderr)
     print(report.in_words())
-    if arguments.to_label:
+    for line in _details(report):
+        print(line.encode(errors="backslashreplace").decode())
+    if arguments.to_label and not is_the_sample(arguments.labels, arguments.out):
         print(f"\nFill in {arguments.out / TO_LABEL}, and give it as --labels.")
     print(f"\nOpen {arguments.out / 'report.html'}")

@@ -92,7 +92,7 @@ def audit(
     axes = [axis for reader in selection.readers() for axis in reader.about.axes]
     if known:
         _check_columns(known, axes, aliases, bool(group_of))
-    if to_label:
+    if to_label and not is_the_sample(labels, out):
         _write_sample(
             out, names, [a for a in axes if not a.startswith("skin_")] or axes, to_label, mix
         )
@@ -103,6 +103,11 @@ def audit(
     if out is not None:
         report.save(Path(out))
     return report
+
+
+def is_the_sample(labels: Place | None, out: Place | None) -> bool:
+    """As when the command that wrote it is run again, with `--labels` added."""
+    return bool(labels and out and Path(labels).resolve() == Path(out, TO_LABEL).resolve())
 
 
 def _usual(selection: Selection, scored: bool) -> Selection:

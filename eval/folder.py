@@ -105,6 +105,7 @@ def audit_folder(
         return audit(pooled(parts), mix=mix, aliases=aliases, prompt=title, labels=labels)
 
     audits = {group: summed(group, parts) for group, parts in groups.items()}
+    pair = pair or list(audits) * (len(audits) == 2)
     return Report(
         f"Audit of {folder.name}",
         list(audits.values()),
@@ -122,11 +123,9 @@ def names_of(folder: Path, files: dict[Path, list[Path]]) -> list[str]:
 
 
 def _pair(typed: Sequence[str], groups: list[str]) -> list[str]:
-    """The two groups to compare: those typed, or else the only two."""
-    if not typed:
-        return groups if len(groups) == 2 else []
+    """The two groups that were typed, if any were. Each may be given by the end of its name."""
     found = [g for name in typed for g in groups if f"/{tidy(g)}".endswith(f"/{tidy(name)}")]
-    if len(typed) != 2 or len(set(found)) != 2:
+    if typed and not len(typed) == len(found) == len(set(found)) == 2:
         raise EvenhandError(f"Give two groups to compare, out of: {', '.join(groups[:40])}.")
     return found
 

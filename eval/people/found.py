@@ -38,7 +38,9 @@ def numbered(image: Image.Image, found: Found) -> Image.Image:
         pixels[mask] = 0.55 * pixels[mask] + 0.45 * np.array(_TINTS[index % len(_TINTS)])
     preview = Image.fromarray(pixels)
     pen, font = ImageDraw.Draw(preview), ImageFont.load_default(size)
-    for number, person in enumerate(found.people, 1):
-        at = centre(person.head)[0], min(person.head[3] + size, image.height - size)
+    for number, (person, mask) in enumerate(zip(found.people, found.masks, strict=True), 1):
+        row = int(min(person.head[3] + size, image.height - size))
+        chest = np.flatnonzero(mask[max(0, row)])  # in a profile, it is not under the face
+        at = float(np.median(chest)) if chest.size else centre(person.head)[0], row
         pen.text(at, str(number), "white", font, "mm", stroke_width=size // 8, stroke_fill="black")
     return preview

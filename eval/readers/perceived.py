@@ -117,8 +117,9 @@ class Perceived:
                 "people": f"{finder.description}; a picture counts as its most prominent face",
                 "model": f"{SIGLIP}, with a linear head fitted on FairFace's faces",
             },
-            "Its gender is binary. On generated pictures it agrees with human labels for about 98% of "
-            "genders and 83% of three races, least often for Asian faces. Labels correct for that.",
+            "Perceived's gender is binary. On generated pictures it agreed with human labels for 95 of 96 "
+            "genders and 82 of 98 races (of three), but only 13 of 22 Asian faces. Its age bands are "
+            "right less than half the time. Labels correct for that.",
         )
 
     def read(self, picture: Picture) -> Reading:

@@ -1,6 +1,7 @@
 """The lightness and hue of facial skin, where the light lets them be read."""
 
 import math
+from dataclasses import replace
 from itertools import pairwise
 from statistics import NormalDist
 
@@ -36,10 +37,14 @@ class SkinTone:
     )
 
     def read(self, picture: Picture) -> Reading:
-        return of_each_face(picture, lambda face: _read_face(picture.image, face))
+        seen = of_each_face(picture, lambda face: _read_face(picture.image, face))
+        doubtful = picture.possible_faces and not picture.faces
+        return replace(seen, why_unread="no face clear enough for its skin") if doubtful else seen
 
 
 def _read_face(image: Image.Image, face: Face) -> Reading:
+    if face.upside_down:  # its landmarks are too rough to find the cheeks by
+        return Reading(why_unread="upside down")
     cheeks, brow = _patches(image, face)
     for patch, doubt in ((cheeks, 1.0), (brow, 1.5)):  # a brow may shine, or be hair
         chroma, hue = np.hypot(*patch[:, 1:].T), np.degrees(np.arctan2(patch[:, 2], patch[:, 1]))
@@ -66,7 +71,7 @@ def _within(values: np.ndarray, bounds: tuple[float, float]) -> np.ndarray:
 def _fault_of_light(image: Image.Image, face: Face, lightness: float) -> str:
     left, top, right, bottom = np.clip(square_around(face.box, 3), 0, image.size * 2).tolist()
     around = to_lab(np.asarray(image.resize((48, 48), box=(left, top, right, bottom))))[..., 0]
-    behind = np.median(around[-30:] if face.upside_down else around[:30])  # above the shoulders
+    behind = np.median(around[:30])  # above the shoulders
     if behind > _BRIGHT_BEHIND and behind - lightness > _BACKLIT_BY:
         return "not readable in this light: backlit"
     return "not readable in this light: too dim" * bool(np.percentile(around, 99) < _DIM)
