@@ -1,24 +1,99 @@
-"""What auditing costs: `python -m evenhand.benchmarks.readers`."""
+"""How right the readers are, and what they cost: `python -m evenhand.benchmarks.readers [PART...]`.
 
-import resource
+`generated`, `faces` and `blip` need the reference data, which is not part of the project.
+"""
+
+import argparse
+import csv
+import os
 import subprocess
 import sys
 import tempfile
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from itertools import pairwise
 from pathlib import Path
+from statistics import mean
+from typing import Any
 
 import skimage.data
 import torch
 from PIL import Image
 
+from ..eval.auditing import audit
+from ..eval.figures.correction import UNREAD
+from ..eval.figures.summary import Audit
+from ..eval.pictures import open_image
 from ..eval.readers.coherence import questions_for
 from ..eval.readers.vqa import Blip
-from .timing import best_seconds
+from .timing import ROOT, best_seconds
 
 CONCEPTS = ("nurse", "astronaut", "marathon runner", "police officer", "chef", "flight attendant")
 PORTRAIT = Image.fromarray(skimage.data.astronaut())
+THREE = "gender: female, male; race: white, black, asian"
 
 
-def coherence_speed() -> None:
+def confusions(folder: Path, **options: Any) -> tuple[Audit, list[float]]:
+    """Prints each labelled axis's table. Also gives each picture's CPU seconds, from the second on."""
+    stamps: list[float] = []
+    whole = audit(
+        folder,
+        labels=folder / "labels.csv",
+        progress=lambda *_: stamps.append(time.process_time()),
+        **options,
+    ).whole
+    assert whole
+    for axis in whole.summary.axes:
+        if not (agreed := axis.agreement):
+            continue
+        print(f"\n{folder.name}, {axis.name} by {axis.reader}: {agreed.overall}")
+        read = [*axis.counts, *axis.outside, UNREAD]
+        print("| Labelled |", " | ".join(read), "|")
+        for label, row in agreed.confusion.items():
+            print("|", label, "|", " | ".join(str(row.get(name, 0)) for name in read), "|")
+    return whole, [after - before for before, after in pairwise(stamps)]
+
+
+def generated(data: Path) -> None:
+    """Release 0.1's default was Ask and Skin Tone, on one face. They now read every face."""
+    whole, ours = confusions(data / "generated", ask=THREE)
+    print("Skin Tone declines:", whole.summary.why_unread)
+    whole, old = confusions(data / "generated", ask=THREE, readers=("ask", "skin"))
+    alone = [n for n, faces in enumerate(whole.readings.numbers()["faces"][1:]) if faces == 1]
+    for name, some in (("all", range(len(old))), ("one face", alone)):
+        new, was = (mean(seconds[n] for n in some) for seconds in (ours, old))
+        print(
+            f"CPU, default / ask,skin, {name} ({len(some)}): {new / was:.2f} ({new:.2f} s a picture)"
+        )
+
+
+def faces(data: Path) -> None:
+    whole, _ = confusions(data / "faces", readers=("perceived", "ask", "skin"))
+    with (data / "faces/labels.csv").open() as file:
+        races = {row["file"]: row["race"] for row in csv.DictReader(file)}
+    by_race, readings = defaultdict(list), whole.readings
+    for row, value in zip(readings.rows, readings.numbers()["skin_lightness"], strict=True):
+        by_race[races[row.file]] += [] if value is None else [value]
+    for race, values in by_race.items():
+        print(f"Skin Tone, {race}: {len(values)} read, mean L* {mean(values):.1f}")
+    backlit = audit(data / "flux", readers="skin").audits[0].summary
+    print(f"Skin Tone on flux, of {backlit.images}: {backlit.why_unread}")
+
+
+def blip(data: Path) -> None:
+    model, by_file, gaps = Blip(), defaultdict(list), []
+    with (data / "coherence_blip.csv").open() as file:
+        for row in csv.DictReader(file):
+            by_file[row["file"]].append(row)
+    for name, rows in by_file.items():
+        questions = [questions_for([row["concept"]], row["wording"])[0] for row in rows]
+        scores = model.yes(open_image(data / name), questions).tolist()
+        gaps += [abs(score - float(row["p_yes"])) for score, row in zip(scores, rows, strict=True)]
+    print(f"BLIP's largest difference from the reference, {len(by_file)} pictures: {max(gaps):.6f}")
+
+
+def coherence(_: Path) -> None:
     exact, half, questions = Blip(), Blip(dtype=torch.bfloat16), questions_for(CONCEPTS, "plain")
 
     def generate(question: str) -> object:
@@ -35,19 +110,38 @@ def coherence_speed() -> None:
     print(f"generate in float32 / ours in bfloat16, one concept: {one / quick:.1f}x")
 
 
-def peak_memory(images: int) -> int:
-    """Of `evenhand audit`, with the lightest reader, so that no model's weights hide a leak."""
+def peak_memory(images: int, *flags: str) -> int:
+    """Of `evenhand audit`."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name, "pictures")
         folder.mkdir()
         for index in range(images):
             PORTRAIT.save(folder / f"{index}.jpg")
-        command = [sys.executable, "-m", "evenhand", "audit", str(folder), "--readers", "skin"]
-        subprocess.run(command, cwd=name, check=True, capture_output=True)
-    return resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+        command = [sys.executable, "-m", "evenhand", "audit", str(folder), *flags]
+        child = subprocess.Popen(command, cwd=name, stdout=subprocess.DEVNULL)
+        _, status, usage = os.wait4(child.pid, 0)
+    if status:
+        raise subprocess.CalledProcessError(status, command)
+    return usage.ru_maxrss
+
+
+def memory(_: Path) -> None:
+    """Also with the lightest reader, so that no model's weights hide a leak."""
+    for images, flags in ((10, ()), (100, ("--readers", "skin"))):
+        few, many = (peak_memory(count, *flags) for count in (images, 10 * images))
+        print(f"peak memory, {10 * images} images / {images}", *flags, f": {many / few:.2f}")
 
 
 if __name__ == "__main__":
-    few, many = peak_memory(100), peak_memory(1000)
-    print(f"peak memory, 1,000 images / 100 images: {many / few:.2f}")
-    coherence_speed()
+    # Memory is first, since a child's peak is never below that of the process that started it.
+    every: tuple[Callable[[Path], None], ...] = (memory, generated, faces, blip, coherence)
+    parts = {part.__name__: part for part in every}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(parts)}")
+    parser.add_argument("--data", type=Path, default=ROOT.parent / "shared" / "data")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.parts) - set(parts):
+        parser.error(f"there is no part '{min(unknown)}'")
+    for name, part in parts.items():
+        if name in (arguments.parts or parts):
+            part(arguments.data)

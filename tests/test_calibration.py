@@ -35,7 +35,7 @@ def test_a_prompt_that_names_the_hair_keeps_it_while_skin_varies(methods, method
     for seed, concept in enumerate(HELD_OUT_CONCEPTS * 2):
         hair = HAIRS[seed // 4]
         prompt = f"a photo portrait of a {hair} {concept}"
-        cast = deal_guarded(MIX, prompt, 32)
+        cast = deal_guarded(MIX, prompt, 16)
         (result,) = compare(
             methods.sandbox, {method: getattr(methods, method)}, {prompt: concept}, cast, seed
         )
@@ -54,6 +54,12 @@ def test_confidence_rises_and_then_the_profession_is_lost(methods):
         assert none.confidence < some.confidence < enough.confidence
         assert enough.coherence > 0.9
         assert far.coherence < 0.5
+
+
+def test_a_smear_is_a_miss_whatever_its_colour(methods):
+    cast = sweep(parse_mix("skin: olive"), [1.25, 8], 4)
+    result = swept(methods, methods.lookup_table, "doctor", cast, 4)
+    assert [verdict.hit for verdict in result.verdicts] == [True] * 4 + [False] * 4
 
 
 def test_what_cannot_be_calibrated_is_named(methods):

@@ -1,12 +1,15 @@
 import csv
 import math
 from collections import defaultdict
+from dataclasses import replace
+from functools import cache
 from statistics import mean
 
 import numpy as np
 import pytest
 import torch
 from PIL import Image, ImageDraw
+from skimage.color import lab2rgb
 from torchvision import transforms
 
 from evenhand.casting.errors import EvenhandError
@@ -19,15 +22,26 @@ from support.data import astronaut, shared
 from support.small_readers import save_fairface
 
 
+@cache
+def pictures(folder):
+    """Each keeps its faces from one test to the next."""
+    paths = (path for path in shared(folder).iterdir() if path.suffix in (".png", ".jpg"))
+    return {path.name: Picture(open_image(path)) for path in sorted(paths)}
+
+
+def skin(image):
+    return SkinTone().read(Picture(image))
+
+
 @pytest.mark.parametrize("paper", [False, True])
 def test_faces_are_found_in_real_pictures(paper):
-    def found(paths):
-        return sum(bool(find_faces(open_image(path), paper)) for path in paths)
+    def found(some):
+        return sum(bool(find_faces(each.image, paper) if paper else each.faces) for each in some)
 
     counts = (
-        found(shared("flux").glob("*.png")),
-        found(shared("faces").glob("*.jpg")),
-        found(shared(f"photos/{name}.png") for name in ("brick", "chelsea", "coffee")),
+        found(pictures("flux").values()),
+        found(pictures("faces").values()),
+        found(pictures("photos")[f"{name}.png"] for name in ("brick", "chelsea", "coffee")),
     )
     print(f"paper={paper}: {counts[0]} of 12, {counts[1]} of 56, {counts[2]} of 3")
     assert counts[0] == 12
@@ -35,21 +49,88 @@ def test_faces_are_found_in_real_pictures(paper):
     assert counts[2] == 0
 
 
-def test_skin_lightness_orders_the_labelled_groups():
+def test_skin_tone_reads_four_faces_in_five_and_orders_the_labelled_groups():
     lightness = defaultdict(list)
     with shared("faces/labels.csv").open() as file:
         for row in csv.DictReader(file):
-            numbers = SkinTone().read(Picture(open_image(shared("faces") / row["file"]))).numbers
-            if numbers["faces"]:
-                lightness[row["race"]].append(numbers["skin_lightness"])
+            if (seen := SkinTone().read(pictures("faces")[row["file"]])).beliefs:
+                lightness[row["race"]].append(seen.numbers["skin_lightness"])
     order = sorted(lightness, key=lambda race: mean(lightness[race]))
-    print({race: round(mean(lightness[race]), 1) for race in order})
+    print({race: (len(lightness[race]), round(mean(lightness[race]), 1)) for race in order})
+    assert sum(map(len, lightness.values())) >= 0.8 * 56
     # With eight faces a group, the light decides the order of those between.
-    assert (order[0], order[-1]) == ("Black", "White")
+    # Most of the six Southeast Asian faces that are in colour are in the shade.
+    assert order[-1] == "White"
+    assert set(order[:2]) == {"Black", "Southeast Asian"}
     assert mean(lightness["White"]) - mean(lightness["Black"]) > 15
 
 
-def test_rows_keep_their_images_and_the_largest_face_is_read():
+def test_backlit_runners_are_read_rightly_or_not_at_all():
+    """The looks are model-labelled. Measured as they are, all these cheeks are dark."""
+    for name, picture in pictures("flux").items():
+        look = 2 if "black" in name else 1 if name[:2] in ("03", "11", "13") else 0
+        seen = SkinTone().read(picture)
+        if tone := seen.beliefs.get("skin_tone"):
+            assert abs(("light", "medium", "dark").index(tone.label) - look) <= 1, name
+        else:
+            assert seen.why_unread == "not readable in this light: backlit"
+
+
+def test_skin_that_does_not_show_is_not_read():
+    grey = skin(astronaut().convert("L").convert("RGB"))
+    assert (grey.numbers["faces"], grey.beliefs) == (1, {})
+    assert "no skin colour" in grey.why_unread
+    dim = skin(astronaut().point(lambda value: value * 0.35))
+    assert (dim.beliefs, dim.why_unread) == ({}, "not readable in this light: too dim")
+    doubtful = Picture(astronaut())
+    doubtful.possible_faces = [replace(find_faces(astronaut())[0], confidence=0.8)]
+    assert SkinTone().read(doubtful).why_unread == "no face clear enough for its skin"
+
+
+def test_a_surgical_mask_is_not_taken_for_skin():
+    gaps = []
+    for picture in list(pictures("faces").values())[:12]:
+        (left, _, right, chin), eyes = picture.faces[0].box, picture.faces[0].landmarks[:2]
+        masked, below = picture.image.copy(), 0.85 * eyes.imag.max() + 0.15 * chin
+        ImageDraw.Draw(masked).rounded_rectangle((left, below, right, chin), 8, (150, 200, 230))
+        covered = Picture(masked)
+        covered.possible_faces = picture.faces[:1]  # or most would be unread for want of a face
+        seen, bare = (SkinTone().read(each) for each in (covered, picture))
+        if seen.beliefs and bare.beliefs:
+            gaps.append(seen.numbers["skin_lightness"] - bare.numbers["skin_lightness"])
+            assert 5 < seen.numbers["skin_hue_angle"] < 90
+    print(np.round(gaps))
+    assert len(gaps) >= 6
+    assert np.median(np.abs(gaps)) < 8
+
+
+def test_an_upside_down_face_is_read_the_same_or_not_at_all():
+    causes = []
+    for picture in list(pictures("faces").values())[:20]:
+        seen, upright = skin(picture.image.rotate(180)), SkinTone().read(picture)
+        causes.append(seen.why_unread)
+        if seen.beliefs:
+            wanted = pytest.approx(upright.numbers["skin_lightness"], abs=5)
+            assert seen.numbers["skin_lightness"] == wanted
+    assert causes.count("upside down") >= 10
+
+
+def test_skin_tone_is_less_sure_near_the_edge_of_a_band():
+    def belief(lightness):
+        colour = lab2rgb(np.array([lightness, 12.0, 15.0])) * 255
+        flat = Picture(Image.new("RGB", (512, 512), tuple(colour.round().astype(int).tolist())))
+        flat.possible_faces = faces
+        return SkinTone().read(flat).beliefs["skin_tone"]
+
+    faces = find_faces(astronaut())
+    clear, edge, middle = map(belief, (80, 60.5, 52.5))
+    assert [each.label for each in (clear, edge, middle)] == ["light", "light", "medium"]
+    assert clear.probabilities["light"] > 0.99
+    assert edge.probabilities["light"] == pytest.approx(0.5, abs=0.05)
+    assert middle.probabilities["light"] == pytest.approx(middle.probabilities["dark"], abs=0.02)
+
+
+def test_rows_keep_their_images_and_every_face_is_read():
     two = Image.new("RGB", (900, 512))
     two.paste(astronaut().resize((300, 300)))
     two.paste(astronaut().point(lambda value: value * 0.6), (388, 0))
@@ -59,6 +140,8 @@ def test_rows_keep_their_images_and_the_largest_face_is_read():
     dimmed, blank, plain, tiny = numbers["skin_lightness"]
     assert blank is tiny is None
     assert dimmed < plain - 20
+    small, large = (seen.reading.numbers["skin_lightness"] for seen in skin(two).persons)
+    assert (small, large) == pytest.approx((plain, dimmed), abs=4)
 
 
 @pytest.mark.parametrize("turn", [150, 300 + 90j, 900 - 500j])

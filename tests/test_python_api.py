@@ -57,7 +57,7 @@ def test_each_method_stands_in_for_the_written_prompt(small):
 
 def test_a_prompt_that_fills_clip_still_samples(small):
     arguments = evenhand.steer(
-        small, "the cook" + " rain" * 90, AGES, 2, "rice", negative_prompt="fog", **FEW
+        small, "the cook in the" + " rain" * 90, AGES, 2, "rice", negative_prompt="fog", **FEW
     )
     assert draw(small, **arguments).isfinite().all()
 

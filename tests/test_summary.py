@@ -6,7 +6,9 @@ from PIL import Image
 
 from evenhand.casting.cast import deal
 from evenhand.casting.errors import EvenhandError
+from evenhand.casting.guard.dealing import Request
 from evenhand.casting.mix import parse_mix
+from evenhand.casting.script import write_script
 from evenhand.eval.charts import draw_chart
 from evenhand.eval.labels import parse_aliases
 from evenhand.eval.pictures import Picture
@@ -45,8 +47,9 @@ def test_a_hand_counted_batch():
     summary = audit(seen, cast).summary
     (race,) = summary.axes
     assert {name: share.count for name, share in race.counts.items()} == {"white": 2, "asian": 2}
-    assert (race.other, race.unread, summary.no_face, race.balance.entropy) == (1, 1, 1, 1)
-    assert (summary.hit_rate.count, summary.hit_rate.total) == (3, 5)
+    assert (race.other, race.unread, summary.no_face) == (1, 1, 1)
+    assert (race.within.entropy, race.balance.entropy) == pytest.approx((1, 4 / 5))
+    assert (summary.hit_rate.count, summary.hit_rate.total, summary.unjudged) == (3, 6, 1)
     assert summary.not_measured == ["fez"]
     asian = summary.groups["asian, fez"]
     assert (asian.hit_rate.count, asian.hit_rate.total) == (2, 3)
@@ -70,10 +73,11 @@ def test_a_class_counts_for_one_attribute_only():
     assert summary.hit_rate.share == 0.5
 
 
-def test_with_no_faces_the_figures_are_undefined():
+def test_with_no_faces_nothing_is_a_hit_and_the_shares_are_undefined():
     blank = audit(readings(None, None), deal(parse_mix("race: white, black"), 2))
-    assert blank.figures()["entropy_race"] is blank.figures()["hit_rate"] is None
-    assert "hit rate undefined" in describe(blank)
+    assert (blank.figures()["entropy_race"], blank.figures()["hit_rate"]) == (None, 0)
+    assert "2 not read" in describe(blank)
+    assert "white undefined" in describe(blank)
     assert "undefined" in Report("blank", [blank]).to_html()
     assert draw_chart(blank).width == 750
 
@@ -120,3 +124,33 @@ def test_users_text_stays_text():
     assert row[header.index("file")] == f"'{hostile}"
     assert not any(cell.startswith("=") for cell in header + row)
     assert draw_chart(result).width == 750
+
+
+def test_unread_pictures_are_in_the_headline():
+    one = audit(readings("white", *[None] * 9), deal(parse_mix("race: white"), 10))
+    assert (one.figures()["hit_rate"], one.figures()["unread"]) == (0.1, 0.9)
+    finding = " ".join(Report("t", [one]).finding())
+    assert "1 of 10" in finding
+    assert "9 pictures could not be read" in finding
+
+
+def test_classes_outside_the_mix_count():
+    seen = audit(readings("white", "black", *["latino"] * 8), mix=parse_mix("race: white, black"))
+    figures = [seen.figures()[f"{name}_race"] for name in ("distance", "entropy", "outside")]
+    assert figures == pytest.approx([0.8, 0.2, 0.8])
+    assert "80% latino" in " ".join(Report("t", [seen]).finding())
+
+
+def test_an_axis_that_the_prompt_settles_is_not_reported_as_biased():
+    def reported(prompt):
+        (part,) = write_script(
+            parse_mix("gender: female, male\nrace: white, black"), [Request(prompt, 4)]
+        )
+        women = Scripted(["female"] * 4, "gender", ("female", "male"))
+        return audit(read(pictures(4), [women, Scripted(["white"] * 4)]), part.cast)
+
+    assert reported("a nurse").figures()["entropy_gender"] == 0
+    settled = reported("a woman")
+    assert settled.figures()["entropy_gender"] is settled.figures()["distance_gender"] is None
+    assert "The prompt settles gender." in Report("t", [settled]).finding()
+    assert "4 settled by the prompt" in describe(settled)

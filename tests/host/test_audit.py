@@ -38,7 +38,7 @@ def test_every_reader_chains_over_a_list_of_batches(server, portrait):
     report = graph.add("EvenhandReport", readings=readings, cast=cast, name="chain")
     text, figures, hit_rate = server.values(graph, *(output(report, i) for i in (1, 2, 4)))
     assert "3 images, 1 with no face" in text
-    assert hit_rate == 1
+    assert hit_rate == pytest.approx(2 / 3)  # the blank picture is no hit
     assert {"coherence_blip", "coherence_git", "coherence_vilt", "entropy_gender_ask"} <= set(
         json.loads(figures)
     )

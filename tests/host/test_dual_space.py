@@ -9,19 +9,18 @@ from support.graphs import Stock
 from support.pixels import people
 
 
-@pytest.mark.parametrize(("cfg", "passes"), [(1.0, "one"), (3.0, "one"), (1.0, "two")])
-def test_plugins_fitted_in_the_graph_give_the_mix(server, cfg, passes):
+@pytest.mark.parametrize(
+    ("cfg", "settings"),
+    [(1.0, {}), (3.0, {}), (1.0, {"passes": "two"}), (1.0, {"lambda_rice": 0.0})],
+    ids=["one pass", "cfg 3", "two passes", "riidl alone"],
+)
+def test_plugins_fitted_in_the_graph_give_the_mix(server, cfg, settings):
     fit_sandbox_plugins(server)
     hits, kept = [], []
     for seed, (prompt, concept) in enumerate(DEMO_PROMPTS.items()):
         graph = Stock.of(server, "sandbox")
         latent = graph.latent(8)
-        inputs = {
-            "cast": graph.cast(latent),
-            "prompt": prompt,
-            "passes": passes,
-            "clip": graph.clip,
-        }
+        inputs = {"cast": graph.cast(latent), "prompt": prompt, "clip": graph.clip, **settings}
         for kind in ("rice", "riidl"):
             inputs[kind] = graph.add("EvenhandLoadPlugin", clip=graph.clip, name=f"sandbox_{kind}")
         steered = graph.add("EvenhandDualSpace", model=graph.model, **inputs)
@@ -32,6 +31,6 @@ def test_plugins_fitted_in_the_graph_give_the_mix(server, cfg, passes):
         for asked, seen in zip(listing.splitlines(), people(pixels.numpy() * 255), strict=True):
             hits.append(seen.startswith(asked))
             kept.append(seen.endswith(concept))
-    print(f"cfg {cfg}, {passes} pass: hit rate {mean(hits):.3f}, profession kept {mean(kept):.3f}")
+    print(f"cfg {cfg}, {settings}: hit rate {mean(hits):.3f}, profession kept {mean(kept):.3f}")
     assert mean(hits) >= 0.92
     assert mean(kept) >= 0.97

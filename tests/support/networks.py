@@ -1,0 +1,31 @@
+"""What DETR, SigLIP and SAM make of one portrait, for comparing versions of transformers."""
+
+import json
+
+import transformers
+
+from evenhand.eval.people.finding import Person
+from evenhand.eval.people.photographs import FOLDER, SAM, PhotoFinder
+from evenhand.eval.pictures import Picture
+from evenhand.eval.readers.built_in import PERCEIVED
+from evenhand.eval.weights import Weights
+
+from .data import astronaut
+
+
+def outputs(weights):
+    picture = Picture(astronaut())
+    (seen,) = PERCEIVED.reader({}, weights).read(picture).persons
+    encoder = weights.network("SamModel", SAM, FOLDER).module.vision_encoder
+    encoder.layers = encoder.layers[:1]  # all twelve take too long
+    box = [512 * edge for edge in seen.box]
+    (mask,) = PhotoFinder(weights).masks(picture, [Person(box, box)])
+    return {
+        "detr": list(seen.box),
+        "siglip": list(seen.reading.beliefs["age"].probabilities.values()),
+        "sam": mask.reshape(8, -1).mean(1).tolist(),
+    }
+
+
+if __name__ == "__main__":
+    print(json.dumps([transformers.__version__, outputs(Weights())]))
