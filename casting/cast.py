@@ -61,6 +61,8 @@ class Cast:
     """With these, the roles are not the images' but their people's."""
     unseated: int = 0
     """How many images follow the last one that has a seat."""
+    first_tries: tuple[bool, ...] = field(default=(), compare=False)
+    """If a reader chose who was kept: whether each role was met at the first try."""
 
     @property
     def images(self) -> int:
@@ -78,7 +80,8 @@ class Cast:
         seats = self.seats + tuple(replace(s, image=s.image + self.images) for s in other.seats)
         unseated = other.unseated + self.unseated * (not other.seats)
         roles = self.roles + other.roles
-        return replace(self, mix=mix, roles=roles, notes=notes, seats=seats, unseated=unseated)
+        joined = replace(self, mix=mix, roles=roles, notes=notes, seats=seats, unseated=unseated)
+        return replace(joined, first_tries=self.first_tries + other.first_tries)
 
     def picked(self, images: Iterable[int] | None) -> "Cast":
         """These images of the batch; with None, all."""

@@ -74,6 +74,8 @@ class Row:
     thumbnail: bytes | None
     readings: tuple[Reading, ...] = ()
     size: tuple[int, int] = (0, 0)
+    made: dict[str, str] = field(default_factory=dict)
+    """If a reader chose the picture: its `role`, `seed`, `batch_index`, `try`, `tries` and `first_try`."""
 
     @property
     def people(self) -> list[Box]:
@@ -208,7 +210,11 @@ def of_faces(
 
 
 def of_people(
-    picture: Picture, people: Sequence[Person], each: Sequence[Reading], counts: dict[str, int]
+    picture: Picture,
+    people: Sequence[Person],
+    each: Sequence[Reading],
+    counts: dict[str, int],
+    main: Person | None = None,
 ) -> Reading:
     """The picture's reading, from one of each of its people."""
 
@@ -218,7 +224,7 @@ def of_people(
             for edge, side in zip(map(float, box), picture.image.size * 2, strict=True)
         )  # type: ignore[return-value]
 
-    main = main_person(people)
+    main = main or main_person(people)
     own = next((one for person, one in zip(people, each, strict=True) if person is main), Reading())
     persons = tuple(
         Seen(shares(p.box), shares(p.head), one) for p, one in zip(people, each, strict=True)

@@ -15,6 +15,12 @@ def _scenes_reader(settings: Settings, _: object) -> Reader:
     return ScenesReader(settings["concept"])
 
 
+def _colour_reader(*_: object) -> Reader:
+    from .scenes.colours import ColourReader
+
+    return ColourReader()
+
+
 def _scenes_finder(_: object) -> Finder:
     from .scenes.reader import ScenesFinder
 
@@ -34,6 +40,11 @@ SCENES = ReaderKind(
     _scenes_reader,
     _CONCEPT,
 )
+COLOURS = ReaderKind(
+    "scenes_colours",
+    "Reads skin and hair in the scenes model's pictures by their colours, with no network.",
+    _colour_reader,
+)
 
-for _kind in (SANDBOX, SCENES):
+for _kind in (SANDBOX, SCENES, COLOURS):
     READERS.add_own(_kind)

@@ -65,7 +65,7 @@ def one_per_image(conditionings: Sequence[Conditioning]) -> Conditioning:
     return joined
 
 
-def _has_rows(key: str, value: Any) -> bool:
+def has_rows(key: str, value: Any) -> bool:
     """Token ids, as Anima's, are read by their model for a single prompt."""
     return (
         torch.is_tensor(value)
@@ -78,14 +78,14 @@ def _layout(entry: list[Any]) -> Hashable:
     """Equal for entries that can be stacked."""
     tensors = ((key, value) for key, value in entry[1].items() if torch.is_tensor(value))
     return entry[0].shape, *(
-        (key, value.shape if _has_rows(key, value) else tuple(value.flatten().tolist()))
+        (key, value.shape if has_rows(key, value) else tuple(value.flatten().tolist()))
         for key, value in tensors
     )
 
 
 def _stack(entries: Sequence[list[Any]]) -> tuple[Tensor, dict[str, Any]]:
     first = entries[0]
-    if any(torch.is_tensor(value) and not _has_rows(key, value) for key, value in first[1].items()):
+    if any(torch.is_tensor(value) and not has_rows(key, value) for key, value in first[1].items()):
         return first[0], dict(first[1])  # the same ids are the same prompt
     options = {
         key: torch.cat([entry[1][key] for entry in entries]) if torch.is_tensor(value) else value

@@ -20,6 +20,8 @@ class Request:
     subject: str = ""
     everybody: bool = False
     """Whether each of its people gets a role, as words allow. Else only the sections add any."""
+    apart: bool = False
+    """Whether each member of a group gets a role of their own."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,8 @@ def players_of(mix: Mix, request: Request) -> list[Player]:
     seen = (
         [] if found.named or not found.person else [each for each in subjects if each not in asked]
     )
-    seen = [each for each in seen if mix.axes and (each.main or (each.number and not each.owner))]
+    counted = [each for each in seen if (each.number or request.apart) and not each.owner]
+    seen = [each for each in seen if (mix.axes or request.apart) and (each.main or each in counted)]
     seen = seen if request.everybody and not subject else seen[: not subject]
     cast = [each for each in subjects if each in asked or each in seen]
     if not cast:
@@ -81,7 +84,7 @@ def _of(subject: Subject, found: Findings, cast: int, request: Request) -> Findi
         found,
         person=subject.noun or found.person,
         named="",
-        group=subject.noun * (subject.number != 1) if own else found.group,
+        group=subject.noun * (subject.number != 1 and not request.apart) if own else found.group,
         settled=subject.settled if own else found.settled,
         foreign=found.foreign * subject.main,
         unsure=found.unsure and subject.main and not (subject.section or request.subject),

@@ -20,6 +20,8 @@ def image_records(audit: Audit) -> list[Record]:
     if audit.cast:
         columns["asked"] = list(map(str, audit.cast.roles))
         columns["hit"] = [None if v.hit is None else int(v.hit) for v in audit.verdicts]
+    for name in dict.fromkeys(name for row in readings.rows for name in row.made):
+        columns[name] = [row.made.get(name) for row in readings.rows]
     columns |= readings.numbers()
     for column in readings.columns():
         taken = column.name in _FIXED or column.name in columns

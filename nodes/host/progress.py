@@ -1,5 +1,9 @@
 """The host's progress bar and Cancel button."""
 
+import logging
+import sys
+from collections.abc import Sequence
+
 from ...common.progress import Progress
 
 
@@ -14,3 +18,17 @@ def host_progress() -> Progress:
         bar.update_absolute(done, max(total, 1))
 
     return report
+
+
+def announce(warnings: Sequence[str]) -> None:
+    """Shows these on the running node at once, before its work starts."""
+    from comfy_execution.utils import get_executing_context
+
+    if warnings:
+        text = "\n".join(warnings)
+        logging.getLogger("evenhand").warning(text)
+        server = getattr(getattr(sys.modules.get("server"), "PromptServer", None), "instance", None)
+        if server and (running := get_executing_context()):
+            server.send_sync(
+                "evenhand.notes", {"node": running.node_id, "text": text}, server.client_id
+            )

@@ -24,6 +24,16 @@ def condense(text: Tensor) -> tuple[Tensor, Tensor]:
     return functional.pad(text[:, used], (0, 0, 0, 1)), bias
 
 
+def _condense_masked(text: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
+    """The same for prompts side by side under a mask on attention, which becomes part of the bias."""
+    used = text.any(-1).any(0).view(-1, TEXT_ROWS)
+    weights = used.float()
+    weights[:, -1] += (~used).sum(1)
+    weights = functional.pad(weights.flatten(), (0, math.prod(_GRID)), value=1)
+    kept = weights > 0
+    return text[:, kept[: text.shape[1]]], mask[0, kept][:, kept] + weights[kept].log()
+
+
 def _norm(states: Tensor, shift: Tensor, scale: Tensor) -> Tensor:
     return functional.layer_norm(states, (WIDTH,), eps=1e-6) * (1 + scale) + shift
 
@@ -126,10 +136,16 @@ class Denoiser(nn.Module):
         rows, columns = torch.cartesian_prod(*map(torch.arange, _GRID)).split(1, 1)
         self.angles = functional.pad(torch.cat((rows * rates, columns * rates), 1), (8, 0))
 
-    def forward(self, latent: Tensor, sigma: Tensor, text: Tensor) -> Tensor:
+    def forward(
+        self, latent: Tensor, sigma: Tensor, text: Tensor, mask: Tensor | None = None
+    ) -> Tensor:
         """`text` is [n, rows, 512], padded with zeros as the host pads it."""
-        text, bias = condense(text)
-        rows, bias = len(bias), functional.pad(bias, (0, len(self.angles)))
+        if mask is None:
+            text, bias = condense(text)
+            bias = functional.pad(bias, (0, len(self.angles)))
+        else:
+            text, bias = _condense_masked(text, mask)
+        rows = text.shape[1]
         phases = 1000 * sigma[:, None, None] * 10000 ** -(torch.arange(128) / 128)
         time = self.time_in.in_layer(torch.cat((phases.cos(), phases.sin()), -1))
         time = self.time_in.out_layer(functional.silu(time))

@@ -23,7 +23,7 @@ _GROUND = torch.tensor([(.45, .72, .35), (.93, .86, .6), (.42, .5, .62), (.35, .
 _PROP = torch.tensor([(.15, .45, .25), (.95, .45, .35), (.45, .65, .9), (.5, .5, .65),
                       (.2, .4, .4), (.3, .35, .55)])
 _ROUNDNESS = torch.tensor([3, 3, .6, .6, 3, .6])
-_SUN, _TINT, _INK = torch.tensor([(1, .97, .75), (.2, .02, -.2), (.1, .07, .08)]).view(3, 3, 1, 1)
+_SUN, _TINT, INK = torch.tensor([(1, .97, .75), (.2, .02, -.2), (.1, .07, .08)]).view(3, 3, 1, 1)
 # fmt: on
 
 Length = Tensor | float
@@ -83,15 +83,15 @@ class Canvas:
         legs = box(x - 1.7, y + 16, 1.4, 4, 0.6) + box(x + 1.7, y + 16, 1.4, 4, 0.6)
         smile = box(x, y + 1.1, 1.4, 1.4, 1.4) - box(x, y + 0.6, 1.6, 1.6, 1.6)
         return [
-            (_INK, box(x, y - 1.8 + 2.4 * long, 3.6 + long, 2.7 + 2.6 * long, 2.6)),
+            (INK, box(x, y - 1.8 + 2.4 * long, 3.6 + long, 2.7 + 2.6 * long, 2.6)),
             (_each(TROUSERS[people.trousers[:, slot]]), legs.clamp(0, 1)),
             (skin, box(x - 4.4, y + 9, 0.9, 3.4, 0.9)),
             (skin, box(x + 4.4 + 0.8 * up, y + 9 - 6 * up, 0.9, 3.4, 0.9)),
             (shirt, box(x, y + 8.4, 3.7, 4.6, 1.5)),
             (shirt, box(x, y + 5.4, 5.2, 1.4, 1.2)),
             (skin, box(x, y + 0.6, 3, 3.3, 2.8)),
-            (_INK, box(x - 1.2, y, 0.45, 0.5, 0.45) + box(x + 1.2, y, 0.45, 0.5, 0.45)),
-            (_INK, smile.clamp(0, 1)),
+            (INK, box(x - 1.2, y, 0.45, 0.5, 0.45) + box(x + 1.2, y, 0.45, 0.5, 0.45)),
+            (INK, smile.clamp(0, 1)),
         ]
 
 

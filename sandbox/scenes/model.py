@@ -47,12 +47,11 @@ class Scenes:
     def slope(
         self, latent: Tensor, sigma: Tensor, conditioning: Conditioning, edit: Edit | None = None
     ) -> Tensor:
-        ((tokens, _),) = conditioning
+        ((tokens, options),) = conditioning
         taps = self._taps(len(condense(tokens)[1])) if edit else {}
         with editing(taps, edit or (lambda *_: None)):
-            return self.denoiser(
-                latent, sigma.expand(len(latent)), tokens.expand(len(latent), -1, -1)
-            )
+            text, mask = tokens.expand(len(latent), -1, -1), options.get("attention_mask")
+            return self.denoiser(latent, sigma.expand(len(latent)), text, mask)
 
     def sample(self, conditioning: Conditioning, seed: int, count: int) -> Tensor:
         """Euler steps, guided away from the empty prompt. RIIDL's marks act at every step."""

@@ -1,0 +1,232 @@
+"""Recast and Checked Sampler on the scenes model.
+
+`python -m evenhand.benchmarks.redrawing [groups] [one] [pairs] [checked] [memory]`. Designs were chosen
+on other seeds, and on the other half of the pairs of profession and place.
+"""
+
+import resource
+import sys
+import time
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
+from itertools import product
+from random import Random
+from statistics import fmean
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from ..casting.mix import parse_mix
+from ..casting.rewrite import rewrite
+from ..eval.figures.statistics import share_of
+from ..eval.people.found import find_in
+from ..eval.pictures import Picture, to_image
+from ..redrawing.checked import CheckedRun
+from ..redrawing.editing import Edit
+from ..redrawing.painter import Watch
+from ..redrawing.recast import Order, Recasting
+from ..redrawing.stage import Style
+from ..sandbox.scenes.jobs import Jobs, Outcome, colour_checker
+from ..sandbox.scenes.model import Scenes
+from ..sandbox.scenes.painter import ScenesPainter
+from ..sandbox.scenes.reader import ScenesFinder, find_people
+from ..sandbox.scenes.world import JOBS, PLACES, headcount
+from ..sandbox.world import MIX
+from ..vectors.conditioning import Conditioning
+from ..vectors.methods import Models
+
+SEED = 7000
+_HELD_OUT = [(JOBS[j], PLACES[p]) for j, p in product(range(8), range(6)) if (j + p) % 2]
+
+
+def _prompts(counts: Sequence[int]) -> list[str]:
+    return [f"a photo of {headcount(n, job)} {place}" for job, place in _HELD_OUT for n in counts]
+
+
+class _Inpainter(ScenesPainter):
+    """Stock inpainting: KSampler under a noise mask, from pure noise."""
+
+    def edit(self, edit: Edit, seed: int, watch: Watch) -> Tensor:
+        return self.sample(
+            edit.roles, {"samples": edit.samples, "noise_mask": edit.mask}, seed, watch
+        )
+
+
+def _recast(jobs: Jobs, drafts: Outcome, stock: bool = False, **style: str) -> Outcome:
+    jobs.painter = (_Inpainter if stock else ScenesPainter)(jobs.scenes)
+    return jobs.recast(drafts, Order(MIX, seed=SEED, style=Style(**style)))  # type: ignore[arg-type]
+
+
+def _jobs_shown(pixels: Tensor) -> list[list[str]]:
+    crowds = (find_people(one.permute(2, 0, 1)[None])[0] for one in pixels)
+    return [[person.beliefs["job"].label for person in crowd.people] for crowd in crowds]
+
+
+def _show(name: str, outcome: Outcome, **more: float) -> None:
+    hits = [bool(verdict.hit) for verdict in outcome.audit().verdicts]
+    figures = ", ".join(f"{key} {value:.3f}" for key, value in more.items())
+    print(f"{name}: {sum(hits) / len(hits):.3f}, {share_of(sum(hits), len(hits))}, "
+          f"{outcome.passes:.2f} passes, {figures}", flush=True)  # fmt: skip
+
+
+def groups(scenes: Scenes) -> None:
+    jobs = Jobs(scenes, _prompts((2, 3, 4)), 1, SEED)
+    drafts = jobs.sampled(False)
+    stock = {"part": "whole person", "way": "one at a time"}
+    ways: dict[str, Callable[[], Outcome]] = {
+        "one pass": lambda: _recast(jobs, drafts),
+        "one pass, checked": lambda: jobs.recast(drafts, checker=colour_checker()),
+        "blended": lambda: _recast(jobs, drafts, way="blended"),
+        "one at a time": lambda: _recast(jobs, drafts, way="one at a time"),
+        "stock inpainting": lambda: _recast(jobs, drafts, True, **stock),
+    }
+    for name, way in ways.items():
+        start, outcome = time.process_time(), way()
+        seconds = (time.process_time() - start) / len(outcome.pixels)
+        kept = fmean(
+            a == b for a, b in zip(*map(_jobs_shown, (drafts.pixels, outcome.pixels)), strict=True)
+        )
+        seats = [seat.image for seat in outcome.cast.seats]
+        fours = (
+            v.hit
+            for v, image in zip(outcome.audit().verdicts, seats, strict=True)
+            if seats.count(image) == 4
+        )
+        _show(name, outcome, kept=kept, in_fours=fmean(map(bool, fours)), seconds=seconds)
+    _show("unsteered", replace(drafts, cast=outcome.cast))
+    _rewritten(jobs, outcome)
+
+
+def _rewritten(jobs: Jobs, recast: Outcome) -> None:
+    """One prompt can name one role for the group. People are matched to roles from the left."""
+    roles = [
+        [
+            role
+            for role, seat in zip(recast.cast.roles, recast.cast.seats, strict=True)
+            if seat.image == n
+        ]
+        for n in range(len(recast.pixels))
+    ]
+    hits = []
+    for batch, part, wanted in zip(jobs.batches(False), jobs.script, roles, strict=True):
+        (text,) = rewrite(part.request.prompt, replace(part.cast, roles=tuple(wanted[:1])))
+        samples = jobs.painter.sample(
+            jobs.scenes.encoder.encode(text), batch.latent, batch.seed, lambda *_: None
+        )
+        people = find_people(jobs.scenes.decode(samples))[0].people
+        shown = [(p.beliefs["skin"].label, p.beliefs["hair"].label) for p in people]
+        hits += [shown[at : at + 1] == [role.attributes] for at, role in enumerate(wanted)]
+    print(f"one rewritten prompt: {share_of(sum(hits), len(hits))}", flush=True)
+
+
+def _changes(before: Tensor, after: Tensor) -> dict[str, float]:
+    """In levels of 255. The pose is the outline below the chin, as the share of it that moved."""
+    found = [
+        [find_in(Picture(to_image(p)), ScenesFinder()) for p in own] for own in (before, after)
+    ]
+    old, new = (torch.stack([torch.from_numpy(f.masks.any(0)) for f in own]) for own in found)
+    heads = torch.tensor([f.people[0].head if f.people else (0, 0, 0, 999) for f in found[0]])
+    below = torch.arange(128)[:, None] - heads[:, 3, None, None]
+    beside = (torch.arange(256) - heads[:, ::2].mean(1)[:, None, None]).abs()
+    change, body = 255 * (before - after).abs().mean(-1), (below > 8).expand_as(old)
+    outside = functional.max_pool2d((old | new).float(), 9, 1, 4) == 0
+    return {
+        "outside": float(change[outside].mean()),
+        "clothes": float(change[old & body & (beside < 13)].mean()),
+        "pose": float((old ^ new)[body].sum() / old[body].sum()),
+    }
+
+
+def one(scenes: Scenes) -> None:
+    """Changes are of the decoded samples, before any pixels are pasted back."""
+    jobs = Jobs(scenes, _prompts((1,)), 8, SEED)
+    drafts, words = jobs.sampled(False), jobs.sampled(True)
+    _show("words", words, **_changes(drafts.pixels, words.pixels))
+    for name, kind, part in (
+        ("recast", ScenesPainter, "head and skin"),
+        ("stock", _Inpainter, "whole person"),
+    ):
+        jobs.painter, decoded = kind(scenes), list[Tensor]()
+
+        def keep(samples: Tensor, decoded: list[Tensor] = decoded) -> Tensor:
+            decoded.append(scenes.decode(samples).permute(0, 2, 3, 1))
+            return decoded[-1]
+
+        jobs.painter.decode = keep  # type: ignore[method-assign]
+        outcome = jobs.recast(drafts, Order(MIX, seed=SEED, style=Style(part)))
+        drawn = sorted({seat.image for seat in outcome.cast.seats})
+        _show(name, outcome, **_changes(drafts.pixels[drawn], torch.cat(decoded)))
+
+
+def pairs(scenes: Scenes) -> None:
+    """How often a person is taken for the right one of the prompt's two subjects."""
+    random, right = Random(SEED), []
+    for seed, (first, place) in enumerate(_HELD_OUT * 2, SEED):
+        second = random.choice([job for job in JOBS if job != first])
+        jobs = Jobs(scenes, [f"{headcount(1, first)} and {headcount(1, second)} {place}"], 1, seed)
+        drafts, mix = (
+            jobs.sampled(False),
+            parse_mix(f"[{first}]\nskin: pale\n[{second}]\nskin: dark"),
+        )
+        if sorted(shown := _jobs_shown(drafts.pixels)[0]) == sorted((first, second)):
+            work = Recasting(jobs.painter, Models(scenes.encoder), jobs.sources(drafts), Order(mix))
+            right.append([p.noun for p in work.plans[0].chosen.values()] == shown)
+    print(f"pairs told apart: {share_of(sum(right), len(right))}", flush=True)
+
+
+class _Remembering(Scenes):
+    """The runs that are compared share most of their passes, which are counted all the same."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.known: dict[Hashable, Tensor] = {}
+
+    def slope(
+        self, latent: Tensor, sigma: Tensor, conditioning: Conditioning, edit: Any = None
+    ) -> Tensor:
+        key = hash(latent.numpy().tobytes()), float(sigma), float(conditioning[0][0].sum())
+        if key not in self.known:
+            self.known[key] = super().slope(latent, sigma, conditioning)
+        return self.known[key]
+
+
+def checked(_: Scenes) -> None:
+    jobs = Jobs(_Remembering(), _prompts((1,)), 16, SEED + 100)
+    _show("words", words := jobs.sampled(True), one_over_h=1 / words.hit_rate)
+    for early, swap in ((False, False), (True, False), (True, True)):
+        outcome = jobs.checked(colour_checker(), early, swap)
+        _show(f"checked, early {early}, swap {swap}", outcome, cost=outcome.passes / words.passes)
+
+
+def memory(scenes: Scenes) -> None:
+    """The process's peak, which can only rise. The pictures are let go as they come."""
+    jobs = Jobs(scenes, ["a photo of four chefs in a park"], 1, SEED)
+    sources, models = jobs.sources(jobs.sampled(False)), Models(scenes.encoder)
+
+    def versions(count: int) -> None:
+        for _ in Recasting(jobs.painter, models, sources, Order(MIX, count)).pictures():
+            pass
+
+    def tries(count: int) -> None:
+        nobody = replace(jobs.batches(True)[0], positive=scenes.encoder.encode("nobody in a park"))
+        run = CheckedRun([nobody], jobs.cast, colour_checker(count))
+        assert list(run.attempts()) and run.drawn == count
+
+    for work in (versions, tries):
+        peaks = []
+        for count in (4, 40):
+            work(count)
+            peaks.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
+        print(f"peak memory, 40 {work.__name__} / 4: {peaks[1] / peaks[0]:.3f}", flush=True)
+
+
+if __name__ == "__main__":
+    torch.set_grad_enabled(False)
+    shared, parts = (
+        Scenes(),
+        {part.__name__: part for part in (memory, groups, one, pairs, checked)},
+    )
+    for chosen in sys.argv[1:] or parts:
+        parts[chosen](shared)

@@ -1,0 +1,1 @@
+"""Recasting and checked sampling, which need both a method and a reader."""

@@ -1,0 +1,108 @@
+"""Which of a prompt's subjects each person of a picture is, and the role that they get."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from ..casting.cast import Cast, Role, check_deal
+from ..casting.guard.players import Player
+from ..casting.sequence import roles_at
+from ..common.errors import EvenhandError
+from ..vectors.encoder import Encoder
+from .painter import Painter
+from .regions import MOST_PEOPLE
+
+_ITEM = re.compile(r"#?(\d{1,3})(?:\s*(?:[-\u2013]|to)\s*(\d{1,3}))?\.?\s*(?:[:=]\s*([^\d,;\n]+))?")
+_BETWEEN = re.compile(r"[\s,;&+\u3001\ufeff\u200b]+|and")
+
+
+def parse_who(text: str) -> dict[int, str] | None:
+    """From '1, 3' or '1: nurse, 2-4: patient', each person's index and noun. None is everybody."""
+    typed = unicodedata.normalize("NFKC", text).casefold()
+    if _BETWEEN.sub("", typed) in ("", "all", "everybody", "everyone"):
+        return None
+    spans = [(int(m[1]), int(m[2] or m[1]), m[3] or "") for m in _ITEM.finditer(typed)]
+    if _BETWEEN.sub("", _ITEM.sub("", typed)) or not all(
+        1 <= first <= last <= MOST_PEOPLE for first, last, _ in spans
+    ):
+        raise EvenhandError(
+            f"Write `who` as numbers from 1 to {MOST_PEOPLE}, counted from the left, as in '1, 3' "
+            f"or '1: nurse, 2-4: patient'. It is \"{text.strip()[:60]}\"."
+        )
+    return {
+        number - 1: re.sub(r"^(an?|the) | and$", "", noun.strip())
+        for first, last, noun in spans
+        for number in range(first, last + 1)
+    }
+
+
+def named(noun: str, players: Sequence[Player]) -> Player:
+    for player in players:
+        if player.noun.casefold() in (noun, f"{noun}s", f"{noun}es", noun.removesuffix("s")):
+            return player
+    nouns = ", ".join(filter(None, (player.noun for player in players))) or "no noun"
+    raise EvenhandError(f"`who` says '{noun}', but the prompt's people are: {nouns}. Use those.")
+
+
+def matched(
+    painter: Painter,
+    encoder: Encoder,
+    prompt: str,
+    players: Sequence[Player],
+    samples: Tensor,
+    masks: Tensor,
+    given: Mapping[int, Player],
+) -> list[Player]:
+    """Each person is the subject under whose name the model best restores them from noise."""
+    from scipy.optimize import linear_sum_assignment
+
+    errors = []
+    for player in players:
+        guess = painter.guess(encoder.encode(_all_as(player, players, prompt)), samples, 0)
+        wrong = (guess - samples).float().square().flatten(0, -3).mean(0)
+        weights = functional.adaptive_avg_pool2d(masks.float(), (len(wrong), wrong.shape[1]))
+        errors.append((weights * wrong).sum((1, 2)) / weights.sum((1, 2)).clamp(min=1e-6))
+    costs = torch.stack(errors, 1).numpy()
+    for person, player in given.items():
+        costs[person] = 1e6 * (np.arange(len(players)) != players.index(player))
+    # Every subject gets a person before any gets a second.
+    chosen = costs.argmin(1)
+    people, subjects = linear_sum_assignment(costs - costs.min(1, keepdims=True))
+    chosen[people] = subjects
+    return [given.get(person, players[subject]) for person, subject in enumerate(chosen)]
+
+
+def _all_as(player: Player, players: Sequence[Player], prompt: str) -> str:
+    assert player.span
+    words = prompt[player.span.start : player.span.end]
+    for span in sorted(filter(None, (each.span for each in players)), reverse=True):
+        before = re.sub(r"\ban? $", "an " if words[:1] in "aeiou" else "a ", prompt[: span.start])
+        prompt = before + words + prompt[span.end :]
+    return prompt
+
+
+def deal_over(people: Sequence[Player], run: int, shuffle: int) -> list[Role]:
+    """One after another, so that each attribute keeps its quota over them all."""
+    check_deal(len(people), run)
+    pattern = tuple((person.mix,) for person in people)
+    places = range(run * len(people), (run + 1) * len(people))
+    dealt = roles_at(pattern[:1] if len(set(pattern)) == 1 else pattern, places, shuffle)
+    return [Role(own, settled=p.left_alone) for (own,), p in zip(dealt, people, strict=True)]
+
+
+def as_everybody(role: Role, player: Player, players: Sequence[Player], prompt: str) -> Cast:
+    """A cast that gives the role to all the prompt's subjects, so that it cannot land on another."""
+    others = [other for other in players if other is not player and other.span]
+    theirs = tuple(
+        (other.noun, tuple(name for name in role.attributes if name in other.mix.attributes))
+        for other in others
+    )
+    places = tuple(each.span for each in (player, *others) if each.span)
+    spans = (prompt, places) if player.span else None
+    return Cast(player.mix, (replace(role, others=theirs),), subject=player.noun, spans=spans)

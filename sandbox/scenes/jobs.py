@@ -1,0 +1,105 @@
+"""The product's jobs on the scenes model, as the demo and the benchmarks run them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from statistics import fmean
+
+import torch
+from torch import Tensor
+
+from ...casting.cast import Cast
+from ...casting.guard.players import Request
+from ...casting.script import write_script
+from ...eval.figures.aliases import parse_aliases
+from ...eval.figures.summary import Audit, audit
+from ...eval.people.found import find_in
+from ...eval.pictures import Picture, to_image
+from ...eval.readings import Readings, read
+from ...redrawing.checked import Batch, CheckedRun
+from ...redrawing.checking import Checker
+from ...redrawing.recast import Order, Recasting, Source
+from ...vectors.methods import Models
+from ..world import MIX
+from .colours import ColourReader
+from .model import Scenes
+from .painter import ScenesPainter
+from .reader import ScenesFinder, ScenesReader
+
+
+@dataclass(frozen=True)
+class Outcome:
+    pixels: Tensor
+    """[n, 128, 256, 3]."""
+    cast: Cast
+    passes: float
+    """For each picture."""
+
+    def readings(self) -> Readings:
+        """By the judge, which never chooses a picture."""
+        pictures = (Picture(to_image(p), f"image {n}") for n, p in enumerate(self.pixels, 1))
+        return read(pictures, [ScenesReader()])
+
+    def audit(self, method: str = "", prompt: str = "") -> Audit:
+        return audit(self.readings(), self.cast, method=method, prompt=prompt)
+
+    @property
+    def hit_rate(self) -> float:
+        return fmean(bool(verdict.hit) for verdict in self.audit().verdicts)
+
+
+def colour_checker(tries: int = 3) -> Checker:
+    return Checker([ColourReader()], parse_aliases(), tries)
+
+
+class Jobs:
+    """Each prompt gets `batch` pictures, with the noise of `seed` plus the prompt's place."""
+
+    def __init__(self, scenes: Scenes, prompts: Sequence[str], batch: int, seed: int = 0) -> None:
+        self.scenes, self.painter, self.seed = scenes, ScenesPainter(scenes), seed
+        self.script = write_script(MIX, [Request(prompt, batch) for prompt in prompts])
+        self.cast = sum((part.cast for part in self.script[1:]), self.script[0].cast)
+        self.prompts = [prompt for prompt in prompts for _ in range(batch)]
+
+    def batches(self, written: bool) -> list[Batch]:
+        """One for each picture, as Mix Prompt hands them on."""
+        return [
+            Batch(
+                self.painter,
+                self.scenes.encoder.encode(text if written else part.request.prompt),
+                self.painter.empty(image),
+                seed,
+                part.request.prompt,
+            )
+            for seed, part in enumerate(self.script, self.seed)
+            for image, text in enumerate(part.written())
+        ]
+
+    def outcome(self, pictures: Sequence[Tensor], cast: Cast) -> Outcome:
+        passes, self.painter.passes = self.painter.passes, 0
+        return Outcome(torch.stack(list(pictures)), cast, passes / len(pictures))
+
+    def sampled(self, written: bool) -> Outcome:
+        """As typed, or with each role written into the prompt."""
+        samples = (
+            self.painter.sample(batch.positive, batch.latent, batch.seed, lambda *_: None)
+            for batch in self.batches(written)
+        )
+        return self.outcome([self.painter.decode(own)[0] for own in samples], self.cast)
+
+    def checked(self, checker: Checker, early: bool = True, swap: bool = False) -> Outcome:
+        run = CheckedRun(self.batches(True), self.cast, checker, early, swap)
+        pictures = [attempt.pixels for attempt in run.attempts()]
+        return self.outcome(pictures, replace(self.cast, first_tries=tuple(run.first_tries)))
+
+    def sources(self, drafts: Outcome) -> list[Source]:
+        return [
+            Source(pixels, find_in(Picture(to_image(pixels)), ScenesFinder()), Request(prompt))
+            for pixels, prompt in zip(drafts.pixels, self.prompts, strict=True)
+        ]
+
+    def recast(
+        self, drafts: Outcome, order: Order | None = None, checker: Checker | None = None
+    ) -> Outcome:
+        models, order = Models(self.scenes.encoder), order or Order(MIX, seed=self.seed)
+        work = Recasting(self.painter, models, self.sources(drafts), order, checker)
+        return self.outcome(list(work.pictures()), work.checked_cast())
