@@ -120,16 +120,16 @@ class TestRiidl:
         latent = graph.latent(2)
         positive, model = steer(graph, latent)
         lora = {"lora_name": f"{family}.safetensors"}
-        models = [model]
+        runs = [(positive, model)]
         for node, inputs in (("KitWrapBlocks", {}), ("LoraLoaderModelOnly", lora)):
             before = steer(graph, latent, model=graph.add(node, model=graph.model, **inputs))[1]
-            models += [
-                before,
-                graph.add(node, model=model, **inputs),
-                graph.add(node, model=graph.model, **inputs),
+            runs += [
+                (positive, before),
+                (positive, graph.add(node, model=model, **inputs)),
+                (graph.encode(), graph.add(node, model=graph.model, **inputs)),
             ]
         plain, *patched = latents(
-            server, graph, *(graph.sample(positive, latent, model=m) for m in models)
+            server, graph, *(graph.sample(c, latent, model=m) for c, m in runs)
         )
         for before, after, unsteered in (patched[:3], patched[3:]):
             assert torch.equal(before, after)
