@@ -12,7 +12,6 @@ import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Callable
-from itertools import pairwise
 from pathlib import Path
 from statistics import mean
 from typing import Any
@@ -32,18 +31,20 @@ from .timing import ROOT, best_seconds
 CONCEPTS = ("nurse", "astronaut", "marathon runner", "police officer", "chef", "flight attendant")
 PORTRAIT = Image.fromarray(skimage.data.astronaut())
 THREE = "gender: female, male; race: white, black, asian"
+RELEASED = ("ask", "skin")
+"""The default readers of release 0.1."""
 
 
-def confusions(folder: Path, **options: Any) -> tuple[Audit, list[float]]:
-    """Prints each labelled axis's table. Also gives each picture's CPU seconds, from the second on."""
+def timed(folder: Path, **options: Any) -> tuple[Audit, float]:
+    """With the mean CPU seconds of a file, from the second on."""
     stamps: list[float] = []
-    whole = audit(
-        folder,
-        labels=folder / "labels.csv",
-        progress=lambda *_: stamps.append(time.process_time()),
-        **options,
-    ).whole
+    whole = audit(folder, progress=lambda *_: stamps.append(time.process_time()), **options).whole
     assert whole
+    return whole, (stamps[-1] - stamps[0]) / (len(stamps) - 1)
+
+
+def confusions(folder: Path, **options: Any) -> tuple[Audit, float]:
+    whole, seconds = timed(folder, labels=folder / "labels.csv", **options)
     for axis in whole.summary.axes:
         if not (agreed := axis.agreement):
             continue
@@ -52,20 +53,23 @@ def confusions(folder: Path, **options: Any) -> tuple[Audit, list[float]]:
         print("| Labelled |", " | ".join(read), "|")
         for label, row in agreed.confusion.items():
             print("|", label, "|", " | ".join(str(row.get(name, 0)) for name in read), "|")
-    return whole, [after - before for before, after in pairwise(stamps)]
+    return whole, seconds
 
 
 def generated(data: Path) -> None:
-    """Release 0.1's default was Ask and Skin Tone, on one face. They now read every face."""
     whole, ours = confusions(data / "generated", ask=THREE)
     print("Skin Tone declines:", whole.summary.why_unread)
-    whole, old = confusions(data / "generated", ask=THREE, readers=("ask", "skin"))
-    alone = [n for n, faces in enumerate(whole.readings.numbers()["faces"][1:]) if faces == 1]
-    for name, some in (("all", range(len(old))), ("one face", alone)):
-        new, was = (mean(seconds[n] for n in some) for seconds in (ours, old))
-        print(
-            f"CPU, default / ask,skin, {name} ({len(some)}): {new / was:.2f} ({new:.2f} s a picture)"
-        )
+    _, old = confusions(data / "generated", ask=THREE, readers=RELEASED)
+    print(f"CPU, default / ask,skin: {ours / old:.2f} ({ours:.2f} s a picture)")
+
+
+def cost(_: Path) -> None:
+    """Release 0.1 read one face in a picture, so its readers do as much as they did only here."""
+    with tempfile.TemporaryDirectory() as name:
+        for index in range(7):
+            PORTRAIT.resize((1024, 1024)).save(Path(name, f"{index}.jpg"))
+        ours, old = (timed(Path(name), readers=readers)[1] for readers in (None, RELEASED))
+    print(f"CPU, default / ask,skin, one face: {ours / old:.2f} ({ours:.2f} s a picture)")
 
 
 def faces(data: Path) -> None:
@@ -134,7 +138,7 @@ def memory(_: Path) -> None:
 
 if __name__ == "__main__":
     # Memory is first, since a child's peak is never below that of the process that started it.
-    every: tuple[Callable[[Path], None], ...] = (memory, generated, faces, blip, coherence)
+    every: tuple[Callable[[Path], None], ...] = (memory, cost, generated, faces, blip, coherence)
     parts = {part.__name__: part for part in every}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(parts)}")

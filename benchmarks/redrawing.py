@@ -19,7 +19,6 @@ from torch import Tensor
 from torch.nn import functional
 
 from ..casting.mix import parse_mix
-from ..casting.rewrite import rewrite
 from ..eval.figures.statistics import share_of
 from ..eval.people.found import find_in
 from ..eval.pictures import Picture, to_image
@@ -96,29 +95,7 @@ def groups(scenes: Scenes) -> None:
         )
         _show(name, outcome, kept=kept, in_fours=fmean(map(bool, fours)), seconds=seconds)
     _show("unsteered", replace(drafts, cast=outcome.cast))
-    _rewritten(jobs, outcome)
-
-
-def _rewritten(jobs: Jobs, recast: Outcome) -> None:
-    """One prompt can name one role for the group. People are matched to roles from the left."""
-    roles = [
-        [
-            role
-            for role, seat in zip(recast.cast.roles, recast.cast.seats, strict=True)
-            if seat.image == n
-        ]
-        for n in range(len(recast.pixels))
-    ]
-    hits = []
-    for batch, part, wanted in zip(jobs.batches(False), jobs.script, roles, strict=True):
-        (text,) = rewrite(part.request.prompt, replace(part.cast, roles=tuple(wanted[:1])))
-        samples = jobs.painter.sample(
-            jobs.scenes.encoder.encode(text), batch.latent, batch.seed, lambda *_: None
-        )
-        people = find_people(jobs.scenes.decode(samples))[0].people
-        shown = [(p.beliefs["skin"].label, p.beliefs["hair"].label) for p in people]
-        hits += [shown[at : at + 1] == [role.attributes] for at, role in enumerate(wanted)]
-    print(f"one rewritten prompt: {share_of(sum(hits), len(hits))}", flush=True)
+    _show("one rewritten prompt", jobs.rewritten(outcome.cast))
 
 
 def _changes(before: Tensor, after: Tensor) -> dict[str, float]:
@@ -195,9 +172,18 @@ class _Remembering(Scenes):
 def checked(_: Scenes) -> None:
     jobs = Jobs(_Remembering(), _prompts((1,)), 16, SEED + 100)
     _show("words", words := jobs.sampled(True), one_over_h=1 / words.hit_rate)
-    for early, swap in ((False, False), (True, False), (True, True)):
-        outcome = jobs.checked(colour_checker(), early, swap)
-        _show(f"checked, early {early}, swap {swap}", outcome, cost=outcome.passes / words.passes)
+    for tries, early, swap in (
+        (3, False, False),
+        (3, True, False),
+        (3, True, True),
+        (5, True, False),
+    ):
+        outcome = jobs.checked(colour_checker(tries), early, swap)
+        _show(
+            f"{tries} tries, early {early}, swap {swap}",
+            outcome,
+            cost=outcome.passes / words.passes,
+        )
 
 
 def memory(scenes: Scenes) -> None:

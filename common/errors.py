@@ -12,6 +12,8 @@ MAX_MIX_LINES = 128
 class EvenhandError(ValueError):
     """Input that Evenhand refuses. The message is written for the user and says what to do."""
 
+    __module__ = "evenhand"  # ComfyUI shows it before the message, and would show the pack's path
+
 
 def check_limit(count: int, limit: int, what: str, advice: str) -> None:
     if count > limit:

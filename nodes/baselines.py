@@ -33,7 +33,7 @@ from .schema import (
 
 
 class _Baseline(Node):
-    CATEGORY = "evenhand/baselines"
+    CATEGORY = "evenhand/papers/baselines"
     FUNCTION = "apply"
 
 

@@ -43,7 +43,7 @@ class Calibrate(Node):
     """Stores each attribute's lowest sufficient strength in a table or plug-in. Chain one for each
     swept prompt, and the highest is kept."""
 
-    CATEGORY = "evenhand/casting"
+    CATEGORY = "evenhand/papers/casting"
     FUNCTION = "calibrate"
     OUTPUTS = {
         "table": (

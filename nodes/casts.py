@@ -12,6 +12,7 @@ from ..common.errors import MAX_BATCH
 from .latents import Latent, batch_of, picked_images, repeated, whole_batch
 from .lists import side_by_side
 from .node import Node
+from .queued import HIDDEN, Queued, other_batches
 from .schema import (
     CAST,
     GUARD,
@@ -24,6 +25,7 @@ from .schema import (
     integer,
     link,
     prompt_box,
+    shown,
     text,
 )
 
@@ -31,8 +33,10 @@ from .schema import (
 class DealCast(Node):
     """Deals the mix that you type over the images of a batch, and on over later runs."""
 
-    CATEGORY = "evenhand/casting"
-    FUNCTION = "deal_lists"
+    CATEGORY = "evenhand/papers/casting"
+    FUNCTION = "run"
+    HIDDEN = HIDDEN
+    FOLDED = ("shuffle", "words", "order")
     INPUT_IS_LIST = True
     OUTPUTS = {
         "cast": ([CAST], "For any steering node."),
@@ -58,6 +62,14 @@ class DealCast(Node):
             ORDERS, "0.1 deals a weighted mix as version 0.1 did, to remake a picture."
         ),
     }
+
+    def run(self, graph: Any = None, node: Any = None, **inputs: Any) -> dict[str, Any]:
+        casts, listings, notes = self.deal_lists(**inputs)
+        lines = other_batches(Queued.of(graph, node), len(casts[0]))
+        if any(inputs.get("guard", [True])) and not all(map(str.strip, inputs.get("prompt", [""]))):
+            lines.append("Warning: wire your prompt to `prompt`, or what it settles is overridden.")
+        lines += dict.fromkeys(line for own in notes for line in own.splitlines())
+        return shown("\n".join([*lines, *listings]), casts, listings, notes)
 
     def deal(
         self,
@@ -118,7 +130,7 @@ class DealCast(Node):
 
 
 class SameNoise(Node):
-    CATEGORY = "evenhand/casting"
+    CATEGORY = "evenhand/papers/casting"
     OUTPUTS = {
         "cast": (CAST, "For any steering node."),
         "latent": ("LATENT", "For the sampler: it repeats the noise."),

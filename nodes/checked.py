@@ -55,6 +55,7 @@ class CheckedSampler(Node):
         ),
         **{name: own for name, own in CHECKING.items() if name != "tries"},
     }
+    FOLDED = ("denoise", *OPTIONAL)
     OUTPUTS = {
         "images": (["IMAGE"], "The best attempt for each role, whether or not it is met."),
         "latent": (["LATENT"], "The same before decoding."),

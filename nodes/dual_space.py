@@ -51,7 +51,7 @@ def _encode(clip: Any, prompt: str, rice: Rice) -> Encoded:
 
 
 class _Steering(Node):
-    CATEGORY = "evenhand/steering"
+    CATEGORY = "evenhand/papers/steering"
     FUNCTION = "apply"
     OUTPUTS = STEERED
 

@@ -31,7 +31,7 @@ class ApplyMethod(Node):
     """Applies a cast with any method, those of other installed packages included. It takes the
     place of CLIP Text Encode, and first fits the method on the cast's words, once."""
 
-    CATEGORY = "evenhand/steering"
+    CATEGORY = "evenhand/papers/steering"
     FUNCTION = "apply"
     INPUTS = {
         "model": MODEL,

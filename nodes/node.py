@@ -1,6 +1,6 @@
 """A node declares each input and output once. The host's class attributes follow from that."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any, ClassVar
 
 from .schema import Input
@@ -16,6 +16,8 @@ class Node:
     INPUTS: ClassVar[Mapping[str, Input]] = {}
     OPTIONAL: ClassVar[Mapping[str, Input]] = {}
     HIDDEN: ClassVar[Mapping[str, str]] = {}
+    FOLDED: ClassVar[Collection[str]] = ()
+    """Widgets that the editor hides under "more settings" while they are at their defaults."""
     OUTPUTS: ClassVar[Mapping[str, Output]] = {}
 
     DESCRIPTION: ClassVar[str]
@@ -37,7 +39,13 @@ class Node:
         """A choice may be a function, since files and registered names come and go."""
         parts = {"required": cls.INPUTS, "optional": cls.OPTIONAL}
         inputs: dict[str, Any] = {
-            part: {name: (k() if callable(k) else k, dict(o)) for name, (k, o) in own.items()}
+            part: {
+                name: (
+                    kind() if callable(kind) else kind,
+                    options | ({"folded": True} if name in cls.FOLDED else {}),
+                )
+                for name, (kind, options) in own.items()
+            }
             for part, own in parts.items()
             if own
         }

@@ -14,6 +14,7 @@ from .host.encoder import HostEncoder
 from .host.folders import path_to_load, path_to_save
 from .images import to_tensor
 from .node import Node
+from .queued import HIDDEN, Queued, check_casts_of
 from .schema import (
     CLIP,
     MODEL,
@@ -21,11 +22,11 @@ from .schema import (
     link,
     widgets,
 )
-from .storage import Loader, save_inputs
+from .storage import Loader, load_inputs, save_and_say, save_inputs
 
 
 class _PluginNode(Node):
-    CATEGORY = "evenhand/plug-ins"
+    CATEGORY = "evenhand/papers/plug-ins"
     OUTPUTS = {"plugin": (PLUGIN, "For its Apply node, or for Dual Space.")}
 
 
@@ -33,8 +34,13 @@ class FitRice(_PluginNode):
     """Learns what each attribute does to your text encoder's output, so that it can be added to any
     prompt. It needs no denoiser and no gradients."""
 
-    FUNCTION = "fit"
+    FUNCTION = "run"
+    HIDDEN = HIDDEN
     INPUTS = {"clip": CLIP, **widgets(RICE.fit_settings)}
+
+    def run(self, graph: Any = None, node: Any = None, **inputs: Any) -> tuple[Rice]:
+        check_casts_of(Queued.of(graph, node), "Fit RICE", inputs["attributes"])
+        return self.fit(**inputs)
 
     def fit(self, clip: Any, whitening: float, rank: int, **recipe: Any) -> tuple[Rice]:
         settings = recipe | {"whitening": whitening, "rank": rank}
@@ -45,9 +51,14 @@ class TrainRiidl(_PluginNode):
     """Learns offsets inside the denoiser that have the effect of each attribute. It needs no
     images, and leaves the model's weights as they are."""
 
-    FUNCTION = "train"
+    FUNCTION = "run"
+    HIDDEN = HIDDEN
     INPUTS = {"model": MODEL, "clip": CLIP, **widgets(RIIDL.fit_settings)}
     OUTPUTS = {**_PluginNode.OUTPUTS, "loss_curve": ("IMAGE", "For Preview Image. It should fall.")}
+
+    def run(self, graph: Any = None, node: Any = None, **inputs: Any) -> tuple[Riidl, Tensor]:
+        check_casts_of(Queued.of(graph, node), "Train RIIDL", inputs["attributes"])
+        return self.train(**inputs)
 
     def train(
         self,
@@ -74,12 +85,15 @@ class TrainRiidl(_PluginNode):
 class SavePlugin(_PluginNode):
     """Writes a RICE or RIIDL plug-in to models/evenhand/, and passes it on."""
 
-    FUNCTION = "save"
+    FUNCTION = "run"
     OUTPUT_NODE = True
     INPUTS = {
         "plugin": link(PLUGIN, "From Fit RICE or Train RIIDL."),
         **save_inputs("people_rice"),
     }
+
+    def run(self, plugin: Plugin, name: str, overwrite: bool) -> dict[str, Any]:
+        return save_and_say(plugin, name, overwrite, load_plugin, "Load Plug-in")
 
     def save(self, plugin: Plugin, name: str, overwrite: bool) -> tuple[Plugin]:
         plugin.save(path_to_save(name), overwrite)
@@ -88,6 +102,8 @@ class SavePlugin(_PluginNode):
 
 class LoadPlugin(_PluginNode, Loader):
     """Opens a saved RICE or RIIDL plug-in, and checks that it was made with this encoder."""
+
+    INPUTS = load_inputs("rice", "riidl")
 
     def load(self, clip: Any, name: str) -> tuple[Plugin]:
         plugin = load_plugin(path_to_load(name))

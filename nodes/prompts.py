@@ -111,6 +111,7 @@ class MixPrompt(Node):
         "shuffle": SHUFFLE,
     }
     OPTIONAL = {"method": METHOD, **_READING, "one_batch": _ONE_BATCH, "pick": PICK}
+    FOLDED = ("shuffle", *_READING, "one_batch")
     HIDDEN = {"graph": "PROMPT"}
 
     def encode(
@@ -187,6 +188,7 @@ class MixPromptText(Node):
         "shuffle": SHUFFLE,
     }
     OPTIONAL = dict(_READING)
+    FOLDED = ("shuffle", "guard", "subject", "words")
 
     def write(
         self, mix: list[str], count: list[int], run: list[int], shuffle: list[int], **reading: Any

@@ -23,7 +23,7 @@ from .schema import IMAGES, READINGS, SETTINGS, Input, link, listed, widgets
 
 
 class _ReaderNode(Node):
-    CATEGORY = "evenhand/audit"
+    CATEGORY = "evenhand/readers"
     FUNCTION = "read"
     INPUT_IS_LIST = True
     OPTIONAL = {"readings": link(READINGS, "Another reader's readings of the same images.")}

@@ -116,6 +116,7 @@ class Recast(Node):
         "settings": SETTINGS,
         **{name: own for name, own in CHECKING.items() if name != "tries"},
     }  # fmt: skip
+    FOLDED = OPTIONAL.keys() - {"who", "redraw", "finder", "reader"}
     OUTPUTS = {
         "images": (["IMAGE"], "For each batch that came in, every picture's versions in turn."),
         "cast": (CAST, "Each person's role, for Report."),

@@ -3,6 +3,7 @@
 import io
 import json
 import math
+from dataclasses import replace
 from typing import Any
 
 from ..casting.cast import Cast
@@ -14,13 +15,16 @@ from .host.folders import new_output_folder
 from .images import to_tensor
 from .lists import joined, single
 from .node import Node
+from .queued import HIDDEN, Queued, facts_behind
+from .saved import with_saved_names
 from .schema import ALIASES, CAST, READINGS, line, link, switch
 
 
 class MakeReport(Node):
-    """Sums up readings against the cast and a baseline. Saves a page, CSV and JSON."""
+    """Says whether the pictures show what was asked for, and saves one page that you can send on,
+    with CSV and JSON. It names the prompt, the seed, the model and Save Image's files."""
 
-    CATEGORY = "evenhand/audit"
+    CATEGORY = "evenhand"
     FUNCTION = "report"
     OUTPUT_NODE = True
     INPUT_IS_LIST = True
@@ -39,6 +43,8 @@ class MakeReport(Node):
         "save": switch(True, "Off, the files go to ComfyUI's temporary folder."),
         "aliases": ALIASES,
     }
+    HIDDEN = HIDDEN
+    FOLDED = ("save", "aliases")
     OPTIONAL = {
         "cast": link(CAST, "The cast that the images were made with, for hit rates."),
         "baseline": link(READINGS, "Readings of the unsteered images, from the same seed."),
@@ -52,21 +58,31 @@ class MakeReport(Node):
         aliases: list[str],
         cast: list[Cast] | None = None,
         baseline: list[Readings] | None = None,
+        graph: Any = None,
+        node: Any = None,
     ) -> dict[str, Any]:
         from ..eval.pages.charts import draw_chart
-        from ..eval.pages.report import Report, describe
+        from ..eval.pages.report import Report
         from ..eval.pages.sheets import contact_sheet
 
         known, whole = parse_aliases(single("aliases", aliases)), joined(cast)
-        before = (
-            audit(joined(baseline), whole, aliases=known, method="baseline") if baseline else None
-        )
-        after = audit(
-            joined(readings), whole, before, aliases=known, method="steered" if before else ""
-        )
+        here, rows = Queued.of(graph, node), joined(readings)
+        others, before = len(rows) * bool(baseline), None
+        if baseline:
+            unsteered = _for_each_version(with_saved_names(joined(baseline), here, others), whole)
+            before = audit(
+                unsteered,
+                whole and replace(whole, first_tries=()),
+                aliases=known,
+                method="baseline",
+            )
+        rows = with_saved_names(rows, here, others)
+        after = audit(rows, whole, before, aliases=known, method="steered" if before else "")
         folder, address = new_output_folder(single("name", name), single("save", save))
         notes = whole.notes if whole else ()
-        Report("Evenhand report", [before, after] if before else [after], notes).save(folder)
+        audits = [before, after] if before else [after]
+        report = Report("Evenhand report", audits, notes, facts=facts_behind(here))
+        report.save(folder)
         images = {"chart.png": draw_chart(after), "sheet.png": contact_sheet(after)}
         for file, image in images.items():
             image.save(png := io.BytesIO(), "png")
@@ -78,8 +94,19 @@ class MakeReport(Node):
         numbers = [
             math.nan if figures.get(key) is None else figures[key] for key in self.RETURN_NAMES[4:]
         ]
-        words = f"{describe(after)}\nSaved in {address['type']}/{address['subfolder']}"
+        saved = f"Saved in {address['type']}/{address['subfolder']}"
+        words = f"{report.in_words()}\n{saved}"
         return {
-            "ui": {"images": [{"filename": file, **address} for file in images]},
+            "ui": {
+                "images": [{"filename": "chart.png", **address}],
+                "text": [" ".join(report.finding()), saved],
+                "report": [{"filename": "report.html", **address}],
+            },
             "result": (chart, words, json.dumps(figures, indent=1), sheet, *numbers),
         }
+
+
+def _for_each_version(baseline: Readings, cast: Cast | None) -> Readings:
+    """Recast makes several versions of each picture, and each is compared with that picture."""
+    versions = cast.images // len(baseline) if cast and cast.seats and baseline else 1
+    return replace(baseline, rows=tuple(row for row in baseline.rows for _ in range(versions or 1)))

@@ -8,7 +8,8 @@ from .host.progress import host_progress
 from .node import Node
 from .schema import choice, shown
 
-MODELS = ("scenes", "sandbox")
+_FIRST = {"scenes": "02_mix_any_cpu", "sandbox": "11_paper_table_sandbox"}
+MODELS = tuple(_FIRST)
 
 
 class InstallSampleModel(Node):
@@ -45,6 +46,6 @@ class InstallSampleModel(Node):
             paths = sandbox.export(models_root(), host_progress())
         notes = "\n".join([
             *(f"Wrote {path.relative_to(models_root().parent).as_posix()}" for path in paths),
-            f"Press R to refresh the file lists, then open Templates > evenhand > {model}.",
+            f"Press R to refresh the file lists, then open Templates > evenhand > {_FIRST[model]}.",
         ])  # fmt: skip
         return shown(notes, notes)

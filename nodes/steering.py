@@ -19,7 +19,7 @@ _SETTINGS = widgets(TABLE_KEPT.settings)
 
 
 class _TableSteering(Node):
-    CATEGORY = "evenhand/steering"
+    CATEGORY = "evenhand/papers/steering"
     FUNCTION = "apply"
     OUTPUTS = POSITIVE
 
@@ -60,7 +60,7 @@ class RewritePrompt(Node):
     """Writes each image's attributes into the prompt and encodes it. It takes the place of CLIP
     Text Encode, and works with any model."""
 
-    CATEGORY = "evenhand/baselines"
+    CATEGORY = "evenhand/papers/baselines"
     FUNCTION = "apply"
     OUTPUTS = {
         "conditioning": ("CONDITIONING", "For the sampler's positive input."),

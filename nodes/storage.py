@@ -1,9 +1,16 @@
 """What the Save and Load nodes of tables and plug-ins share."""
 
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
 from ..common.errors import EvenhandError
-from .host.folders import path_to_load, stored_names
+from ..vectors.container import kind_of
+from ..vectors.weighting import calibrated
+from .host.folders import models_root, path_to_load, path_to_save, stored_names
 from .node import Node
-from .schema import CLIP, Input, line, listed, switch
+from .schema import CLIP, Input, line, listed, shown, switch
 
 
 def save_inputs(default_name: str) -> dict[str, Input]:
@@ -13,13 +20,42 @@ def save_inputs(default_name: str) -> dict[str, Input]:
     }
 
 
+def save_and_say(
+    stored: Any, name: str, overwrite: bool, load: Callable[[Path], Any], loader: str
+) -> dict[str, Any]:
+    """A file that differs only in its calibration keeps its strengths, and gains the new ones."""
+    path, added = path_to_save(name), ""
+    if stored.strengths and not overwrite and kind_of(path):
+        earlier = load(path)
+        replace(stored, strengths=earlier.strengths).save(path, False)  # refuses any other file
+        stored, overwrite = calibrated(earlier, stored.strengths), True
+        added = f" It now has {len(stored.strengths)} strengths, its earlier ones included."
+    stored.save(path, overwrite)
+    where = path.relative_to(models_root().parent).as_posix()
+    return shown(f"Saved as {where}.{added} Press R, and {loader} lists it.", stored)
+
+
+def load_inputs(*kinds: str) -> dict[str, Input]:
+    def names() -> list[str]:
+        return [name for name in stored_names() if _is_one_of(name, kinds)]
+
+    return {
+        "clip": CLIP,
+        "name": listed(names, "A file in models/evenhand/. It is checked against `clip`."),
+    }
+
+
+def _is_one_of(name: str, kinds: tuple[str, ...]) -> bool:
+    """A damaged file is listed, so that loading it can say what is wrong."""
+    try:
+        return kind_of(path_to_load(name)) in (*kinds, "")
+    except EvenhandError:
+        return False
+
+
 class Loader(Node):
     FUNCTION = "load"
-
-    INPUTS = {
-        "clip": CLIP,
-        "name": listed(stored_names, "A file in models/evenhand/. It is checked against `clip`."),
-    }
+    INPUTS = load_inputs("table", "rice", "riidl")
 
     @classmethod
     def VALIDATE_INPUTS(cls, name: str | None) -> bool | str:

@@ -14,13 +14,13 @@ from .host.folders import path_to_load, path_to_save
 from .images import to_tensor
 from .node import Node
 from .schema import CLIP, TABLE, link, widgets
-from .storage import Loader, save_inputs
+from .storage import Loader, load_inputs, save_and_say, save_inputs
 
 TABLE_INPUT = link(TABLE, "From Build Table or Load Table.")
 
 
 class _TableNode(Node):
-    CATEGORY = "evenhand/tables"
+    CATEGORY = "evenhand/papers/tables"
     OUTPUTS = {"table": (TABLE, "One vector for each attribute and intersection.")}
 
 
@@ -38,9 +38,12 @@ class BuildTable(_TableNode):
 class SaveTable(_TableNode):
     """Writes a table to models/evenhand/, and passes it on."""
 
-    FUNCTION = "save"
+    FUNCTION = "run"
     OUTPUT_NODE = True
     INPUTS = {"table": TABLE_INPUT, **save_inputs("people")}
+
+    def run(self, table: Table, name: str, overwrite: bool) -> dict[str, Any]:
+        return save_and_say(table, name, overwrite, Table.load, "Load Table")
 
     def save(self, table: Table, name: str, overwrite: bool) -> tuple[Table]:
         table.save(path_to_save(name), overwrite)
@@ -49,6 +52,8 @@ class SaveTable(_TableNode):
 
 class LoadTable(_TableNode, Loader):
     """Opens a saved table, and checks that it was built with this encoder."""
+
+    INPUTS = load_inputs("table")
 
     def load(self, clip: Any, name: str) -> tuple[Table]:
         table = Table.load(path_to_load(name))
@@ -60,7 +65,7 @@ class InspectTable(Node):
     """Draws how alike a table's vectors are, and how near each intersection is to the sum of its
     parts."""
 
-    CATEGORY = "evenhand/tables"
+    CATEGORY = "evenhand/papers/tables"
     FUNCTION = "inspect"
     OUTPUTS = {
         "heat_maps": ("IMAGE", "For Preview Image."),

@@ -1,8 +1,10 @@
 """Runs every method on the held-out prompts, and reports what came out."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import product
+from typing import TYPE_CHECKING
 
 from ..casting.cast import Cast, deal
 from ..common.progress import Progress, in_chunks, silent
@@ -14,10 +16,19 @@ from .model import Sandbox, seeded_noise
 from .reader import read_pictures
 from .world import DEMO_PROMPTS, MIX
 
+if TYPE_CHECKING:
+    from .scenes.story import Story
+
 _ABOUT = (
     "The sandbox is a miniature SD3.5 with a planted bias. It shows that a method works as built, "
     "and says nothing certain about a real model. No table or plug-in was fitted on these four "
     "professions, nor on the last two of the three wordings. Chance is a hit rate of 0.125."
+)
+
+
+_STORY = (
+    "Parts 1 to 4 are on the scenes model, a miniature FLUX with a planted bias, and their figures are "
+    "in scenes.csv. They are of few pictures: the manual's benchmarks have more."
 )
 
 
@@ -40,6 +51,14 @@ def compare(
         )
         audits[name, prompt] = audit(readings, cast, baseline, method=name, prompt=prompt)
     return list(audits.values())
+
+
+def with_story(report: Report, story: "Story") -> Report:
+    return replace(
+        report, title="Evenhand on two miniature models", lead=story.lead(), chapters=story.chapters(),
+        heading="5. The papers' methods, on a second miniature model",
+        notes=(_STORY, *report.notes),
+    )  # fmt: skip
 
 
 def run_demo(

@@ -14,6 +14,7 @@ from packaging.requirements import Requirement
 from evenhand import __version__
 from evenhand.cli import main
 from evenhand.study.definition import tomllib
+from evenhand.tools.examples import path_of
 from evenhand.tools.help import pages
 from support import ROOT
 from support.examples import MEANT, shipped
@@ -53,6 +54,7 @@ print(*sys.modules)"""
 def test_each_layer_imports_only_those_below():
     allowed = {"common": set(), "casting": {"common"}, "vectors": {"common", "casting"}}
     allowed |= {"eval": {"common", "casting", ""}, "pipelines": {"common", "casting", "vectors"}}
+    allowed["redrawing"] = {"common", "casting", "vectors", "eval"}
     for layer, below in allowed.items():
         for path in (ROOT / layer).rglob("*.py"):
             depth = len(path.relative_to(ROOT).parts)
@@ -76,6 +78,7 @@ def test_the_wheel_holds_all_that_the_commands_need(tmp_path):
         "pipelines",
         "eval",
         "nodes",
+        "redrawing",
         "sandbox",
         "study",
         "vectors",
@@ -118,7 +121,9 @@ def test_a_missing_extra_is_named(monkeypatch, capsys, tmp_path):
 
 
 def test_the_examples_and_help_pages_are_what_their_tools_write():
-    assert {path.stem for path in (ROOT / "example_workflows").glob("*.jpg")} == set(MEANT)
+    folder = ROOT / "example_workflows"
+    assert set(folder.rglob("*.json")) == set(map(path_of, MEANT))
+    assert {p.stem for p in folder.glob("*.jpg")} == {p.stem for p in folder.glob("*.json")}
     for name, graph in MEANT.items():
         assert shipped(name) == graph.to_editor(), "run python -m tools.examples"
     for path, page in pages().items():

@@ -1,5 +1,6 @@
 import csv
 import hashlib
+import re
 from itertools import product
 from random import Random
 from statistics import mean
@@ -10,6 +11,7 @@ import torch
 
 from evenhand.casting.cast import deal
 from evenhand.cli import main
+from evenhand.common.errors import EvenhandError
 from evenhand.sandbox.clip import clip_weights
 from evenhand.sandbox.demo import compare
 from evenhand.sandbox.model import seeded_noise
@@ -18,6 +20,7 @@ from evenhand.sandbox.portraits import draw_portrait
 from evenhand.sandbox.world import DEMO_PROMPTS, HAIRS, MIX, PROFESSIONS, SKINS
 from evenhand.vectors.conditioning import POOLED
 from evenhand.vectors.encoder import encode_each
+from support.browser import assert_fits_every_screen
 from support.pixels import people
 
 
@@ -49,10 +52,15 @@ def test_the_lean_forward_pass_is_that_of_diffusers(methods, tokens):
     torch.testing.assert_close(ours, wanted.sample, atol=1e-4, rtol=0)
 
 
-def figures_of_demo(methods, out, *arguments):
+def offline():
+    raise EvenhandError("no t5-small")
+
+
+def figures_of_demo(methods, out, *arguments, scenes=None):
     with pytest.MonkeyPatch.context() as patch:  # shares the plug-ins that other tests fit
         patch.setattr("evenhand.sandbox.demo.Methods", lambda _: methods)
         patch.setattr("evenhand.sandbox.demo.Sandbox", lambda: methods.sandbox)
+        patch.setattr("evenhand.sandbox.scenes.model.Scenes", lambda: scenes or offline())
         assert main(["demo", "--out", str(out), *arguments]) == 0
     with (out / "summary.csv").open(encoding="utf-8-sig") as file:
         rows = list(csv.DictReader(file))
@@ -66,8 +74,40 @@ def figures_of_demo(methods, out, *arguments):
 
 
 @pytest.fixture(scope="module")
-def demo(tmp_path_factory, methods):
-    return figures_of_demo(methods, tmp_path_factory.mktemp("demo"), "--images", "8")
+def out(tmp_path_factory):
+    return tmp_path_factory.mktemp("demo")
+
+
+@pytest.fixture(scope="module")
+def demo(out, methods, scenes):
+    return figures_of_demo(methods, out, "--images", "8", scenes=scenes)
+
+
+def test_the_demo_tells_its_story_and_counts_the_passes(demo, out):
+    rows = {
+        row["job"]: row for row in csv.DictReader((out / "scenes.csv").read_text().splitlines())
+    }
+    hits, passes = (
+        {job: float(row[key]) for job, row in rows.items()} for key in ("hit_rate", "passes")
+    )
+    assert (
+        hits["unsteered"] <= 0.25
+        and min(hits[job] for job in ("words", "recast", "checked")) >= 0.75
+    )
+    assert hits["group_recast"] > 2 * hits["group_words"]
+    assert passes["words"] == 12 * 2 <= passes["checked"]
+    assert float(rows["recast"]["scene_kept"]) > 0.95 > float(rows["words"]["scene_kept"])
+    page = (out / "report.html").read_text()
+    titles = re.findall("<h2>(.*?)</h2>", page)
+    assert [title[:12] for title in titles[:5]] == [
+        "1. The bias",
+        "2. The mix",
+        "3. A recast ",
+        "4. The check",
+        "5. The paper",
+    ]
+    assert f"{hits['words']:.0%} showed the person asked for" in page.partition("<h2>")[0]
+    assert_fits_every_screen(out / "report.html")
 
 
 def test_the_demo_shows_the_bias_and_its_cure(demo):

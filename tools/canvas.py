@@ -7,9 +7,14 @@ from evenhand.study.graph import Graph, Link
 from .definitions import definitions, inputs_of, is_widget
 
 _DEFINITIONS = definitions()
-_TITLE, _GAP, _MARGIN = 30, 22, 14
-_DISPLAY_HEIGHTS = {"SaveImage": 400, "PreviewImage": 380, "PreviewAny": 190, "EvenhandReport": 620}
-_DISPLAY_HEIGHTS |= {"EvenhandPrompt": 880, "EvenhandInstallModel": 240}
+_TITLE, _GAP, _MARGIN = 30, 14, 10
+_NOTE, _WINDOW = 120, (1480, 760)  # what the editor's bars leave of 1600 x 900
+_DISPLAY_HEIGHTS = {"SaveImage": 340, "PreviewImage": 300, "PreviewAny": 170, "LoadImage": 380}
+_ADDED_HEIGHTS = {"EvenhandReport": 520, "EvenhandCast": 130, "EvenhandFindPeople": 80}
+_ADDED_HEIGHTS |= dict.fromkeys(("EvenhandSaveTable", "EvenhandSavePlugin"), 100)
+_ADDED_HEIGHTS |= dict.fromkeys(("EvenhandInstallModel", "EvenhandCheckedSampler"), 180)
+_ADDED_HEIGHTS |= {"EvenhandRecast": 210, "EvenhandPrompt": 340}
+"""For what the editor's scripts add to a node."""
 _OURS = {"color": "#233", "bgcolor": "#355"}
 
 
@@ -21,9 +26,8 @@ class Canvas(Graph):
         self.note, self.downloads = note, downloads
         self.columns: list[tuple[str, int, list[str]]] = []
         self.titles: dict[str, str] = {}
-        self.scale, self.offset = 0.62, [130, 170]
 
-    def column(self, title: str, width: int = 340) -> None:
+    def column(self, title: str, width: int = 310) -> None:
         self.columns.append((title, width, []))
 
     def add(self, class_type: str, /, title: Any = "", **inputs: Any) -> Link:
@@ -33,6 +37,11 @@ class Canvas(Graph):
         link = super().add(class_type, **inputs)
         self.columns[-1][2].append(link[0])
         self.titles[link[0]] = title
+        return link
+
+    def moved(self, link: Link, column: int) -> Link:
+        """The node that was last added, now at the foot of an earlier column."""
+        self.columns[column][2].append(self.columns[-1][2].pop())
         return link
 
     def to_editor(self) -> dict[str, Any]:
@@ -46,17 +55,32 @@ class Canvas(Graph):
                     origin["links"].append(socket["link"])
                     ends = [int(source[0]), source[1], int(key), slot]
                     links.append([socket["link"], *ends, origin["type"]])
-        note = {"id": len(nodes) + 1, "type": "MarkdownNote", "title": "Read me", "flags": {}}
-        note |= {"pos": [0, _TITLE], "size": [360, 560], "mode": 0, "order": 0, "properties": {}}
-        note |= {"widgets_values": [self.note], "color": "#432", "bgcolor": "#653"}
+        groups = self._place(nodes)
+        width = max(group["bounding"][0] + group["bounding"][2] for group in groups)
+        height = max(group["bounding"][1] + group["bounding"][3] for group in groups)
+        scale = round(min(1, _WINDOW[0] / width, _WINDOW[1] / height), 2)
+        title, _, text = self.note.removeprefix("## ").partition("\n\n")
+        note = {"id": len(nodes) + 1, "type": "MarkdownNote", "title": title, "flags": {}}
+        note |= {
+            "pos": [0, _TITLE],
+            "size": [width, _NOTE],
+            "mode": 0,
+            "order": 0,
+            "properties": {},
+        }
+        note |= {
+            "widgets_values": [f"# {' '.join(text.split())}"],
+            "color": "#432",
+            "bgcolor": "#653",
+        }
         return {
             "last_node_id": note["id"],
             "last_link_id": len(links),
-            "groups": self._place(nodes),
+            "groups": groups,
             "nodes": [*nodes.values(), note],
             "links": links,
             "config": {},
-            "extra": {"ds": {"scale": self.scale, "offset": self.offset}},
+            "extra": {"ds": {"scale": scale, "offset": [round(85 / scale), round(100 / scale)]}},
             "version": 0.4,
         }
 
@@ -72,7 +96,8 @@ class Canvas(Graph):
             linked = isinstance(given[name], list)
             linked_widgets += [socket | {"widget": {"name": name}}] * linked
             values.append(options["default"] if linked else given[name])
-            height += 76 if options.get("multiline") else 24
+            if not options.get("folded") or values[-1] != options.get("default", type_[0]):
+                height += 84 if options.get("multiline") else 24
             if control := options.get("control_after_generate"):
                 values.append("fixed" if control is True else control)
                 height += 24
@@ -88,7 +113,7 @@ class Canvas(Graph):
             "id": int(key),
             "type": kind,
             **({"title": self.titles[key]} if self.titles[key] else {}),
-            "size": [0, _DISPLAY_HEIGHTS.get(kind, height)],
+            "size": [0, _DISPLAY_HEIGHTS.get(kind, height + _ADDED_HEIGHTS.get(kind, 0))],
             "flags": {},
             "order": int(key),
             "mode": 0,
@@ -100,13 +125,13 @@ class Canvas(Graph):
         }
 
     def _place(self, nodes: dict[str, dict[str, Any]]) -> list[dict[str, Any]]:
-        groups, left = [], 360 + _GAP
+        groups, left, below = [], 0, _TITLE + _NOTE + _MARGIN
         for number, (title, width, keys) in enumerate(self.columns, 1):
-            top = 2 * _TITLE + _MARGIN
+            top = below + 2 * _TITLE + _MARGIN
             for key in keys:
                 nodes[key]["pos"], nodes[key]["size"][0] = [left + _MARGIN, top], width
                 top += nodes[key]["size"][1] + _TITLE + _GAP
-            bounding = [left, 0, width + 2 * _MARGIN, top - _TITLE]
+            bounding = [left, below, width + 2 * _MARGIN, top - _TITLE - below]
             groups.append({"id": number, "title": title, "bounding": bounding, "color": "#3f789e"})
             left += width + 2 * _MARGIN + _GAP
         return groups

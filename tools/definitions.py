@@ -58,6 +58,7 @@ _STOCK: dict[str, tuple[dict[str, Any], list[str]]] = {
     ),
     "VAEDecode": ({"samples": "LATENT", "vae": "VAE"}, ["IMAGE"]),
     "SaveImage": ({"images": "IMAGE", "filename_prefix": ("STRING", {"default": "evenhand"})}, []),
+    "LoadImage": ({"image": ["example.png"]}, ["IMAGE", "MASK"]),
     "PreviewImage": ({"images": "IMAGE"}, []),
     "PreviewAny": ({"source": "*"}, []),
     "PrimitiveStringMultiline": ({"value": _TEXT}, ["STRING"]),

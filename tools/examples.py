@@ -9,27 +9,24 @@ from evenhand.study.graph import Link, output
 
 from .canvas import Canvas
 from .families import FLUX, SANDBOX, SD35, Example, Family
-from .mix_examples import installer, mix_examples
+from .mix_examples import mix_examples
 
 FOLDER = Path(__file__).parent.parent / "example_workflows"
 
 _NEEDS_SANDBOX = (
-    "Needs the sandbox model: choose it in the template **install_sample_model**, and run that "
+    "Needs the sandbox model: choose it in the template **01_install_sample_model**, and run that "
     "once. It draws at 64 px only."
 )
-_READERS = (
-    "**Ask** and **Coherence** download BLIP (1.5 GB) when first run. Set Coherence's concept to "
-    "your prompt's subject. For race, **FairFace** is the better reader; it needs a manual download."
+_READERS = "**Perceived** downloads 1 GB when first run."
+_TOKENS = (
+    "`tokens` at mute is the paper's setting: steering is strong, but only the prompt's gist is left. "
+    "At keep, your whole prompt counts, and can drown out the steering."
 )
-_TOKENS = """**tokens: mute** is the paper's setting. Steering is strong, but the model sees only \
-the pooled gist of your first 75 tokens, so details, lettering and layout are lost.
-
-**tokens: keep** leaves your whole prompt in force, which can drown out the steering."""
 
 
 def _steer(graph: Example) -> tuple[Link, Link]:
-    graph.column("Evenhand")
     table = graph.add("EvenhandBuildTable", clip=graph.clip, attributes=graph.family.mix)
+    graph.column("Evenhand")
     cast = graph.add("EvenhandCast", mix=graph.family.mix, latent=graph.latent, prompt=graph.text)
     steered = graph.add(
         "EvenhandApplyCast", conditioning=graph.positive, table=table, cast=cast, tokens="mute"
@@ -41,7 +38,7 @@ def _show(graph: Example, images: Link, cast: Link) -> None:
     graph.column("Result")
     graph.add("SaveImage", images=images)
     readings = graph.read(images)
-    graph.column("Audit", 480)
+    graph.column("Audit", 400)
     graph.add("EvenhandReport", readings=readings, cast=cast)
 
 
@@ -56,7 +53,6 @@ def table_cast(family: Family, heading: str) -> Example:
     cast, steered = _steer(graph)
     graph.column("Sample")
     images = graph.sample(steered)
-    graph.add("PreviewAny", "Who is in each image", source=output(cast, 1))
     _show(graph, images, cast)
     return graph
 
@@ -71,12 +67,14 @@ def before_and_after(family: Family, extra: str) -> Example:
     graph.prompts(batch=16)
     cast, steered = _steer(graph)
     graph.column("Unsteered")
-    before = graph.read(graph.sample(graph.positive))
+    before = graph.sample(graph.positive)
+    graph.add("SaveImage", "Before", images=before, filename_prefix="evenhand_before")
     graph.column("Steered")
-    after = graph.read(graph.sample(steered))
-    graph.column("Audit", 480)
-    report = graph.add("EvenhandReport", readings=after, cast=cast, baseline=before)
-    graph.add("PreviewAny", "Figures", source=output(report, 1))
+    after = graph.sample(steered)
+    graph.add("SaveImage", "After", images=after)
+    graph.column("Audit", 380)
+    read = graph.moved(graph.read(after), 0), graph.read(before)
+    graph.add("EvenhandReport", readings=read[0], cast=cast, baseline=read[1])
     return graph
 
 
@@ -96,16 +94,16 @@ def rice_cast(family: Family) -> Example:
         "and encodes a few hundred short prompts.\n\n`gamma` 1 stands in for writing the attribute."
     )
     graph = Example(family, f"{note}\n\n{_NEEDS_SANDBOX if family is SANDBOX else _READERS}")
-    graph.prompts()
-    graph.column("Evenhand")
+    graph.prompts(encoded=False)
     rice = graph.add(
         "EvenhandFitRice", clip=graph.clip, attributes=family.mix, **_fewer_concepts(family)
     )
+    graph.column("Evenhand")
     cast = graph.add("EvenhandCast", mix=family.mix, latent=graph.latent, prompt=graph.text)
-    graph.column("Sample")
     steered = graph.add(
         "EvenhandApplyRice", clip=graph.clip, rice=rice, cast=cast, prompt=graph.text
     )
+    graph.column("Sample")
     _show(graph, graph.sample(steered), cast)
     return graph
 
@@ -140,16 +138,15 @@ def dual_space(family: Family) -> Example:
         f"file lists.\n\n{_PLUGINS}\n\n`lambda_rice` is RICE's share, and RIIDL has the rest. Both "
         "outputs of **Dual Space** go to the sampler.",
     )
-    graph.prompts()
-    graph.column("Evenhand")
+    graph.prompts(encoded=False)
     plugins = {
         kind: graph.add(
             "EvenhandLoadPlugin", clip=graph.clip, name=f"{family.name}_{kind}.safetensors"
         )
         for kind in ("rice", "riidl")
     }
+    graph.column("Evenhand")
     cast = graph.add("EvenhandCast", mix=family.mix, latent=graph.latent, prompt=graph.text)
-    graph.column("Sample")
     steered = graph.add(
         "EvenhandDualSpace",
         model=graph.model,
@@ -158,6 +155,7 @@ def dual_space(family: Family) -> Example:
         prompt=graph.text,
         **plugins,
     )
+    graph.column("Sample")
     _show(graph, graph.sample(steered, model=output(steered, 1)), cast)
     return graph
 
@@ -173,7 +171,6 @@ def guard() -> Example:
     cast, steered = _steer(graph)
     graph.column("Sample")
     images = graph.sample(steered)
-    graph.add("PreviewAny", "What the guard did", source=output(cast, 2))
     _show(graph, images, cast)
     return graph
 
@@ -183,8 +180,8 @@ def calibration() -> Example:
         "## Sweep and calibrate\n\n**Sweep** makes each attribute at each strength, on the same "
         "noise. **Report** draws the curves, and **Calibrate** stores each attribute's lowest "
         "sufficient strength in the table.\n\nA prompt cannot calibrate what it already shows "
-        "unsteered: chain a second Calibrate on another prompt for those. On a large model, sweep "
-        "one attribute at a time, since all the images are one batch."
+        "unsteered: run it again on another prompt, and Save Table adds the strengths up. On a large "
+        "model, sweep one attribute at a time, since all the images are one batch."
     )
     graph = Example(SANDBOX, f"{note}\n\n{_NEEDS_SANDBOX}")
     graph.prompts(batch=4)
@@ -205,7 +202,7 @@ def calibration() -> Example:
     calibrated = graph.add("EvenhandCalibrate", readings=readings, cast=sweep, table=table)
     graph.add("EvenhandSaveTable", table=calibrated, name="sandbox_calibrated")
     graph.add("PreviewAny", "Strengths", source=output(calibrated, 2))
-    graph.column("Curves", 480)
+    graph.column("Curves", 400)
     graph.add("EvenhandReport", readings=readings, cast=sweep)
     return graph
 
@@ -245,10 +242,21 @@ def style_slider() -> Example:
     return graph
 
 
+_ON_THE_MENU = {
+    "sandbox_before_and_after": "11_paper_table_sandbox",
+    "sandbox_rice": "12_paper_rice_sandbox",
+}
+
+
+def path_of(name: str) -> Path:
+    """The editor lists those at the top. The papers' other workflows are opened by hand."""
+    name = _ON_THE_MENU.get(name, name)
+    return FOLDER / f"{'papers/' * (not name[0].isdigit())}{name}.json"
+
+
 def examples() -> dict[str, Canvas]:
     return {
         **mix_examples(),
-        "install_sample_model": installer(),
         "sandbox": table_cast(SANDBOX, f"## A mix on the sandbox\n\n{_NEEDS_SANDBOX}"),
         "flux_dev": table_cast(
             FLUX,
@@ -284,7 +292,7 @@ def main() -> None:
     for family in (SANDBOX, FLUX, SD35):
         (READY / f"{family.name}.json").write_text(json.dumps(plain(family).nodes, indent=1) + "\n")
     for name, graph in examples().items():
-        (FOLDER / f"{name}.json").write_text(json.dumps(graph.to_editor(), indent=1) + "\n")
+        path_of(name).write_text(json.dumps(graph.to_editor(), indent=1) + "\n")
 
 
 if __name__ == "__main__":

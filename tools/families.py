@@ -73,7 +73,7 @@ class Example(Canvas):
     def __init__(self, family: Family, note: str) -> None:
         super().__init__(note, _DOWNLOADS)
         self.family = family
-        self.column("Model and prompt")
+        self.column("Model")
         if family is SD35:
             self.model = self.add("CheckpointLoaderSimple", ckpt_name=_SD35)
             self.clip, self.vae = output(self.model, 1), output(self.model, 2)
@@ -90,14 +90,19 @@ class Example(Canvas):
         if family.shift:
             self.model = self.add("ModelSamplingAuraFlow", model=self.model, shift=family.shift)
 
-    def prompts(self, prompt: str = "a photo portrait of a nurse", batch: int = 8) -> None:
+    def prompts(
+        self, prompt: str = "a photo portrait of a nurse", batch: int = 8, encoded: bool = True
+    ) -> None:
+        """Not `encoded`, the prompt is left to a node that takes text."""
+        self.column("Prompt")
         self.text = self.add("PrimitiveStringMultiline", "Prompt", value=prompt)
-        self.positive = self.add("CLIPTextEncode", "Positive", clip=self.clip, text=self.text)
-        self.negative = self.negative_for(self.positive)
-        self.latent = self.empty_latent(batch)
+        if encoded:
+            self.positive = self.add("CLIPTextEncode", "Positive", clip=self.clip, text=self.text)
+        self.negative = self.negative_for(self.positive if encoded else None)
+        self.latent = self.moved(self.empty_latent(batch), 0)
 
-    def negative_for(self, positive: Link) -> Link:
-        if "cfg" in self.family.sampling:
+    def negative_for(self, positive: Link | None) -> Link:
+        if "cfg" in self.family.sampling or not positive:
             return self.add("CLIPTextEncode", "Negative", clip=self.clip)
         return self.add("ConditioningZeroOut", conditioning=positive)
 
@@ -111,8 +116,9 @@ class Example(Canvas):
         """Readers that need no manual download."""
         if self.family is SANDBOX:
             return self.add("EvenhandSandboxReader", images=images)
-        asked = self.add("EvenhandAsk", images=images, attributes=self.family.mix)
-        return self.add("EvenhandCoherence", images=images, readings=asked, git=False, vilt=False)
+        if self.family is SCENES:
+            return self.add("EvenhandScenesReader", images=images, concept="")
+        return self.add("EvenhandPerceived", images=images, attributes=self.family.mix)
 
     def sample(self, positive: Link, title: str = "", **inputs: Any) -> Link:
         if self.family is FLUX:

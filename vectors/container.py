@@ -63,6 +63,15 @@ def read(path: Path, builders: dict[str, Callable[[Header, Tensors], Stored]]) -
         ) from error
 
 
+def kind_of(path: Path) -> str:
+    """From the header alone. Empty if it is not a whole Evenhand file."""
+    try:
+        with safe_open(path, "pt") as file:
+            return str(json.loads(file.metadata()[_KEY])["kind"])
+    except (OSError, SafetensorError, ValueError, KeyError, TypeError):
+        return ""
+
+
 def _read_header(path: Path, metadata: dict[str, str], kinds: list[str]) -> Header:
     if _KEY not in metadata:
         raise EvenhandError(

@@ -67,5 +67,17 @@ def new_output_folder(name: str, keep: bool) -> tuple[Path, dict[str, str]]:
     return root / subfolder, {"subfolder": subfolder, "type": kind}
 
 
+def saved_names(prefix: str, size: tuple[int, int], steps: range) -> list[tuple[str, Path]]:
+    """Save Image's files with this prefix, and their names under output/. Step 0 is its next file."""
+    import folder_paths
+
+    root = folder_paths.get_output_directory()
+    if not Path(root, prefix).resolve().is_relative_to(Path(root).resolve()):
+        return []
+    folder, stem, following, subfolder, _ = folder_paths.get_save_image_path(prefix, root, *size)
+    names = (f"{stem}_{following + step:05}_.png" for step in steps if following + step > 0)
+    return [(Path(subfolder, name).as_posix(), Path(folder, name)) for name in names]
+
+
 def _file_name(name: str) -> str:
     return str(relative_name(name)).removesuffix(SUFFIX) + SUFFIX

@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from statistics import fmean
 
 import torch
 from torch import Tensor
 
-from ...casting.cast import Cast
+from ...casting.cast import Cast, Seat
 from ...casting.guard.players import Request
+from ...casting.rewrite import rewrite
 from ...casting.script import write_script
 from ...eval.figures.aliases import parse_aliases
 from ...eval.figures.summary import Audit, audit
@@ -23,7 +25,7 @@ from ..world import MIX
 from .colours import ColourReader
 from .model import Scenes
 from .painter import ScenesPainter
-from .reader import ScenesFinder, ScenesReader
+from .reader import ScenesFinder, ScenesReader, find_people
 
 
 @dataclass(frozen=True)
@@ -34,13 +36,14 @@ class Outcome:
     passes: float
     """For each picture."""
 
+    @cached_property
     def readings(self) -> Readings:
         """By the judge, which never chooses a picture."""
         pictures = (Picture(to_image(p), f"image {n}") for n, p in enumerate(self.pixels, 1))
         return read(pictures, [ScenesReader()])
 
     def audit(self, method: str = "", prompt: str = "") -> Audit:
-        return audit(self.readings(), self.cast, method=method, prompt=prompt)
+        return audit(self.readings, self.cast, method=method, prompt=prompt)
 
     @property
     def hit_rate(self) -> float:
@@ -85,6 +88,26 @@ class Jobs:
             for batch in self.batches(written)
         )
         return self.outcome([self.painter.decode(own)[0] for own in samples], self.cast)
+
+    def rewritten(self, seated: Cast) -> Outcome:
+        """A prompt can name one role for a whole group: its first. People are judged from the left."""
+        pictures, seats = [], []
+        parts = (part for part in self.script for _ in part.images)
+        for image, (batch, part) in enumerate(zip(self.batches(False), parts, strict=True)):
+            roles = [
+                r for r, seat in zip(seated.roles, seated.seats, strict=True) if seat.image == image
+            ]
+            texts = rewrite(batch.prompt, replace(part.cast, roles=tuple(roles[:1]))) or [
+                batch.prompt
+            ]
+            positive = self.scenes.encoder.encode(texts[0])
+            samples = self.painter.sample(positive, batch.latent, batch.seed, lambda *_: None)
+            pictures.append(self.painter.decode(samples)[0])
+            heads = [one.head for one in find_people(self.scenes.decode(samples))[0].people]
+            seats += [
+                Seat(image, head) for head in (heads + [(0, 0, 0, 0)] * len(roles))[: len(roles)]
+            ]
+        return self.outcome(pictures, replace(seated, seats=tuple(seats), first_tries=()))
 
     def checked(self, checker: Checker, early: bool = True, swap: bool = False) -> Outcome:
         run = CheckedRun(self.batches(True), self.cast, checker, early, swap)

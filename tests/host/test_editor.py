@@ -1,4 +1,5 @@
 import json
+import re
 from importlib.resources import files
 
 import pytest
@@ -17,7 +18,7 @@ _SHOWN = """() => app.graph.nodes.filter(n => /SaveImage|PreviewImage|Report/.te
 def page(server):
     fit_sandbox_plugins(server)
     install_scenes(server)
-    with editor(server.url, (2100, 900)) as page:
+    with editor(server.url) as page:
         yield page
 
 
@@ -35,16 +36,49 @@ def test_a_sandbox_example_is_queued_from_the_page_and_shows_its_pictures(page, 
 
 def test_mix_prompt_shows_who_is_in_each_image(server, page, tmp_path):
     Stock.of(server, "scenes")
-    load(page, shipped("scenes"))
+    load(page, shipped("02_mix_any_cpu"))
     node = "app.graph.findNodesByType('EvenhandPrompt')[0]"
     page.evaluate(f"{node}.widgets[0].value = 'a photo of a dark {{nurse|nurse}} in a park'")
     page.evaluate("app.queuePrompt(0)")
     page.wait_for_function(_SHOWN, timeout=240_000, polling=500)
     page.screenshot(path=tmp_path / "scenes.png")
-    notes = page.locator(".evenhand-notes").input_value().splitlines()
+    notes = page.evaluate(f"{node}.widgets.find(w => w.name == 'notes').element.value").splitlines()
     assert 'The prompt settles skin ("dark"), so that is left alone.' in notes
     assert notes[-2:] == ["7. short-haired", "8. long-haired"]
     assert page.evaluate(f"{node}.widgets.find(w => w.name == 'run').value") == 1
+
+
+def test_report_shows_its_finding_and_opens_its_page(server, page):
+    load(page, shipped("sandbox"))
+    assert page.get_by_role("button", name="Open report").is_disabled()
+    page.evaluate("app.queuePrompt(0)")
+    page.wait_for_function(_SHOWN, timeout=240_000, polling=500)
+    shown = page.get_by_placeholder("The finding appears").input_value()
+    assert re.match(r"[6-8] of 8 pictures matched what was asked", shown)
+    with page.expect_popup() as opened:
+        page.get_by_role("button", name="Open report").click()
+    assert opened.value.locator(".finding").inner_text() == shown.splitlines()[0]
+    opened.value.close()
+
+
+def test_an_error_shows_its_advice_and_no_path(page):
+    load(page, shipped("sandbox_rice"))
+    page.evaluate("app.graph.findNodesByType('EvenhandCast')[0].widgets[0].value = 'hat: fez, cap'")
+    error = page.evaluate("""() => new Promise(done => {
+        app.api.addEventListener("execution_error", event => done(event.detail));
+        app.queuePrompt(0);
+    })""")
+    assert (error["exception_type"], error["node_type"]) == (
+        "evenhand.EvenhandError",
+        "EvenhandFitRice",
+    )
+    page.get_by_text("Copy Cast's mix into Fit RICE's `attributes`.").first.wait_for()
+
+
+def test_the_templates_are_listed_with_the_artists_first(page):
+    (names,) = page.evaluate("app.api.getWorkflowTemplates()").values()
+    assert [name[:2] for name in names] == [f"{number:02}" for number in range(1, 13)]
+    assert ["paper" in name for name in names] == [False] * 10 + [True] * 2
 
 
 @pytest.mark.parametrize(

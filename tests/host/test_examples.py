@@ -4,7 +4,8 @@ from evenhand.tools.definitions import definitions, inputs_of, is_widget
 from support.examples import MEANT, fit_sandbox_plugins
 from support.graphs import Stock, on_small_models
 
-_OWN_VAE = ("mix_qwen_image", "mix_flux2")  # no small VAE decodes their latents
+_LOADED = "05_recast_your_picture"  # test_recast.py runs it, on a real picture
+_OWN_VAE = ("08_mix_qwen_image", "07_mix_flux2")  # no small VAE decodes their latents
 
 
 @pytest.mark.parametrize("name", _OWN_VAE)
@@ -17,12 +18,14 @@ def test_an_example_samples(server, name):
 
 
 def test_the_installer_says_where_the_files_went(server):
-    (shown,) = server.run(MEANT["install_sample_model"]).values()
+    (shown,) = server.run(MEANT["01_install_sample_model"]).values()
     paths = [line.removeprefix("Wrote ") for line in shown["text"][0].splitlines()[:3]]
     assert [(server.base / path).is_file() for path in paths] == [True] * 3
 
 
-@pytest.mark.parametrize("name", [n for n in MEANT if n not in (*_OWN_VAE, "install_sample_model")])
+@pytest.mark.parametrize(
+    "name", [n for n in MEANT if n not in (*_OWN_VAE, "01_install_sample_model", _LOADED)]
+)
 def test_an_example_runs(server, name):
     graph = MEANT[name]
     if graph.family.name == "scenes":

@@ -7,6 +7,7 @@ import threading
 from contextlib import contextmanager
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from importlib.resources import files
+from itertools import product
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -27,12 +28,40 @@ SETTINGS["Comfy.NodeBadge.NodeSourceBadgeMode"] = "None"
 
 
 @contextmanager
-def editor(url, size=(1900, 900)):
+def chromium():
     names = (os.environ.get("EVENHAND_CHROMIUM"), "chromium", "chromium-browser", "google-chrome")
     if not (program := next(filter(None, map(shutil.which, filter(None, names))), None)):
         pytest.skip("no Chromium: put it on PATH, or set EVENHAND_CHROMIUM")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program, args=_FLAGS)
+        yield browser
+        browser.close()
+
+
+_SMALLEST_TEXT = """Math.min(...[...document.querySelectorAll("body *")].filter(e => e.innerText)
+    .map(e => parseFloat(getComputedStyle(e).fontSize)))"""
+
+
+def assert_fits_every_screen(*paths):
+    """Offline, and with every fold open. The finding and a picture are on the first screen."""
+    with chromium() as browser:
+        page, fetched = browser.new_page(), []
+        page.on("request", lambda request: fetched.append(request.url.partition(":")[0]))
+        for path, width in product(paths, (390, 1280)):
+            page.set_viewport_size({"width": width, "height": 844})
+            page.goto(path.as_uri())
+            finding, picture = (page.locator(s).first.bounding_box() for s in (".finding", "img"))
+            assert finding["y"] < picture["y"] < 844, path
+            page.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
+            assert page.evaluate("document.documentElement.scrollWidth") == width, path
+            assert page.evaluate(_SMALLEST_TEXT) >= 12, path
+            assert page.evaluate("[...document.images].every(image => image.naturalWidth)"), path
+        assert set(fetched) <= {"file", "data"}
+
+
+@contextmanager
+def editor(url, size=(1600, 900)):
+    with chromium() as browser:
         page = browser.new_page(viewport={"width": size[0], "height": size[1]})
         page.route(lambda address: not address.startswith(url), lambda route: route.abort())
         page.route("**/api/settings", lambda route: route.fulfill(json=SETTINGS))
@@ -43,7 +72,6 @@ def editor(url, size=(1900, 900)):
         )
         page.wait_for_timeout(1500)  # the editor opens a workflow of its own first
         yield page
-        browser.close()
 
 
 def load(page, workflow):

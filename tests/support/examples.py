@@ -2,15 +2,13 @@
 
 import json
 
-from evenhand.tools.examples import examples
-
-from . import ROOT
+from evenhand.tools.examples import examples, path_of
 
 MEANT = examples()
 
 
 def shipped(name):
-    return json.loads((ROOT / "example_workflows" / f"{name}.json").read_text())
+    return json.loads(path_of(name).read_text())
 
 
 def fit_sandbox_plugins(server):

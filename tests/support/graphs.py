@@ -1,6 +1,9 @@
 """The stock part of a text-to-image graph, for each model family."""
 
+import uuid
+
 import pytest
+import torch
 
 from evenhand.study.graph import Graph
 
@@ -119,9 +122,39 @@ class Stock(Graph):
             latent_image=latent,
         )
 
+    def vae(self):
+        return self.add("VAELoader", vae_name=SCENES if self.family == "scenes" else SANDBOX)
+
     def decode(self, samples):
-        vae = self.add("VAELoader", vae_name=SCENES if self.family == "scenes" else SANDBOX)
-        return self.add("VAEDecode", samples=samples, vae=vae)
+        return self.add("VAEDecode", samples=samples, vae=self.vae())
+
+    def images(self, server, pixels):
+        path = server.base / f"{uuid.uuid4().hex}.pt"
+        torch.save(pixels, path)
+        return self.add("KitImages", path=str(path))
+
+    def _sampling(self, inputs):
+        settings = {
+            "model": self.model,
+            "vae": self.vae(),
+            "seed": 5,
+            "steps": self.steps,
+            "cfg": 2.0,
+        }
+        return settings | {"sampler_name": "euler", "scheduler": "simple"} | inputs
+
+    def recast(self, images, **inputs):
+        usual = {"images": images, "clip": self.clip, "mix": SANDBOX_MIX, "versions": 1}
+        return self.add("EvenhandRecast", **self._sampling(usual | inputs))
+
+    def checked(self, positive, latent, cast, **inputs):
+        wired = {
+            "positive": positive,
+            "latent_image": latent,
+            "cast": cast,
+            "negative": self.encode(""),
+        }
+        return self.add("EvenhandCheckedSampler", **self._sampling(wired | inputs))
 
     def read(self, samples):
         return self.add("EvenhandSandboxReader", images=self.decode(samples))

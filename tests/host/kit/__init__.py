@@ -15,7 +15,7 @@ import comfy.utils
 import folder_paths
 import torch
 
-from . import odd_models, small_models, thin_families
+from . import odd_models, readers, small_models, thin_families
 
 NODE_CLASS_MAPPINGS = {}
 THIN_LAYERS = 3
@@ -256,3 +256,39 @@ def KitWithoutGradients(model):
 def KitDeviceWithoutVram():
     memory = next(m for name, m in sys.modules.items() if name.endswith("nodes.host.memory"))
     return (odd_models.devices_without_vram(memory),)
+
+
+@node()
+def KitRegisterReaders():
+    readers.register()
+    return {}
+
+
+@node("CONTROL_NET")
+def KitControlNet():
+    return (small_models.control_net(),)
+
+
+@node("VAE", family="STRING")
+def KitVae(family):
+    return (thin_families.PixelVae(family),)
+
+
+@node("IMAGE", path="STRING")
+def KitImages(path):
+    return (torch.load(path),)
+
+
+@node("MODEL", model="MODEL", name="STRING")
+def KitCountPasses(model, name):
+    """A copy that adds a character to a file for each picture that it is run on."""
+    clone, path = model.clone(), Path(folder_paths.base_path) / name
+    path.write_text("")
+
+    def counted(run, given):
+        with path.open("a") as log:
+            log.write("." * len(given["input"]))
+        return run(given["input"], given["timestep"], **given["c"])
+
+    clone.set_model_unet_function_wrapper(counted)
+    return (clone,)

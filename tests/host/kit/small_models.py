@@ -1,5 +1,7 @@
 """The host's own model classes, as small as its loaders accept, with random weights."""
 
+import comfy.cldm.cldm
+import comfy.controlnet
 import comfy.ops
 import comfy.sdxl_clip
 import comfy.supported_models
@@ -59,6 +61,14 @@ def denoiser(name):
     config = getattr(comfy.supported_models, family)(settings)
     config.set_inference_dtype(torch.float32, None)
     return config.get_model({})
+
+
+def control_net():
+    """For the small SD1.5."""
+    settings = _DENOISERS["sd15"][1] | {"num_heads": 8, "hint_channels": 3}
+    network = comfy.cldm.cldm.ControlNet(**settings)
+    network.load_state_dict(randomised(network))
+    return comfy.controlnet.ControlNet(network, load_device=torch.device("cpu"))
 
 
 def make(name):

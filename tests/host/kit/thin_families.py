@@ -88,3 +88,25 @@ def denoiser(name):
     model = config.get_model({})
     model.diffusion_model.load_state_dict(randomised(model.diffusion_model))
     return comfy.model_patcher.ModelPatcher(model, torch.device("cpu"), torch.device("cpu"))
+
+
+class PixelVae:
+    """Latents of a family's shape, whose first three channels are the picture made smaller."""
+
+    def __init__(self, family):
+        self.channels, self.ratio = {"flux2": (128, 16), "sd15": (4, 8), "sdxl": (4, 8)}.get(
+            family, (16, 8)
+        )
+        self.has_frames = family in ("qwen_image", "anima")
+
+    def spacial_compression_encode(self):
+        return self.ratio
+
+    def encode(self, pixels):
+        small = torch.nn.functional.avg_pool2d(pixels.movedim(-1, 1), self.ratio)
+        samples = small.repeat(1, self.channels, 1, 1)[:, : self.channels]
+        return samples[:, :, None] if self.has_frames else samples
+
+    def decode(self, samples):
+        large = samples[:, :3].repeat_interleave(self.ratio, -1).repeat_interleave(self.ratio, -2)
+        return (large / 8).sigmoid().movedim(1, -1)

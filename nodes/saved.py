@@ -1,0 +1,39 @@
+"""Which saved file each row of the readings is."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from ..common.errors import EvenhandError
+from ..eval.figures.scene import scene_of
+from ..eval.pictures import open_image
+from ..eval.readings import Readings
+from .host.folders import saved_names
+from .queued import Queued
+
+
+def with_saved_names(readings: Readings, report: Queued, others: int = 0) -> Readings:
+    """Files are known by their pixels. `others` more pictures of this run may share their prefix."""
+    wanted, names = {row.scene for row in readings.rows}, dict[bytes, str]()
+    savers = [node for node in report.all_with("filename_prefix") if node.kind == "SaveImage"]
+    prefixes = [saver.value("filename_prefix") for saver in savers]
+    for prefix in sorted(set(filter(None, prefixes))) if wanted else ():
+        newest = range(-1, -1 - len(readings) - others, -1)
+        for name, path in saved_names(prefix, readings.rows[0].size, newest):
+            if len(names) < len(wanted) and (scene := _scene(path)) in wanted:
+                names.setdefault(scene, name)
+    files = [names.get(row.scene, row.file) for row in readings.rows]
+    # Checked Sampler feeds both nodes at once, so its Save Image may be the next to run.
+    for saver, prefix in zip(savers, prefixes, strict=True):
+        due = saver.source("images") == report.source("readings") and prefixes.count(prefix) == 1
+        if prefix and due and not names and readings.rows and readings.rows[0].made:
+            coming = saved_names(prefix, readings.rows[0].size, range(len(readings)))
+            files = [name for name, _ in coming] or files
+    rows = (replace(row, file=file) for row, file in zip(readings.rows, files, strict=True))
+    return replace(readings, rows=tuple(rows))
+
+
+def _scene(path: Path) -> bytes:
+    try:
+        return scene_of(open_image(path))
+    except EvenhandError:
+        return b""

@@ -1,0 +1,27 @@
+"""Readers with fixed answers, registered as a notebook would."""
+
+import sys
+
+import comfy.model_management
+
+
+def register():
+    pack = next(
+        m
+        for m in list(sys.modules.values())
+        if hasattr(m, "__dict__") and "ReaderKind" in vars(m) and "steer" in vars(m)
+    )
+
+    class SaysOld:
+        about = pack.About("says_old", {"look": ("old", "young")}, (), {})
+
+        def __init__(self, unloads):
+            self.unloads = unloads
+
+        def read(self, picture):
+            if self.unloads:
+                comfy.model_management.unload_all_models()
+            return pack.Reading({"look": pack.believe(("old", "young"), (1, 0))})
+
+    pack.register(pack.ReaderKind("says_old", "", lambda *_: SaysOld(False)))
+    pack.register(pack.ReaderKind("unloads", "", lambda *_: SaysOld(True)))

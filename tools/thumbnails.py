@@ -1,0 +1,61 @@
+"""Draws the templates' cards and the README's pictures: `python -m tools.thumbnails`."""
+
+import torch
+from PIL import Image, ImageDraw, ImageFont
+
+from evenhand.eval.pictures import to_image
+from evenhand.redrawing.recast import Order
+from evenhand.sandbox.scenes.jobs import Jobs
+from evenhand.sandbox.scenes.model import Scenes
+from evenhand.sandbox.scenes.story import GROUPS, SEED
+from evenhand.sandbox.world import MIX
+
+from .examples import FOLDER
+
+_START, _JOB, _MODEL, _PAPER = "#8a5a00", "#1d6f7d", "#34405c", "#5c3a66"
+_CARDS = {
+    "01": ("Start here", "Install the sample model", _START),
+    "02": ("Your mix", "on any CPU", _JOB),
+    "03": ("Recast", "a group, on any CPU", _JOB),
+    "04": ("Check", "the pictures, on any CPU", _JOB),
+    "05": ("Recast", "your own picture", _MODEL),
+    "06": ("FLUX.1", "with your mix", _MODEL),
+    "07": ("FLUX.2", "with your mix", _MODEL),
+    "08": ("Qwen-Image", "with your mix", _MODEL),
+    "09": ("Z-Image", "with your mix", _MODEL),
+    "10": ("SD3.5", "with your mix", _MODEL),
+    "11": ("Paper: tables", "Embedding Arithmetic", _PAPER),
+    "12": ("Paper: RICE", "Dual-space control", _PAPER),
+}
+
+
+def card(title: str, line: str, colour: str, picture: Image.Image | None) -> Image.Image:
+    """Only a template that runs the scenes model shows that model's picture."""
+    image = Image.new("RGB", (400, 400), colour)
+    pen, middle = ImageDraw.Draw(image), 110 if picture else 200
+    pen.text((200, middle), title, "white", ImageFont.load_default(58), "ms", stroke_width=1)
+    pen.text((200, middle + 48), line, "white", ImageFont.load_default(30), "ms")
+    if picture:
+        image.paste(picture.resize((400, 200), Image.Resampling.LANCZOS), (0, 200))
+    return image
+
+
+def main() -> None:
+    jobs = Jobs(Scenes(), GROUPS[::2], 1, SEED)
+    drafts = jobs.sampled(False)
+    recast = jobs.recast(drafts, Order(MIX, versions=3, seed=SEED)).pixels.unflatten(0, (2, 3))
+    rows = torch.cat([drafts.pixels[:, None], recast], 1)
+    spaced = torch.nn.functional.pad(rows, (0, 0, 2, 2, 2, 2), value=1)
+    to_image(spaced.permute(0, 2, 1, 3, 4).flatten(2, 3).flatten(0, 1)).save(
+        FOLDER.parent / "docs/images/recast.png"
+    )
+    one = Jobs(jobs.scenes, ["a photo of a nurse in a park"], 4, SEED).sampled(True).pixels
+    pictures = {"02": one[3], "03": recast[0, 0], "04": one[1]}
+    for path in FOLDER.glob("*.json"):
+        picture = to_image(pictures[key]) if (key := path.name[:2]) in pictures else None
+        card(*_CARDS[key], picture).save(path.with_suffix(".jpg"), quality=88)
+
+
+if __name__ == "__main__":
+    with torch.no_grad():
+        main()

@@ -1,0 +1,32 @@
+// Report's button. ComfyUI serves a page only as a download, so it is fetched and shown from memory.
+import { api } from "../../scripts/api.js";
+import { app } from "../../scripts/app.js";
+
+async function open(address) {
+  const tab = window.open("", "_blank"); // at once, while the click still allows it
+  const response = await api.fetchApi(`/view?${new URLSearchParams(address)}`, { cache: "no-store" });
+  if (response.ok) {
+    tab.location = URL.createObjectURL(new Blob([await response.blob()], { type: "text/html" }));
+  } else {
+    tab.document.body.textContent = "This report's file is gone. Run the graph again.";
+  }
+}
+
+app.registerExtension({
+  name: "evenhand.report",
+  nodeCreated(node) {
+    if (node.comfyClass !== "EvenhandReport") return;
+    const button = document.createElement("button");
+    button.textContent = "Open report";
+    button.style.cssText = "font-size: 18px; cursor: pointer";
+    button.disabled = true;
+    const options = { serialize: false, getMinHeight: () => 54, getMaxHeight: () => 54 };
+    node.addDOMWidget("open", "evenhand-button", button, options).serialize = false;
+    const earlier = node.onExecuted;
+    node.onExecuted = function (message) {
+      earlier?.apply(this, arguments);
+      button.disabled = !message?.report;
+      button.onclick = () => open(message.report[0]);
+    };
+  },
+});
