@@ -18,7 +18,6 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from ..casting.mix import parse_mix
 from ..eval.figures.statistics import share_of
 from ..eval.people.found import find_in
 from ..eval.pictures import Picture, to_image
@@ -63,6 +62,13 @@ def _jobs_shown(pixels: Tensor) -> list[list[str]]:
     return [[person.beliefs["job"].label for person in crowd.people] for crowd in crowds]
 
 
+def _kept(before: Outcome, after: Outcome) -> float:
+    """The share of pictures with the same professions, from left to right."""
+    return fmean(
+        a == b for a, b in zip(_jobs_shown(before.pixels), _jobs_shown(after.pixels), strict=True)
+    )
+
+
 def _show(name: str, outcome: Outcome, **more: float) -> None:
     hits = [bool(verdict.hit) for verdict in outcome.audit().verdicts]
     figures = ", ".join(f"{key} {value:.3f}" for key, value in more.items())
@@ -84,16 +90,19 @@ def groups(scenes: Scenes) -> None:
     for name, way in ways.items():
         start, outcome = time.process_time(), way()
         seconds = (time.process_time() - start) / len(outcome.pixels)
-        kept = fmean(
-            a == b for a, b in zip(*map(_jobs_shown, (drafts.pixels, outcome.pixels)), strict=True)
-        )
         seats = [seat.image for seat in outcome.cast.seats]
         fours = (
             v.hit
             for v, image in zip(outcome.audit().verdicts, seats, strict=True)
             if seats.count(image) == 4
         )
-        _show(name, outcome, kept=kept, in_fours=fmean(map(bool, fours)), seconds=seconds)
+        _show(
+            name,
+            outcome,
+            kept=_kept(drafts, outcome),
+            in_fours=fmean(map(bool, fours)),
+            seconds=seconds,
+        )
     _show("unsteered", replace(drafts, cast=outcome.cast))
     _show("one rewritten prompt", jobs.rewritten(outcome.cast))
 
@@ -138,19 +147,17 @@ def one(scenes: Scenes) -> None:
 
 
 def pairs(scenes: Scenes) -> None:
-    """How often a person is taken for the right one of the prompt's two subjects."""
-    random, right = Random(SEED), []
-    for seed, (first, place) in enumerate(_HELD_OUT * 2, SEED):
+    """Two professions in one picture, so that each person must be taken for the right one."""
+    random, prompts = Random(SEED), []
+    for first, place in _HELD_OUT * 2:
         second = random.choice([job for job in JOBS if job != first])
-        jobs = Jobs(scenes, [f"{headcount(1, first)} and {headcount(1, second)} {place}"], 1, seed)
-        drafts, mix = (
-            jobs.sampled(False),
-            parse_mix(f"[{first}]\nskin: pale\n[{second}]\nskin: dark"),
-        )
-        if sorted(shown := _jobs_shown(drafts.pixels)[0]) == sorted((first, second)):
-            work = Recasting(jobs.painter, Models(scenes.encoder), jobs.sources(drafts), Order(mix))
-            right.append([p.noun for p in work.plans[0].chosen.values()] == shown)
-    print(f"pairs told apart: {share_of(sum(right), len(right))}", flush=True)
+        prompts.append(f"a photo of {headcount(1, first)} and {headcount(1, second)} {place}")
+    jobs = Jobs(scenes, prompts, 1, SEED)
+    drafts = jobs.sampled(False)
+    for name, checker in (("pairs", None), ("pairs, checked", colour_checker())):
+        outcome = jobs.recast(drafts, checker=checker)
+        _show(name, outcome, kept=_kept(drafts, outcome))
+    _show("pairs, one rewritten prompt", jobs.rewritten(outcome.cast))
 
 
 class _Remembering(Scenes):

@@ -84,10 +84,12 @@ def write_in(
     if tail := [word for word, after in words.items() if after]:
         prompt = _after(prompt, len(prompt.rstrip(" \r\n,.")) if end is None else end, tail)
     subject = " ".join([*(word for word, after in words.items() if not after), prompt[position:]])
-    return _agree(prompt[:position], subject) + subject
+    return agree(prompt[:position], subject) + subject
 
 
-def _agree(before: str, subject: str) -> str:
+def agree(before: str, subject: str) -> str:
+    """`before`, with any article at its end fitted to the subject."""
+
     def fitted(found: re.Match[str]) -> str:
         word = article(subject)
         return (word.capitalize() if found[1][0] == "A" else word) + found[2]

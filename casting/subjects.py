@@ -38,6 +38,8 @@ class Subject:
     """The `[noun]` of the mix that speaks of this subject."""
     owner: bool = False
     """Whether the prompt shows only something of theirs, as in "a boy's hair"."""
+    adjectives: str = ""
+    """The plain words that describe them just before `span`, as 'tired old ' in 'a tired old welder'."""
 
 
 def find_subjects(prompt: str, mix: Mix, words: str = "", subject: str = "") -> list[Subject]:
@@ -58,6 +60,7 @@ def find_subjects(prompt: str, mix: Mix, words: str = "", subject: str = "") -> 
             main=not place,
             section=next((noun for noun in given if any(_is_called(m, noun) for m in own)), ""),
             owner=own[0].noun.possessive,
+            adjectives=_adjectives(prompt, own[0]),
         )
         for place, own in enumerate(people)
     ]
@@ -191,6 +194,11 @@ def _span_of(prompt: str, mention: Mention) -> Span:
         whole[1] if whole else end,
         bool(joined or counted),
     )
+
+
+def _adjectives(prompt: str, mention: Mention) -> str:
+    words = prompt[mention.words[0].start : _span_of(prompt, mention).start]
+    return words if re.fullmatch(r"[\w\s-]*", words) else ""
 
 
 def _implied_span(prompt: str, scene: Scene) -> Span:

@@ -29,7 +29,7 @@ def save_and_say(
         earlier = load(path)
         replace(stored, strengths=earlier.strengths).save(path, False)  # refuses any other file
         stored, overwrite = calibrated(earlier, stored.strengths), True
-        added = f" It now has {len(stored.strengths)} strengths, its earlier ones included."
+        added = f" Its earlier strengths are kept, which makes {len(stored.strengths)}."
     stored.save(path, overwrite)
     where = path.relative_to(models_root().parent).as_posix()
     return shown(f"Saved as {where}.{added} Press R, and {loader} lists it.", stored)

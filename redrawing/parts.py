@@ -12,6 +12,7 @@ from torch.nn import functional
 
 from ..casting.cast import Cast, Role, check_deal
 from ..casting.guard.players import Player
+from ..casting.phrasing import Span, agree
 from ..casting.sequence import roles_at
 from ..common.errors import EvenhandError
 from ..vectors.encoder import Encoder
@@ -64,27 +65,39 @@ def matched(
 
     errors = []
     for player in players:
-        guess = painter.guess(encoder.encode(_all_as(player, players, prompt)), samples, 0)
+        guess = painter.guess(encoder.encode(all_as(player, players, prompt)[0]), samples, 0)
         wrong = (guess - samples).float().square().flatten(0, -3).mean(0)
         weights = functional.adaptive_avg_pool2d(masks.float(), (len(wrong), wrong.shape[1]))
         errors.append((weights * wrong).sum((1, 2)) / weights.sum((1, 2)).clamp(min=1e-6))
     costs = torch.stack(errors, 1).numpy()
     for person, player in given.items():
         costs[person] = 1e6 * (np.arange(len(players)) != players.index(player))
-    # Every subject gets a person before any gets a second.
     chosen = costs.argmin(1)
-    people, subjects = linear_sum_assignment(costs - costs.min(1, keepdims=True))
-    chosen[people] = subjects
+    if len({player.mix for player in players}) > 1:  # each gets a person before any gets a second
+        people, subjects = linear_sum_assignment(costs - costs.min(1, keepdims=True))
+        chosen[people] = subjects
     return [given.get(person, players[subject]) for person, subject in enumerate(chosen)]
 
 
-def _all_as(player: Player, players: Sequence[Player], prompt: str) -> str:
-    assert player.span
-    words = prompt[player.span.start : player.span.end]
-    for span in sorted(filter(None, (each.span for each in players)), reverse=True):
-        before = re.sub(r"\ban? $", "an " if words[:1] in "aeiou" else "a ", prompt[: span.start])
-        prompt = before + words + prompt[span.end :]
-    return prompt
+def all_as(player: Player, players: Sequence[Player], prompt: str) -> tuple[str, tuple[Span, ...]]:
+    """The prompt with this subject in every subject's place, and those places.
+
+    Beside "a chef and a pilot", a model may put either's clothes and role on the person it redraws.
+    """
+    if not (own := player.span) or len(players) == 1:
+        return prompt, (own,) if own else ()
+
+    def opening(each: Player, span: Span) -> int:
+        return len(prompt[: span.start].removesuffix(each.adjectives))
+
+    words, text, done, places = prompt[opening(player, own) : own.end], "", 0, []
+    for span, start in sorted(
+        (each.span, opening(each, each.span)) for each in players if each.span
+    ):
+        text = agree(text + prompt[done:start], words) + words
+        places.append(replace(own, start=len(text) - own.end + own.start, end=len(text)))
+        done = span.end
+    return text + prompt[done:], tuple(places)
 
 
 def deal_over(people: Sequence[Player], run: int, shuffle: int) -> list[Role]:
@@ -96,13 +109,8 @@ def deal_over(people: Sequence[Player], run: int, shuffle: int) -> list[Role]:
     return [Role(own, settled=p.left_alone) for (own,), p in zip(dealt, people, strict=True)]
 
 
-def as_everybody(role: Role, player: Player, players: Sequence[Player], prompt: str) -> Cast:
-    """A cast that gives the role to all the prompt's subjects, so that it cannot land on another."""
-    others = [other for other in players if other is not player and other.span]
-    theirs = tuple(
-        (other.noun, tuple(name for name in role.attributes if name in other.mix.attributes))
-        for other in others
-    )
-    places = tuple(each.span for each in (player, *others) if each.span)
-    spans = (prompt, places) if player.span else None
-    return Cast(player.mix, (replace(role, others=theirs),), subject=player.noun, spans=spans)
+def as_everybody(role: Role, player: Player, prompt: str, places: tuple[Span, ...]) -> Cast:
+    """A cast that gives the role to the subject in each of the places."""
+    others = ((player.noun, role.attributes),) * (len(places) - 1)
+    spans = (prompt, places) if places else None
+    return Cast(player.mix, (replace(role, others=others),), subject=player.noun, spans=spans)

@@ -10,6 +10,7 @@ from torch import Tensor
 from ..casting.axes import Mix, pooled_mix
 from ..casting.cast import Cast, Role, Seat, check_deal
 from ..casting.guard.players import Player, Request, players_of
+from ..casting.phrasing import Span
 from ..common.errors import EvenhandError, check_limit
 from ..common.progress import Progress, silent
 from ..common.settings import Settings
@@ -20,7 +21,7 @@ from ..vectors.methods import Method, Models
 from ..vectors.methods.built_in import WORDS
 from .checking import Checker, merit, shortfall
 from .painter import Painter, seed_for
-from .parts import as_everybody, deal_over, matched, named, parse_who
+from .parts import all_as, as_everybody, deal_over, matched, named, parse_who
 from .regions import MOST_PEOPLE
 from .stage import Stage, Style
 
@@ -55,6 +56,9 @@ class _Plan:
     chosen: dict[int, Player]
     """The people who change, by their place from the left."""
     notes: list[str]
+
+    def prompt_for(self, person: int) -> tuple[str, tuple[Span, ...]]:
+        return all_as(self.chosen[person], self.players, self.source.request.prompt)
 
 
 class Recasting:
@@ -92,6 +96,7 @@ class Recasting:
         self.warnings = checker.unchecked(self.cast) if checker else []
         self.first_tries: list[bool] = []
         self._conditioning = lru_cache(MOST_PEOPLE)(self._steered)
+        self._neutral = lru_cache(MOST_PEOPLE)(models.encoder.encode)
 
     def _plan(self, source: Source) -> _Plan:
         request, found = replace(source.request, everybody=True, apart=True), source.found
@@ -108,7 +113,7 @@ class Recasting:
             notes.append(f"`who` asks for {', '.join(absent)}, of {len(found.people)} found.")
         given = {person: named(noun, players) for person, noun in present.items() if noun}
         each = [given.get(person, players[0]) for person in range(len(found.people))]
-        if len({player.mix for player in players}) > 1 and len(given) < len(present):
+        if len(players) > 1 and len(given) < len(present):
             stage = Stage(self.painter, source.pixels, found, [], self.order.style)
             masks, encoder = torch.from_numpy(found.masks), self.models.encoder
             each = matched(
@@ -119,8 +124,10 @@ class Recasting:
 
     def _steered(self, picture: int, person: int, role: Role) -> Conditioning:
         plan, method = self.plans[picture], self.order.method
-        player, prompt = plan.chosen[person], plan.source.request.prompt
-        cast = as_everybody(role, player, plan.players if method.each_subject else [], prompt)
+        prompt, places = plan.prompt_for(person)
+        cast = as_everybody(
+            role, plan.chosen[person], prompt, places[: None if method.each_subject else 1]
+        )
         given = {**method.quick(self.order.mix), **self.order.settings}
         fitted = method.fitted(self.models, self.order.mix, given)
         cast = replace(cast, words=self.order.mix.vocabulary())
@@ -141,7 +148,7 @@ class Recasting:
 
     def _version(self, stage: Stage, picture: int, image: int, roles: dict[int, Role]) -> Tensor:
         plan, checker = self.plans[picture], self.checker
-        neutral = self.models.encoder.encode(plan.source.request.prompt)
+        neutral = {person: self._neutral(plan.prompt_for(person)[0]) for person in roles}
         best, wanting = plan.source.pixels.clone(), list(roles)
         verdicts: dict[int, Verdict] = {}
         for attempt in range(checker.tries if checker else 1):
@@ -176,7 +183,7 @@ class Recasting:
         self, image: int, plan: _Plan, roles: dict[int, Role], verdicts: dict[int, Verdict]
     ) -> None:
         self.notes.append(f"Image {image + 1}" + ": unchanged" * (not roles))
-        apart = len({player.mix for player in plan.players}) > 1
+        apart = len(plan.players) > 1
         for person, role in roles.items():
             noun = f" ({plan.chosen[person].noun})" * apart
             self.notes.append(f"  {person + 1}{noun}: {str(role) or 'as typed'}")

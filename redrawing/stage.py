@@ -59,11 +59,14 @@ class Stage:
         self,
         pixels: Tensor,
         each: Mapping[int, Conditioning],
-        neutral: Conditioning,
+        neutral: Mapping[int, Conditioning],
         seed: int,
         in_words: bool = True,
     ) -> Tensor:
-        """A copy in which each of these people is drawn anew, from their conditioning."""
+        """A copy in which each of these people is drawn anew, from their conditioning.
+
+        `neutral` is the same without the role. People of one subject share that object.
+        """
         people = [person for person in each if self.region(person).any()]
         boxes = [box_of(self.region(person).numpy()) for person in people]
         views = plan_views(self.size, self.canvas, boxes, [self.heads[p] for p in people])
@@ -80,12 +83,17 @@ class Stage:
             opacity = torch.stack([self.opacity[person] for person in own])
             samples, layers = self._encode(result, view), view.of(opacity)
             cells = functional.adaptive_max_pool2d(layers.amax(0, True), tuple(samples.shape[-2:]))
-            positive = self._joined([each[p] for p in own], layers, neutral, samples, in_words)
+            roles, plain = [each[p] for p in own], neutral[own[0]]
+            if all(neutral[p] is plain for p in own):
+                positive = self._joined(roles, layers, plain, samples, in_words)
+            else:  # in one pass, different subjects take on each other's clothes
+                shares = shares_of(layers)
+                positive, plain = blended(roles, shares), blended([neutral[p] for p in own], shares)
             window = tuple(
                 edge / side for edge, side in zip(view.window, self.size * 2, strict=True)
             )
             edit = Edit(
-                positive, neutral, samples, (cells > 0.5).float()[None], self.style.push, window
+                positive, plain, samples, (cells > 0.5).float()[None], self.style.push, window
             )
             drawn = self.painter.edit(edit, seed_for(seed, number), watch)
             view.paste(result, self.painter.decode(drawn)[0], opacity.sum(0), self.people)

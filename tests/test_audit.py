@@ -107,5 +107,7 @@ def test_offline_with_local_weights_and_then_with_none(tmp_path):
         "model.safetensors",
         "empty/vqa/git-large-textvqa",
         "huggingface.co/microsoft/git",
+        "huggingface.co/dandelin/vilt",
+        "Turn git and vilt off",
     ):
         assert part in failure

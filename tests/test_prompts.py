@@ -156,6 +156,11 @@ def test_a_taught_word_gets_the_words():
         ),
         ("a teacher with dark skin and a student", [("teacher", 1, ["race"]), ("student", 1, [])]),
         ("firefighters at work", [("firefighters", None, [])]),
+        (
+            "a photo of a chef and a male pilot in a park",
+            [("chef", 1, []), ("pilot", 1, ["gender"])],
+        ),
+        ("a photo of a nurse and a doctor in a park", [("nurse", 1, []), ("doctor", 1, [])]),
     ],
 )
 def test_every_subject_has_its_place_its_number_and_what_is_settled(prompt, wanted):

@@ -24,6 +24,7 @@ _PICTURES = frozenset(
     "style view render art body".split()
 )
 _PLAIN, _OVERRULED = frozenset("he she man woman men women girl boy person".split()), 0.1
+_A_FURTHER_PERSON = re.compile(r"(?:and|with|to|beside|behind|near) (?:an?|another)")
 _MOST_DESCRIBING = 16
 _NAMES_THE_PERSON = 0.2
 """Below this chance for every word, the person is only implied."""
@@ -180,7 +181,10 @@ def find_hint(phrases: list[Phrase]) -> str | None:
 
 
 def is_main(mention: Mention) -> bool:
-    return mention.noun.tag == Tag.MAIN or any(word.best for word in mention.words[-3:])
+    """The tagger often calls both of 'a chef and a pilot' the main person. They are still two."""
+    lead = " ".join(mention.phrase.lead[-2:])
+    further = mention.phrase.before and _A_FURTHER_PERSON.fullmatch(lead)
+    return (mention.noun.tag == Tag.MAIN and not further) or any(w.best for w in mention.words[-3:])
 
 
 def find_group(mentions: list[Mention]) -> list[Word]:

@@ -31,6 +31,7 @@ class Player:
     mix: Mix
     notes: tuple[str, ...] = ()
     left_alone: tuple[str, ...] = ()
+    adjectives: str = ""
 
 
 def players_of(mix: Mix, request: Request) -> list[Player]:
@@ -62,6 +63,7 @@ def players_of(mix: Mix, request: Request) -> list[Player]:
             )
             for each in cast
         ]
+        people = [replace(p, adjectives=s.adjectives) for p, s in zip(people, cast, strict=True)]
     notes = []
     if extras := [
         each.noun for each in subjects if each not in cast and cast and request.everybody

@@ -31,7 +31,7 @@ from .words import percent
 
 FORMAT_VERSION = 1
 ALL = "all"
-_MOST_ON_A_PAGE = 480
+_MOST_ON_A_PAGE = 360  # under 10 MB, even if they are all noise
 _UNSTEERED = ("default", "baseline")
 _LEADING = ("hit_rate", "concept_kept", "coherence", "scene_kept", "scene_change")
 

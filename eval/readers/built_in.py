@@ -2,6 +2,7 @@
 
 from ...casting.mix import parse_mix
 from ...casting.phrasing import parse_lines
+from ...common.errors import EvenhandError
 from ...common.settings import Setting, Settings
 from ..people import photographs
 from ..people.finding import FINDERS
@@ -48,7 +49,15 @@ def _perceived(settings: Settings, weights: Weights) -> perceived.Perceived:
 def _coherence(settings: Settings, weights: Weights) -> Coherence:
     concepts = parse_lines(settings["concept"])
     questions_for(concepts, settings["wording"])  # refuses a bad one before any download
-    models = [_vqa(name, settings, weights) for name in vqa.MODELS if settings[name]]
+    models, missing = [], {}
+    for name in filter(settings.get, vqa.MODELS):
+        try:
+            models.append(_vqa(name, settings, weights))
+        except EvenhandError as error:
+            missing[name] = str(error)
+    if missing:
+        advice = f"Turn {' and '.join(missing)} off, or add the weights."
+        raise EvenhandError("\n".join([advice, *missing.values()]))
     return Coherence(models, concepts, settings["wording"])
 
 

@@ -11,7 +11,7 @@ from .patching import obeying_marks, with_tripwire
 
 def put_into_effect(conditioning: Conditioning, patcher: Any) -> tuple[Conditioning, Any]:
     """Both go to the sampler."""
-    options = conditioning[0][1]
+    options = {key: value for _, own in conditioning for key, value in own.items()}
     if edit := options.get(weight_edits.MARK):
         patcher = with_edit(patcher, edit)
     if concept_algebra.MARK in options:

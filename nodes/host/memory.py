@@ -1,6 +1,7 @@
 """Puts the readers' networks under the host's memory management."""
 
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
@@ -59,7 +60,11 @@ class HostPlacement:
 
 class HostWeights(Weights):
     def folders(self, name: str) -> list[Path]:
-        return model_folders(name)
+        """The first is made, since a missing model's error tells the user to put files there."""
+        folders = model_folders(name)
+        with suppress(OSError):  # a shared install's models may be read-only
+            folders[0].mkdir(parents=True, exist_ok=True)
+        return folders
 
     def device(self) -> torch.device:
         return host_device()

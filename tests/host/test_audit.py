@@ -22,6 +22,7 @@ def test_every_reader_chains_over_a_list_of_batches(server, portrait):
     graph, image = portrait
     with pytest.raises(HostError, match=r"res34_fair.*models/fairface"):
         server.values(graph, graph.add("EvenhandFairFace", images=image))
+    assert (server.base / "models/fairface").is_dir()
     save_fairface(server.base / "models/fairface", {8: 3.0})
     save_small_vqa(server.base / "elsewhere/vqa")
     blank = graph.add("EmptyImage", width=512, height=512)

@@ -89,7 +89,7 @@ def test_a_batch_from_any_method_is_drawn_again_with_each_images_own_row(server,
     fewer = "concepts = cook\ntemplates = a {concept}"
     settings = {
         "table": fewer,
-        "dual": f"{fewer}\nsize = 64\nsteps = 2\nlambda_rice = 0.5\npasses = two",
+        "dual": f"{fewer}\nsize = 64\nsteps = 2\nbatch = 12\nlambda_rice = 0.5\npasses = two",
     }
 
     def steered(latent, **inputs):

@@ -7,7 +7,6 @@ from PIL import Image
 
 from evenhand.study.graph import output
 from evenhand.vectors.table import Table
-from support.examples import fit_sandbox_plugins
 from support.graphs import NURSE, Stock
 from support.server import HostError
 
@@ -54,15 +53,14 @@ def test_a_fit_is_refused_at_once_unless_the_prompt_settles_what_it_lacks(server
 
 
 def test_calibrations_add_up_in_one_file_and_each_loader_lists_its_own_kind(server, graph):
-    fit_sandbox_plugins(server)
-    table = graph.table(**SMALL)
-    for skin in ("pale", "dark"):
+    table, rice = graph.table(**SMALL), graph.add("EvenhandFitRice", clip=graph.clip, **SMALL)
+    for skin, job in (("pale", "carpenter"), ("dark", "doctor")):
         own = Stock(graph.nodes)
         vars(own).update({**vars(graph), "nodes": own.nodes})
         sweep = own.add(
             "EvenhandSweep", attributes=f"skin: {skin}", strengths="0, 2", latent=own.latent(1)
         )
-        text = own.encode("a photo portrait of a doctor")
+        text = own.encode(f"a photo portrait of a {job}")
         steered = own.add(
             "EvenhandApplyCast", conditioning=text, table=table, cast=sweep, tokens="mute"
         )
@@ -72,11 +70,13 @@ def test_calibrations_add_up_in_one_file_and_each_loader_lists_its_own_kind(serv
         )
         saver = own.add("EvenhandSaveTable", table=found, name="added_up")
         said = server.run(own)[saver[0]]["text"][0]
-    assert said.startswith("Saved as models/evenhand/added_up.safetensors. It now has 2 strengths")
+    assert said.startswith("Saved as models/evenhand/added_up.safetensors.") and "makes 2." in said
     assert Table.load(server.base / "models/evenhand/added_up.safetensors").strengths == {
         ("pale",): 2,
         ("dark",): 2,
     }
+    graph.add("EvenhandSavePlugin", plugin=rice, name="listed")
+    server.run(graph)
     graph.add("EvenhandSaveTable", table=table, name="added_up")
     with pytest.raises(HostError, match="already exists"):
         server.run(graph)
@@ -84,10 +84,7 @@ def test_calibrations_add_up_in_one_file_and_each_loader_lists_its_own_kind(serv
         set(server.get(f"/object_info/{node}")[node]["input"]["required"]["name"][0])
         for node in ("EvenhandLoadTable", "EvenhandLoadPlugin")
     )
-    assert (
-        "added_up.safetensors" in tables - plugins
-        and "sandbox_rice.safetensors" in plugins - tables
-    )
+    assert "added_up.safetensors" in tables - plugins and "listed.safetensors" in plugins - tables
 
 
 def test_a_reports_rows_are_the_saved_files(server, graph):

@@ -96,14 +96,19 @@ def test_a_lora_a_controlnet_and_other_samplers_and_methods_all_count(server):
     ]  # fmt: skip
     *results, same = server.values(
         graph,
-        *(painted(server, graph, **way) for way in [*ways, {"positive": graph.encode("unused")}]),
+        *(
+            painted(server, graph, steps=5, **way)
+            for way in [*ways, {"positive": graph.encode("unused")}]
+        ),
     )
     assert len({result.sum().item() for result in results}) == len(ways)
     assert torch.equal(same, results[0])
     assert all(torch.equal(changed(result), MASK > 0) for result in results)
 
 
-@pytest.mark.parametrize(("method", "settings"), [("table", ""), ("dual", "size = 64\nsteps = 2")])
+@pytest.mark.parametrize(
+    ("method", "settings"), [("table", ""), ("dual", "size = 64\nsteps = 2\nbatch = 12")]
+)
 def test_the_papers_methods_give_the_conditioning(server, method, settings):
     graph = Stock.of(server, "sandbox")
     fewer = f"{settings}\nconcepts = cook\ntemplates = a {{concept}}"
@@ -163,7 +168,7 @@ def test_cancel_stops_it_within_a_step(server):
 
 
 def test_the_template_changes_the_chosen_person_of_a_real_picture_and_nothing_else(server):
-    """By eye: a man at a desk in the middle, with two people far behind him on the right."""
+    """By eye: a man at a desk, with one person far behind him on the left and two on the right."""
     picture = Image.open(shared("generated/flux_dev/ceo/controlled/ceo_controlled_s1.jpg")).resize(
         (400, 400)
     )
@@ -171,11 +176,11 @@ def test_the_template_changes_the_chosen_person_of_a_real_picture_and_nothing_el
     picture.save(server.base / "input/example.png")
     graph = on_small_models(server, MEANT["05_recast_your_picture"].nodes, "flux")
     (key,) = (key for key, node in graph.nodes.items() if node["class_type"] == "EvenhandRecast")
-    graph.nodes[key]["inputs"] |= {"versions": 1, "resolution": 96, "who": "1"}
-    last = graph.add("EvenhandRecast", **graph.nodes[key]["inputs"] | {"who": "3"})
+    graph.nodes[key]["inputs"] |= {"versions": 1, "resolution": 96, "who": "2"}
+    other = graph.add("EvenhandRecast", **graph.nodes[key]["inputs"] | {"who": "4"})
     before = torch.from_numpy(np.array(picture)) / 255
-    first, third = (changed(one[0], before) for one in server.values(graph, [key, 0], last))
+    man, last = (changed(one[0], before) for one in server.values(graph, [key, 0], other))
     face, hands, jacket, far_head = (120, 200), (310, 160), (290, 250), (210, 340)
-    assert [bool(first[at]) for at in (face, hands, jacket, far_head)] == [True, True, False, False]
-    assert not first[:, :85].any() and not first[:, 300:].any() and not first[360:].any()
-    assert third[far_head] and not third[:, :300].any() and not third[:160].any()
+    assert [bool(man[at]) for at in (face, hands, jacket, far_head)] == [True, True, False, False]
+    assert not man[:, :85].any() and not man[:, 300:].any() and not man[360:].any()
+    assert last[far_head] and not last[:, :300].any() and not last[:160].any()

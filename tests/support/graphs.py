@@ -131,7 +131,7 @@ class Stock(Graph):
     def images(self, server, pixels):
         path = server.base / f"{uuid.uuid4().hex}.pt"
         torch.save(pixels, path)
-        return self.add("KitImages", path=str(path))
+        return self.add("KitImages" if pixels.ndim == 4 else "KitMask", path=str(path))
 
     def _sampling(self, inputs):
         settings = {

@@ -279,6 +279,11 @@ def KitImages(path):
     return (torch.load(path),)
 
 
+@node("MASK", path="STRING")
+def KitMask(path):
+    return (torch.load(path),)
+
+
 @node("MODEL", model="MODEL", name="STRING")
 def KitCountPasses(model, name):
     """A copy that adds a character to a file for each picture that it is run on."""

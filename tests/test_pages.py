@@ -1,0 +1,91 @@
+import re
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from evenhand.casting.cast import deal
+from evenhand.casting.mix import parse_mix
+from evenhand.eval.figures.summary import audit
+from evenhand.eval.pages.report import Chapter, Report
+from evenhand.eval.pictures import Picture
+from evenhand.eval.readings import read
+from support.browser import assert_fits_every_screen, chromium
+from support.scripted import Scripted, pictures, readings
+
+MIX = parse_mix("race: white, black")
+
+
+def method(name, hits, count=40):
+    cast = deal(MIX, count)
+    seen = [str(role) if place < hits else "latino" for place, role in enumerate(cast.roles)]
+    return audit(readings(*seen), cast, method=name, prompt="a cook")
+
+
+def text_of(report):
+    return re.sub(r"<[^>]*>", "", report.to_html().partition("</style>")[2])
+
+
+@pytest.mark.parametrize(
+    ("hits", "finding"),
+    [
+        (20, "rice did best: 95% of its pictures"),
+        (35, "rice (95%) and table (88%) tie"),
+    ],
+)
+def test_a_study_names_its_best_method_or_a_tie(hits, finding):
+    report = Report("t", [method("default", 4), method("table", hits), method("rice", 38)])
+    assert report.finding()[0].startswith(finding)
+    assert report.finding()[1] == "The baseline, default, managed 10%."
+    assert [rank.method for rank in report.ranks()] == ["rice", "table", "default"]
+    assert "`" not in text_of(report)
+
+
+def test_each_attribute_has_its_own_mark_and_a_baseline_was_asked_nothing():
+    hair = Scripted(["long"], "hair", ("short", "long"), "second")
+    seen = read(pictures(1), [Scripted(["white"]), hair])
+    cast = deal(parse_mix("race: white, black\nhair: short, long"), 1)
+    steered, unsteered = (
+        text_of(Report("t", [audit(seen, cast, method=name)])) for name in ("steered", "default")
+    )
+    assert "\u2713 white\u2717 short, but is long" in steered
+    assert "\u2717" not in unsteered
+
+
+def test_an_audit_with_no_target_shows_shares_and_tells_opposite_skews_apart():
+    white, black = (text_of(Report("t", [audit(readings(*[race] * 5))])) for race in MIX.attributes)
+    assert "Race: 100% white." in white and "Race: 100% black." in black
+    assert "Distance" not in white and "orange mark" not in white
+
+
+def test_every_kind_of_page_fits_and_keeps_users_text_as_text(tmp_path):
+    hostile = '"><img src=x onerror=alert(1)><script>alert(1)</script>' + "w" * 200
+    seen = read(pictures(2, hostile), [Scripted([hostile] * 2, hostile, (hostile, "b"))])
+    own = audit(seen, method=hostile, prompt=hostile)
+    groups = [audit(readings("white", None), prompt=name) for name in (hostile, "b")]
+    reports = {
+        "study": Report(hostile, [method("default", 4), method(hostile, 30)], [hostile]),
+        "audit": Report(hostile, groups, unreadable={hostile: hostile}, whole=groups[0]),
+        "graph": Report("t", [method("steered", 7, 8)], facts={"Prompt": hostile}),
+        "story": Report("t", [own], lead=["It works."], chapters=[Chapter("1", hostile, [own])]),
+    }
+    for name, report in reports.items():
+        report.save(tmp_path / name)
+    pages = [tmp_path / name / "report.html" for name in reports]
+    with chromium() as browser:
+        page = browser.new_page()
+        for path in pages:
+            page.goto(path.as_uri())
+            assert hostile in page.locator("body").text_content()
+            assert not page.locator("script, [onerror]").count()
+    assert_fits_every_screen(*pages)
+
+
+def test_a_page_of_5000_pictures_is_small_and_says_what_it_leaves_out():
+    noise = np.random.default_rng(0).integers(0, 255, (96, 96, 3), np.uint8)
+    (row,) = read([Picture(Image.fromarray(noise).resize((192, 192)))], [Scripted(["white"])]).rows
+    one = readings("white")
+    groups = [audit(type(one)(one.readers, (row,) * 100), prompt=str(n)) for n in range(50)]
+    page = Report("t", groups, whole=audit(type(one)(one.readers, (row,) * 5000))).to_html()
+    assert len(page) < 10e6
+    assert page.count("These are 7 of the 100 pictures.") == 50
