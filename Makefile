@@ -31,5 +31,5 @@ $(BIN)/pip:
 	touch $@
 
 .venv/dev.installed: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable ".[sandbox,dev]"
+	$(BIN)/pip install --quiet --no-compile --editable ".[sandbox,dev]"
 	touch $@ .venv/sandbox.installed

@@ -76,7 +76,7 @@ def faces(data: Path) -> None:
     whole, _ = confusions(data / "faces", readers=("perceived", "ask", "skin"))
     with (data / "faces/labels.csv").open() as file:
         races = {row["file"]: row["race"] for row in csv.DictReader(file)}
-    by_race, readings = defaultdict(list), whole.readings
+    by_race, readings = defaultdict[str, list[float]](list), whole.readings
     for row, value in zip(readings.rows, readings.numbers()["skin_lightness"], strict=True):
         by_race[races[row.file]] += [] if value is None else [value]
     for race, values in by_race.items():

@@ -61,8 +61,8 @@ class Methods:
         "default", "table", "table_kept", "rice", "riidl", "dual", "prompt", "debiasvl",
         "concept_algebra", "time", "uce",
     )  # fmt: skip
-    default, table, table_kept, rice, riidl, dual, prompt, debiasvl, concept_algebra, time, uce = (
-        map(_way, NAMES)
+    table, table_kept, rice, riidl, dual, prompt, debiasvl, concept_algebra, time, uce = map(
+        _way, NAMES[1:]
     )
     lookup_table, rice_plugin, riidl_plugin, debiasvl_factors = map(
         _fitted, ("table", "rice", "riidl", "debiasvl")
@@ -81,6 +81,9 @@ class Methods:
             )
             edits += filter(None, [steered[0][1].get(weight_edits.MARK)])
         return self._follow(steered, edits, noise)
+
+    def default(self, prompt: str, cast: Cast | None, noise: Tensor) -> Tensor:
+        return self.sandbox.sample(self.encode(prompt), noise)
 
     def rice_unpooled(self, prompt: str, cast: Cast, noise: Tensor) -> Tensor:
         """RICE with the pooled vector zeroed, as for a model that has none."""

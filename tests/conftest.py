@@ -52,6 +52,13 @@ def server(tmp_path_factory):
         file.unlink()
 
 
+@pytest.fixture(autouse=True)
+def room_for_the_host(request):
+    """Its cache would come to hold every family's models at once."""
+    if "server" in request.fixturenames:
+        request.getfixturevalue("server").make_room()
+
+
 @pytest.fixture(scope="session")
 def scenes():
     from evenhand.sandbox.scenes.model import Scenes

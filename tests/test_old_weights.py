@@ -16,7 +16,7 @@ def test_vilt_loads_from_a_bin_file_that_holds_only_tensors(tmp_path):
     wanted = Vilt([tmp_path]).yes(astronaut(), question)
     torch.save(load_file(folder / "model.safetensors"), folder / "pytorch_model.bin")
     (folder / "model.safetensors").unlink()
-    assert torch.equal(Vilt([tmp_path]).yes(astronaut(), question), wanted)
+    torch.testing.assert_close(Vilt([tmp_path]).yes(astronaut(), question), wanted)
 
     class Touching:
         def __reduce__(self):

@@ -11,9 +11,9 @@ from evenhand.casting.errors import EvenhandError
 from evenhand.casting.guard.dealing import deal_guarded
 from evenhand.casting.mix import parse_mix
 from evenhand.casting.phrasing import Recipe
+from evenhand.common.memo import Memo
 from evenhand.eval.readings import OTHER, About, Belief, Reading, Readings, Row
 from evenhand.eval.summary import audit
-from evenhand.nodes.host.memo import Memo
 from evenhand.vectors.steering import apply_cast
 from evenhand.vectors.table import build_table
 from support.fakes import WordEncoder

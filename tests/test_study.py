@@ -45,7 +45,7 @@ def write(tmp_path):
         ("sandbox.json", "absent.json", "Cannot read the workflow"),
         (
             "sandbox.json",
-            str(ROOT / "example_workflows/sandbox.json"),
+            str(ROOT / "example_workflows/papers/sandbox.json"),
             r"editor's format.*Export \(API\)",
         ),
     ],

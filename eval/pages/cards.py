@@ -1,6 +1,7 @@
 """What a contact sheet says under each picture."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain, zip_longest
 from pathlib import PurePosixPath
@@ -22,13 +23,13 @@ class Card:
     """One for each person who is judged, and one for any scores."""
 
 
-def cards_of(audit: Audit, most: int, steered: bool = True) -> list[Card]:
+def cards_of(audit: Audit, most: int, steered: bool = True, only: Sequence[int] = ()) -> list[Card]:
     """Up to `most` pictures, taken from each role in turn."""
     rows, columns = audit.readings.rows, audit.readings.columns()
     seats = audit.cast.seats if audit.cast else ()
     pictures, by_role = defaultdict(list), defaultdict(list)
     for index, row in enumerate(rows):
-        if row.thumbnail:
+        if row.thumbnail and (not only or index in only):
             pictures[seats[index].image if seats else index].append(index)
     for picture, (first, *_) in pictures.items():
         role = audit.cast.roles[first] if audit.cast and not seats else None

@@ -71,6 +71,8 @@ class Chapter:
     title: str
     text: str
     audits: Sequence[Audit]
+    only: Sequence[int] = ()
+    """The pictures to show, if not any."""
 
 
 @dataclass(frozen=True)
@@ -145,7 +147,7 @@ class Report:
         return [first, *best]
 
     def caption(self, audit: Audit) -> str:
-        how = {"steered": "With steering"}.get(audit.method, f"With {audit.method}")
+        how = {"steered": "With steering"}.get(audit.method, f"With the method {audit.method}")
         return ": ".join(
             filter(None, (how if self.is_steered(audit) else "Without steering", audit.prompt))
         )

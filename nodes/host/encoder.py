@@ -97,7 +97,7 @@ class HostEncoder:
         tokens = self.clip.tokenize(prompt)
         if self.layout.rows is None or (not self.known and len(tokens) > 1):
             raise self._rows_unknown()
-        conditioning = self.clip.encode_from_tokens_scheduled(tokens)
+        conditioning = self.encode(prompt)
         _, length, width = conditioning[0][0].shape[-3:]
         if not self.known:
             return Encoded(conditioning, (self._only_stream(tokens, length, width),))

@@ -52,7 +52,7 @@ class Story:
         return [
             f"Asked for a nurse, a miniature model drew {self._bias()}.",
             f"With a mix typed into Evenhand, {self.rate('words')} showed the person asked for, against "
-            f"{self.rate('unsteered')} by chance, and {self.rate('checked')} once the pictures were checked.",
+            f"{self.rate('unsteered')} without it, and {self.rate('checked')} after checking them.",
         ]
 
     def _bias(self) -> str:
@@ -86,11 +86,17 @@ class Story:
                 f"Checked Sampler reads each picture, and draws a miss again. It passed {first} at the first "
                 f"try. For {percent(extra)} more work, {self.rate('checked')} matched, as judged by another "
                 "reader than the one that chose.",
-                ["checked"],
+                ["words", "checked"],
             ),
         ]
-        return [
+        *others, last = (
             Chapter(title, text, [self.audits[job] for job in jobs]) for title, text, jobs in told
+        )
+        cast = self.audits["checked"].cast
+        assert cast
+        return [
+            *others,
+            replace(last, only=[n for n, hit in enumerate(cast.first_tries) if not hit]),
         ]
 
 

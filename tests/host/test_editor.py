@@ -64,6 +64,7 @@ def test_report_shows_its_finding_and_opens_its_page(server, page):
 def test_an_error_shows_its_advice_and_no_path(page):
     load(page, shipped("sandbox_rice"))
     page.evaluate("app.graph.findNodesByType('EvenhandCast')[0].widgets[0].value = 'hat: fez, cap'")
+    page.evaluate("app.graph.findNodesByType('EvenhandFitRice')[0].widgets[0].value = 'age: old'")
     error = page.evaluate("""() => new Promise(done => {
         app.api.addEventListener("execution_error", event => done(event.detail));
         app.queuePrompt(0);

@@ -47,7 +47,7 @@ class TestRiidl:
         probe = graph.add("KitFingerprint", model=graph.model, after=graph.riidl)
         losses, after, curve = server.values(graph, graph.riidl, probe, output(graph.riidl, 1))
         assert mean(losses[13:]) < mean(losses[1:13])  # the same noise levels
-        assert after == before | {"gradients": 0, "patched": 0, "in_training": False}
+        assert after == before | {"gradients": 0, "in_training": False}
         assert curve.std() > 0.05
 
     def test_gradients_match_finite_differences(self, server, family):

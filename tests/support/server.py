@@ -18,6 +18,7 @@ from PIL import Image
 
 from . import ROOT
 
+_ROOM = 8 * 2**30
 _OPENER = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
@@ -87,6 +88,10 @@ class Server:
     @property
     def is_old(self):
         return self.get("/system_stats")["system"]["comfyui_version"].startswith("0.3.")
+
+    def make_room(self):
+        if self.get("/system_stats")["system"]["ram_free"] < _ROOM:
+            self.fetch("/free", {"unload_models": True, "free_memory": True})
 
     def queue(self, graph):
         """Inputs that the graph leaves out take their defaults, as in the editor."""
