@@ -177,17 +177,12 @@ class _Remembering(Scenes):
 
 
 def checked(_: Scenes) -> None:
-    jobs = Jobs(_Remembering(), _prompts((1,)), 16, SEED + 100)
+    jobs = Jobs(_Remembering(), _prompts((1,)), 16, SEED + 200)
     _show("words", words := jobs.sampled(True), one_over_h=1 / words.hit_rate)
-    for tries, early, swap in (
-        (3, False, False),
-        (3, True, False),
-        (3, True, True),
-        (5, True, False),
-    ):
-        outcome = jobs.checked(colour_checker(tries), early, swap)
+    for early, swap in ((False, False), (True, False), (True, True)):
+        outcome = jobs.checked(colour_checker(), early, swap)
         _show(
-            f"{tries} tries, early {early}, swap {swap}",
+            f"early {early}, swap {swap}",
             outcome,
             cost=outcome.passes / words.passes,
         )

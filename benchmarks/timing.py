@@ -51,6 +51,6 @@ def start_host(base: Path) -> Callable[..., Any]:
             elif isinstance(kind, list) and kind:
                 inputs.setdefault(name, kind[0])
         result = getattr(nodes[node](), nodes[node].FUNCTION)(**inputs)
-        return result[0] if isinstance(result, tuple) else result
+        return (result["result"] if isinstance(result, dict) else result)[0]
 
     return call

@@ -13,7 +13,7 @@ from ..eval.figures.verdicts import Verdict, judge, judges
 from ..eval.pictures import Picture, to_image
 from ..eval.readings import Reader, Readings, Row, read
 
-SURE = 0.75
+SURE = 0.7
 MOST_TRIES = 64
 
 

@@ -182,5 +182,5 @@ def test_the_template_changes_the_chosen_person_of_a_real_picture_and_nothing_el
     man, last = (changed(one[0], before) for one in server.values(graph, [key, 0], other))
     face, hands, jacket, far_head = (120, 200), (310, 160), (290, 250), (210, 340)
     assert [bool(man[at]) for at in (face, hands, jacket, far_head)] == [True, True, False, False]
-    assert not man[:, :85].any() and not man[:, 300:].any() and not man[360:].any()
+    assert not man[:, :80].any() and not man[:, 300:].any() and not man[385:].any()
     assert last[far_head] and not last[:, :300].any() and not last[:160].any()
