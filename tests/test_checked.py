@@ -90,5 +90,5 @@ def test_on_the_scenes_model_another_reader_sees_the_misses_mended(scenes):
     jobs = Jobs(scenes, ["a photo of a nurse in a park"], 8, 3)
     words, checked = jobs.sampled(True), jobs.checked(colour_checker())
     assert words.hit_rate < checked.hit_rate == 1
-    hits = [verdict.hit for verdict in words.audit().verdicts]
-    assert list(map(torch.equal, words.pixels, checked.pixels)) == hits
+    same = tuple(map(torch.equal, words.pixels, checked.pixels))
+    assert same == checked.cast.first_tries and sum(same) >= 5
