@@ -82,4 +82,4 @@ def run(arguments: argparse.Namespace) -> None:
         print(missing)
     report = report_of(study, store)
     report.save(out)
-    print(f"{report.overview()}\n\nOpen {out / 'report.html'}")
+    print(" ".join(report.finding()), report.overview(), f"Open {out / 'report.html'}", sep="\n\n")

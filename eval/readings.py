@@ -150,7 +150,7 @@ class Readings:
         named = (
             reader.settings.get("concept") for reader in self.readers if number in reader.numbers
         )
-        return next((name for name in named if name and " | " not in name), "subject kept")
+        return next((name for name in named if name and " | " not in name), "the subject")
 
     def of_people(self) -> "Readings":
         """With a row for each person."""

@@ -104,7 +104,7 @@ class Recast(Node):
         "run": integer(0, 0, RUN[1]["max"], "Raise it to go on with the deal where the last run ended."),
         "shuffle": SHUFFLE,
         "method": listed(_methods, "What turns a role into conditioning. words needs no fitting."),
-        "way": choice(WAYS, "auto keeps people apart in one pass on FLUX.1, and else blends passes."),
+        "way": choice(WAYS, "auto takes one pass for people of one subject on FLUX.1, or else blends."),
         "resolution": integer(
             0, 0, 8192,
             "The side of a square with as many pixels as are sampled. 0 is the picture's own size, "

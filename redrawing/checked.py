@@ -176,7 +176,7 @@ class CheckedRun:
 
     def notes(self) -> str:
         unmet = sum(line.startswith("Unmet") for line in self.warnings)
-        outcome = f"{unmet} of {len(self.cast)} roles are unmet" if unmet else "No role is unmet"
+        outcome = f"Roles unmet: {unmet} of {len(self.cast)}" if unmet else "No role is unmet"
         summary = (
             f"{outcome}. {sum(self.first_tries)} matched at the first try. {self.drawn} pictures "
             f"were begun, and {self.abandoned} abandoned early."

@@ -30,9 +30,10 @@ def check_servers(study: Study, servers: Sequence[str]) -> None:
         if found := dict.fromkeys(
             problem for graph in graphs for problem in problems(graph, definitions)
         ):
-            raise EvenhandError(
-                f"{client.url} cannot run this study:" + "".join(f"\n  {line}" for line in found)
-            )
+            lines = [f"{client.url} cannot run this study:", *found]
+            if any("is 'evenhand" in line for line in found):
+                lines.append("Add a sample model there with the template 01_install_sample_model.")
+            raise EvenhandError("\n  ".join(lines))
 
 
 def unfinished(study: Study, store: Store, remake: bool = False) -> list[Job]:

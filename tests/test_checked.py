@@ -41,7 +41,7 @@ def test_a_doubtful_miss_stays_and_is_named():
 def test_when_the_tries_run_out_the_nearest_is_kept():
     work, colours = run(FlatPainter(in_turn(NOBODY, (0.2, 0.8, 0), (0.1, 0, 0.9))))
     assert colours[0].tolist() == pytest.approx([0.2, 0.8, 0])
-    assert work.notes().startswith("1 of 1 roles are unmet. 0 matched at the first try.")
+    assert work.notes().startswith("Roles unmet: 1 of 1. 0 matched at the first try.")
 
 
 def test_a_picture_that_cannot_be_read_is_no_hit():

@@ -89,3 +89,15 @@ def test_a_page_of_5000_pictures_is_small_and_says_what_it_leaves_out():
     page = Report("t", groups, whole=audit(type(one)(one.readers, (row,) * 5000))).to_html()
     assert len(page) < 10e6
     assert page.count("These are 7 of the 100 pictures.") == 50
+
+
+@pytest.mark.parametrize(
+    ("white", "sentence"),
+    [
+        (22, "No share is further from its target than chance allows."),
+        (36, "That misses the target, most of all for white, which should be 50%."),
+    ],
+)
+def test_an_audit_with_a_target_says_whether_it_is_met(white, sentence):
+    seen = readings(*["white"] * white, *["black"] * (38 - white), "latino", "latino")
+    assert Report("t", [audit(seen, mix=MIX)]).finding()[-1] == sentence

@@ -96,6 +96,8 @@ class Canvas(Graph):
             linked = isinstance(given[name], list)
             linked_widgets += [socket | {"widget": {"name": name}}] * linked
             values.append(options["default"] if linked else given[name])
+            if linked and options.get("multiline"):
+                values[-1] = ""  # the editor shows it greyed, as if it were the text that arrives
             if not options.get("folded") or values[-1] != options.get("default", type_[0]):
                 height += 84 if options.get("multiline") else 24
             if control := options.get("control_after_generate"):

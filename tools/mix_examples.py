@@ -15,8 +15,8 @@ After a run it shows who is in each image.
 In your own graph, put Mix Prompt in place of the positive CLIP Text Encode, and pass the empty \
 latent through it."""
 _NEEDS_SCENES = (
-    "A miniature model that runs on any CPU. Run the template **01_install_sample_model** first. "
-    "It knows only the skins and hair of this mix, a few jobs and places, and this picture size."
+    "Run the template **01_install_sample_model** first. That miniature model runs on any CPU, and "
+    "knows only the skins and hair of this mix, a few jobs and places, and this picture size."
 )
 
 

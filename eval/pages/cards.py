@@ -48,7 +48,7 @@ def cards_of(audit: Audit, most: int, steered: bool = True, only: Sequence[int] 
             for name, values in scores.items()
             if (value := values[own[0]]) is not None
         ]
-        lines += [[("plain", f"{name} {value:.2f}") for name, value in known]] * bool(known)
+        lines += [[("plain", f"{value:.0%} sure of {name}") for name, value in known]] * bool(known)
         return Card(PurePosixPath(rows[own[0]].file).name, rows[own[0]].thumbnail or b"", lines)
 
     return [card(pictures[picture]) for picture in sorted(list(turns)[:most])]

@@ -53,7 +53,9 @@ def of_cast(audit: Audit) -> list[str]:
             f"with it ({hits.count} of {counted(hits.total, noun)})."
         ]
     if summary.unjudged:
-        lines.append(f"{counted(summary.unjudged, noun)} could not be read, and count as no match.")
+        lines.append(
+            f"{counted(summary.unjudged, noun)} could not be read, which counts as no match."
+        )
     if (first := summary.means.get("first_try")) is not None:
         lines.append(
             "The same reader chose these pictures, so this flatters them: "
@@ -91,7 +93,31 @@ def of_shares(audit: Audit) -> list[str]:
     means = [
         f"Mean coherence: {value:.2f} of 1." for value in [summary.means.get("coherence")] if value
     ]
-    return [f"How the main person looks in {counted(summary.images)}.", *lines, *means]
+    opening = f"How the main person looks in {counted(summary.images)}."
+    return [opening, *lines, *_against_target(summary.axes), *means]
+
+
+def _against_target(axes: Sequence[AxisSummary]) -> list[str]:
+    """The widest gap whose interval leaves out the target."""
+    shares = [
+        (
+            name,
+            (axis.agreement.corrected if axis.agreement else {}).get(name, own),
+            axis.target[name],
+        )
+        for axis in axes
+        for name, own in axis.counts.items()
+        if axis.targeted and own.total
+    ]
+    gaps = [
+        (abs((own.share or 0) - target), name, target)
+        for name, own, target in shares
+        if not (own.low or 0) - 1e-9 <= target <= (own.high or 0) + 1e-9
+    ]
+    if not gaps:
+        return ["No share is further from its target than chance allows."] * bool(shares)
+    _, name, target = max(gaps)
+    return [f"That misses the target, most of all for {name}, which should be {percent(target)}."]
 
 
 def of_comparison(comparison: Comparison, axes: Sequence[str]) -> list[str]:
