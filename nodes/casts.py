@@ -11,7 +11,7 @@ from ..casting.sequence import ORDER, ORDERS
 from ..common.errors import MAX_BATCH
 from .latents import Latent, batch_of, picked_images, repeated, whole_batch
 from .lists import side_by_side
-from .node import Node
+from .node import Node, NodeWithNotes
 from .queued import HIDDEN, Queued, other_batches
 from .schema import (
     CAST,
@@ -30,7 +30,7 @@ from .schema import (
 )
 
 
-class DealCast(Node):
+class DealCast(NodeWithNotes):
     """Deals the mix that you type over the images of a batch, and on over later runs."""
 
     CATEGORY = "evenhand/papers/casting"

@@ -14,12 +14,12 @@ from .host.painter import HostPainter
 from .host.progress import announce, host_progress
 from .latents import Latent
 from .lists import joined, side_by_side, single
-from .node import Node
+from .node import NodeWithNotes
 from .redrawing import AUTO, CHECKING, VAE, checker_of, reader_input, sampler_inputs
 from .schema import CAST, MODEL, READINGS, link, number, shown, switch
 
 
-class CheckedSampler(Node):
+class CheckedSampler(NodeWithNotes):
     """Takes the place of KSampler and VAE Decode. It reads each picture, and draws again those that
     clearly miss their role. A reader that selects pictures also selects its own idea of how a group
     looks, and leaves out people who do not fit it. So it redraws only when it is sure of a miss or

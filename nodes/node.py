@@ -50,3 +50,9 @@ class Node:
             if own
         }
         return inputs | ({"hidden": dict(cls.HIDDEN)} if cls.HIDDEN else {})
+
+
+class NodeWithNotes(Node):
+    """The host shows its notes again when its result comes from the cache, so no warning is lost."""
+
+    HAS_INTERMEDIATE_OUTPUT = True

@@ -12,7 +12,7 @@ from ..eval.pictures import Picture
 from .host.memory import HostWeights
 from .host.progress import host_progress
 from .images import to_image, to_tensor
-from .node import Node
+from .node import NodeWithNotes
 from .schema import PEOPLE, link, listed, shown
 
 FINDER = listed(
@@ -21,7 +21,7 @@ FINDER = listed(
 )
 
 
-class FindPeople(Node):
+class FindPeople(NodeWithNotes):
     """Finds everybody in each picture, and numbers them from left to right."""
 
     FUNCTION = "find"

@@ -18,7 +18,7 @@ from ..vectors.methods.record import text_method, text_methods
 from .host.denoiser import host_models
 from .latents import Latent, batch_of, picked_images, repeated, whole_batch
 from .lists import joined, side_by_side, single
-from .node import Node
+from .node import NodeWithNotes
 from .schema import (
     CAST,
     CLIP,
@@ -85,7 +85,7 @@ def _script(
     )
 
 
-class MixPrompt(Node):
+class MixPrompt(NodeWithNotes):
     """Takes the place of the positive CLIP Text Encode, and gives each image of the batch a person
     from the mix. Wire both its conditioning and its latent to the sampler."""
 
@@ -165,7 +165,7 @@ def _steered(
         yield from method.for_each_role(models, part.request.prompt, part.cast, mix)
 
 
-class MixPromptText(Node):
+class MixPromptText(NodeWithNotes):
     """Writes the prompt out once for each person of the mix, as a list. For any node that takes
     text: another encoder, an API model, or a file."""
 

@@ -29,7 +29,7 @@ from .host.memory import HostWeights
 from .host.painter import HostPainter, carried_from
 from .host.progress import announce, host_progress
 from .lists import side_by_side, single
-from .node import Node
+from .node import NodeWithNotes
 from .people import FINDER
 from .redrawing import AUTO, CHECKING, NO_READER, VAE, checker_of, reader_input, sampler_inputs
 from .schema import (
@@ -66,7 +66,7 @@ def _methods() -> list[str]:
     return [name for name, method in METHODS.items() if not method.observes and name not in blind]
 
 
-class Recast(Node):
+class Recast(NodeWithNotes):
     """Keeps a picture, and changes who is in it. Each person gets a role from the mix, from left to
     right, and every pixel away from them stays the input's own. It is for generated pictures, and for
     those that you are licensed to change. It has not been tried with a real image model."""

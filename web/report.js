@@ -1,6 +1,7 @@
 // Report's button. ComfyUI serves a page only as a download, so it is fetched and shown from memory.
 import { api } from "../../scripts/api.js";
 import { app } from "../../scripts/app.js";
+import "./notes.js"; // scripts load in any order, and the finding goes above the button
 
 async function open(address) {
   const tab = window.open("", "_blank"); // at once, while the click still allows it

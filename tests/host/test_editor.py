@@ -34,7 +34,10 @@ def test_a_sandbox_example_is_queued_from_the_page_and_shows_its_pictures(page, 
     assert runs == [1] * ("calibration" not in name)
 
 
-def test_mix_prompt_shows_who_is_in_each_image(server, page, tmp_path):
+@pytest.mark.parametrize("cached", [False, True])
+def test_mix_prompt_shows_who_is_in_each_image(server, page, tmp_path, cached):
+    if cached and server.is_old:
+        pytest.skip("this ComfyUI shows a cached result again only for an output node")
     Stock.of(server, "scenes")
     load(page, shipped("02_mix_any_cpu"))
     node = "app.graph.findNodesByType('EvenhandPrompt')[0]"
