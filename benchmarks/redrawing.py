@@ -9,7 +9,7 @@ import sys
 import time
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
-from itertools import product
+from itertools import cycle, product
 from random import Random
 from statistics import fmean
 from typing import Any
@@ -18,7 +18,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from ..casting.cast import Cast
 from ..eval.figures.statistics import share_of
+from ..eval.pages.words import listed
 from ..eval.people.found import find_in
 from ..eval.pictures import Picture, to_image
 from ..redrawing.checked import CheckedRun
@@ -26,7 +28,7 @@ from ..redrawing.editing import Edit
 from ..redrawing.painter import Watch
 from ..redrawing.recast import Order, Recasting
 from ..redrawing.stage import Style
-from ..sandbox.scenes.jobs import Jobs, Outcome, colour_checker
+from ..sandbox.scenes.jobs import Jobs, Outcome, colour_checker, roles_in
 from ..sandbox.scenes.model import Scenes
 from ..sandbox.scenes.painter import ScenesPainter
 from ..sandbox.scenes.reader import ScenesFinder, find_people
@@ -41,6 +43,16 @@ _HELD_OUT = [(JOBS[j], PLACES[p]) for j, p in product(range(8), range(6)) if (j 
 
 def _prompts(counts: Sequence[int]) -> list[str]:
     return [f"a photo of {headcount(n, job)} {place}" for job, place in _HELD_OUT for n in counts]
+
+
+def _spelled_out(cast: Cast, named: Sequence[tuple[list[str], str]]) -> list[str]:
+    """Each picture's prompt, with a phrase for each of its roles. `named` has its jobs and place."""
+    texts = []
+    for image, (jobs, place) in enumerate(named):
+        each = zip(roles_in(cast, image), cycle(jobs))
+        people = [headcount(1, " ".join([*role.attributes, job])) for role, job in each]
+        texts.append(f"a photo of {listed(people)} {place}")
+    return texts
 
 
 class _Inpainter(ScenesPainter):
@@ -104,7 +116,9 @@ def groups(scenes: Scenes) -> None:
             seconds=seconds,
         )
     _show("unsteered", replace(drafts, cast=outcome.cast))
-    _show("one rewritten prompt", jobs.rewritten(outcome.cast))
+    _show("one role written in", jobs.rewritten(outcome.cast))
+    named = [([job], place) for job, place in _HELD_OUT for _ in (2, 3, 4)]
+    _show("every role written in", jobs.rewritten(outcome.cast, _spelled_out(outcome.cast, named)))
 
 
 def _changes(before: Tensor, after: Tensor) -> dict[str, float]:
@@ -148,16 +162,17 @@ def one(scenes: Scenes) -> None:
 
 def pairs(scenes: Scenes) -> None:
     """Two professions in one picture, so that each person must be taken for the right one."""
-    random, prompts = Random(SEED), []
+    random, prompts, named = Random(SEED), [], []
     for first, place in _HELD_OUT * 2:
         second = random.choice([job for job in JOBS if job != first])
         prompts.append(f"a photo of {headcount(1, first)} and {headcount(1, second)} {place}")
+        named.append(([first, second], place))
     jobs = Jobs(scenes, prompts, 1, SEED)
     drafts = jobs.sampled(False)
     for name, checker in (("pairs", None), ("pairs, checked", colour_checker())):
         outcome = jobs.recast(drafts, checker=checker)
         _show(name, outcome, kept=_kept(drafts, outcome))
-    _show("pairs, one rewritten prompt", jobs.rewritten(outcome.cast))
+    _show("both roles written in", jobs.rewritten(outcome.cast, _spelled_out(outcome.cast, named)))
 
 
 class _Remembering(Scenes):

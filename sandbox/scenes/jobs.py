@@ -1,14 +1,15 @@
 """The product's jobs on the scenes model, as the demo and the benchmarks run them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import permutations
 from statistics import fmean
 
 import torch
 from torch import Tensor
 
-from ...casting.cast import Cast, Seat
+from ...casting.cast import Cast, Role, Seat
 from ...casting.guard.players import Request
 from ...casting.rewrite import rewrite
 from ...casting.script import write_script
@@ -16,7 +17,7 @@ from ...eval.figures.aliases import parse_aliases
 from ...eval.figures.summary import Audit, audit
 from ...eval.people.found import find_in
 from ...eval.pictures import Picture, to_image
-from ...eval.readings import Readings, read
+from ...eval.readings import Box, Readings, read
 from ...redrawing.checked import Batch, CheckedRun
 from ...redrawing.checking import Checker
 from ...redrawing.recast import Order, Recasting, Source
@@ -54,6 +55,22 @@ def colour_checker(tries: int = 3) -> Checker:
     return Checker([ColourReader()], parse_aliases(), tries)
 
 
+def roles_in(cast: Cast, image: int) -> list[Role]:
+    return [r for r, seat in zip(cast.roles, cast.seats, strict=True) if seat.image == image]
+
+
+def best_seating(roles: Sequence[Role], looks: Mapping[Box, set[str]]) -> tuple[Box, ...]:
+    """A head for each role, so that as many as possible fit. An empty box stands for nobody."""
+    heads: list[Box] = [*looks, *[(0, 0, 0, 0)] * (len(roles) - len(looks))]
+    return max(
+        permutations(heads, len(roles)),
+        key=lambda own: sum(
+            set(role.attributes) <= looks.get(head, set())
+            for role, head in zip(roles, own, strict=True)
+        ),
+    )
+
+
 class Jobs:
     """Each prompt gets `batch` pictures, with the noise of `seed` plus the prompt's place."""
 
@@ -89,24 +106,23 @@ class Jobs:
         )
         return self.outcome([self.painter.decode(own)[0] for own in samples], self.cast)
 
-    def rewritten(self, seated: Cast) -> Outcome:
-        """A prompt can name one role for a whole group: its first. People are judged from the left."""
+    def rewritten(self, seated: Cast, texts: Sequence[str] = ()) -> Outcome:
+        """From `texts`, or else with each picture's first role written in for its whole group.
+
+        A prompt cannot place anybody, so people take whichever of the roles fit them best.
+        """
         pictures, seats = [], []
         parts = (part for part in self.script for _ in part.images)
         for image, (batch, part) in enumerate(zip(self.batches(False), parts, strict=True)):
-            roles = [
-                r for r, seat in zip(seated.roles, seated.seats, strict=True) if seat.image == image
-            ]
-            texts = rewrite(batch.prompt, replace(part.cast, roles=tuple(roles[:1]))) or [
-                batch.prompt
-            ]
-            positive = self.scenes.encoder.encode(texts[0])
+            roles = roles_in(seated, image)
+            first = rewrite(batch.prompt, replace(part.cast, roles=tuple(roles[:1])))
+            text = texts[image] if texts else (first or [batch.prompt])[0]
+            positive = self.scenes.encoder.encode(text)
             samples = self.painter.sample(positive, batch.latent, batch.seed, lambda *_: None)
             pictures.append(self.painter.decode(samples)[0])
-            heads = [one.head for one in find_people(self.scenes.decode(samples))[0].people]
-            seats += [
-                Seat(image, head) for head in (heads + [(0, 0, 0, 0)] * len(roles))[: len(roles)]
-            ]
+            people = find_people(self.scenes.decode(samples))[0].people
+            looks = {one.head: {b.label for b in one.beliefs.values()} for one in people}
+            seats += [Seat(image, head) for head in best_seating(roles, looks)]
         return self.outcome(pictures, replace(seated, seats=tuple(seats), first_tries=()))
 
     def checked(self, checker: Checker, early: bool = True, swap: bool = False) -> Outcome:
