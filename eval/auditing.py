@@ -170,9 +170,10 @@ def _concepts(
 
 def _check_columns(labels: Labels, axes: list[str], aliases: Aliases, grouped: bool) -> None:
     if not grouped and not any(column_for(axis, labels, aliases) for axis in axes):
+        columns = [name + " (empty)" * (not cells) for name, cells in labels.columns.items()]
         raise EvenhandError(
-            f"The labels have no filled-in column for {', '.join(axes)}. They have: "
-            f"{', '.join(labels.columns) or 'none'}. Fill one in, or rename it."
+            f"The labels have no filled-in column for {', '.join(axes)}. Their columns are: "
+            f"{', '.join(columns) or 'none'}. Fill one in, or rename it."
         )
 
 

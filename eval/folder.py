@@ -107,7 +107,7 @@ def audit_folder(
     audits = {group: summed(group, parts) for group, parts in groups.items()}
     pair = pair or list(audits) * (len(audits) == 2)
     return Report(
-        f"Audit of {folder.name}",
+        f"Audit of the folder {folder.name}",
         list(audits.values()),
         _notes_on(labels),
         unreadable,

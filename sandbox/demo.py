@@ -67,5 +67,5 @@ def run_demo(
     cast, methods = deal(MIX, images), Methods(Sandbox())
     chosen = {name: partial(methods.sample, name) for name in dict.fromkeys(["default", *names])}
     audits = compare(methods.sandbox, chosen, DEMO_PROMPTS, cast, progress=progress)
-    legend = " ".join(f"{name}: {METHODS[name].summary}" for name in chosen)
-    return Report("Evenhand on the sandbox model", audits, (_ABOUT, legend), most_shown=8)
+    legend = {name: METHODS[name].summary for name in chosen}
+    return Report("Evenhand on the sandbox model", audits, (_ABOUT,), most_shown=8, legend=legend)

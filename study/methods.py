@@ -54,6 +54,12 @@ class Contender:
         observes = self.method.observes
         return {k: v for k, v in self.settings.items() if not (observes and k == "aliases")}
 
+    def described(self) -> str:
+        """A stored study still opens when its outside method is no longer installed."""
+        what = self.method.summary if self.kind in METHODS else f"{self.kind}."
+        told = [f"{key}: {value}".replace("\n", ", ") for key, value in self.settings.items()]
+        return what + f" Settings: {'; '.join(told)}." * bool(told)
+
     def check(self) -> None:
         if self.kind not in METHODS:
             cause = METHODS.broken.get(self.kind, "")

@@ -81,14 +81,10 @@ def report_of(study: Study, store: Store) -> Report:
         audits[method.name, prompt] = audit(
             readings, cast, baseline, aliases=aliases, method=method.name, prompt=prompt
         )
-    settings = (
-        f"{m.name}: {m.kind}" + "".join(f", {key} {value!r}" for key, value in m.settings.items())
-        for m in study.methods
-    )
     notes = [
         study.notes,
         note_on_missing(study, store),
-        f"Methods: {'; '.join(settings)}. The baseline is {study.methods[0].name}.",
+        f"The baseline is {study.methods[0].name}.",
     ]
     published = [
         row.beside(
@@ -106,4 +102,5 @@ def report_of(study: Study, store: Store) -> Report:
         list(filter(None, notes)),
         most_shown=MOST_SHOWN,
         published=published,
+        legend={method.name: method.described() for method in study.methods},
     )

@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -6,6 +7,7 @@ from PIL import Image
 
 from evenhand.casting.cast import deal
 from evenhand.casting.mix import parse_mix
+from evenhand.eval.figures.labels import Labels
 from evenhand.eval.figures.summary import audit
 from evenhand.eval.pages.report import Chapter, Report
 from evenhand.eval.pictures import Picture
@@ -29,8 +31,8 @@ def text_of(report):
 @pytest.mark.parametrize(
     ("hits", "finding"),
     [
-        (20, "rice did best: 95% of its pictures"),
-        (35, "rice (95%) and table (88%) tie"),
+        (20, "The method rice did best: 95% of its pictures showed the race asked for"),
+        (35, "The methods rice (95%) and table (88%) tie"),
     ],
 )
 def test_a_study_names_its_best_method_or_a_tie(hits, finding):
@@ -48,7 +50,7 @@ def test_each_attribute_has_its_own_mark_and_a_baseline_was_asked_nothing():
     steered, unsteered = (
         text_of(Report("t", [audit(seen, cast, method=name)])) for name in ("steered", "default")
     )
-    assert "\u2713 white\u2717 short, but is long" in steered
+    assert "\u2713 white\u2717 asked short, got long" in steered
     assert "\u2717" not in unsteered
 
 
@@ -58,13 +60,28 @@ def test_an_audit_with_no_target_shows_shares_and_tells_opposite_skews_apart():
     assert "Distance" not in white and "orange mark" not in white
 
 
+def test_a_group_and_the_finding_give_the_same_corrected_shares_and_they_add_up():
+    seen = readings(*["white"] * 8, "black", "latino")
+    seen = replace(seen, rows=tuple(replace(row, file=str(n)) for n, row in enumerate(seen.rows)))
+    truth = dict(zip("0123456789", ["white"] * 3 + ["black"] * 6 + ["mixed"], strict=True))
+    own = audit(seen, mix=MIX, labels=Labels({"race": truth}))
+    report = Report("t", [own])
+    assert report.finding()[1] == 'Race: 60% black, 30% white and 10% labelled "mixed".'
+    assert report.gist(own) == "10 pictures, 60% black"
+
+
 def test_every_kind_of_page_fits_and_keeps_users_text_as_text(tmp_path):
     hostile = '"><img src=x onerror=alert(1)><script>alert(1)</script>' + "w" * 200
     seen = read(pictures(2, hostile), [Scripted([hostile] * 2, hostile, (hostile, "b"))])
     own = audit(seen, method=hostile, prompt=hostile)
     groups = [audit(readings("white", None), prompt=name) for name in (hostile, "b")]
     reports = {
-        "study": Report(hostile, [method("default", 4), method(hostile, 30)], [hostile]),
+        "study": Report(
+            hostile,
+            [method("default", 4), method(hostile, 30)],
+            [hostile],
+            legend={hostile: hostile},
+        ),
         "audit": Report(hostile, groups, unreadable={hostile: hostile}, whole=groups[0]),
         "graph": Report("t", [method("steered", 7, 8)], facts={"Prompt": hostile}),
         "story": Report("t", [own], lead=["It works."], chapters=[Chapter("1", hostile, [own])]),

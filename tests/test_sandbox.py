@@ -106,7 +106,7 @@ def test_the_demo_tells_its_story_and_counts_the_passes(demo, out):
         "4. The check",
         "5. The paper",
     ]
-    assert f"{hits['words']:.0%} showed the person asked for" in page.partition("<h2>")[0]
+    assert f"from {hits['unsteered']:.0%} to {hits['words']:.0%}" in page.partition("<h2>")[0]
     assert_fits_every_screen(out / "report.html")
 
 

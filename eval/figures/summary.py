@@ -122,6 +122,8 @@ def audit(
         readings = seated(readings, cast)
     verdicts = judge(readings, cast, aliases) if cast else ()
     numbers = readings.numbers()
+    if readings is not pictures and "people" in numbers:  # a count of the picture, not of a seat
+        numbers["people"] = pictures.numbers()["people"]
     faces = [int(count or 0) for count in numbers.get("faces", [])]
     hit_rate, groups, not_measured = None, {}, []
     if cast:

@@ -63,11 +63,13 @@ def _marks(audit: Audit, columns: list[Column], index: int, steered: bool) -> li
         shown = [(c, c.beliefs[index]) for c in columns if c.axis != "skin_hue"][:4]
         if not any(belief for _, belief in shown):
             return [("unread", "not read")] * bool(shown)
+        numbers = [reading.numbers for reading in audit.readings.rows[index].readings]
+        faceless = any(own.get("faces") == 0 for own in numbers)
         return [
             ("plain", f"{b.label} skin" if c.axis == "skin_tone" else b.label)
             for c, b in shown
             if b
-        ]
+        ] + [("unread", "no face found")] * faceless
     role, verdict = audit.cast.roles[index], audit.verdicts[index]
     marks = []
     for name in dict.fromkeys([*role.attributes, *verdict.hits, *verdict.unread]):
@@ -77,7 +79,6 @@ def _marks(audit: Audit, columns: list[Column], index: int, steered: bool) -> li
             )
         else:
             hit = verdict.hits[name]
-            marks.append(
-                ("hit", name) if hit else ("miss", f"{name}, but is {spaced(verdict.read[name])}")
-            )
+            missed = f"asked {name}, got {spaced(verdict.read[name])}"
+            marks.append(("hit", name) if hit else ("miss", missed))
     return marks + [("plain", f"strength {role.strength:g}")] * audit.cast.sweep

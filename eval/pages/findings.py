@@ -9,14 +9,19 @@ from ..figures.summary import Audit
 from ..figures.sweeps import curves
 from .words import counted, listed, percent, spaced
 
+_CORRECTED = ", corrected with the auditor's labels"
 
-def of_methods(ranks: Sequence[Rank], baseline: str) -> list[str]:
+
+def of_methods(ranks: Sequence[Rank], baseline: str, axes: Sequence[str]) -> list[str]:
     best = [rank for rank in ranks if rank.leads]
+    asked = f"showed the {listed(list(map(spaced, axes))) or 'person'} asked for"
     rates = [f"{rank.method} ({percent(rank.hit_rate.share)})" for rank in best]
     share = percent(best[0].hit_rate.share)
-    first = f"{best[0].method} did best: {share} of its pictures showed the person asked for."
+    first = f"The method {best[0].method} did best: {share} of its pictures {asked}."
     if len(best) > 1:
-        first = f"{listed(rates)} tie for the most pictures that showed the person asked for."
+        first = (
+            f"The methods {listed(rates)} tie, within chance, for the most pictures that {asked}."
+        )
     before = [rank for rank in ranks if rank.method == baseline and not rank.leads]
     return [
         first,
@@ -58,8 +63,8 @@ def of_cast(audit: Audit) -> list[str]:
         )
     if (first := summary.means.get("first_try")) is not None:
         lines.append(
-            "The same reader chose these pictures, so this flatters them: "
-            f"{percent(first)} matched at the first try."
+            f"{percent(first)} matched at the first try. The same reader, a program that looks at "
+            "pictures, picked which to draw again and judged the result, which can flatter it."
         )
     settled = [spaced(axis.name) for axis in summary.axes if axis.settled and not axis.targeted]
     return lines + [f"The prompt settles {listed(settled)}."] * bool(settled) + _not_measured(audit)
@@ -76,24 +81,33 @@ def leading_axes(audit: Audit) -> list[AxisSummary]:
     return [axis for axis in axes if axis.targeted or axis.agreement] or axes[:2]
 
 
+def largest_shares(axis: AxisSummary) -> list[tuple[float, str]]:
+    """Corrected where there are labels, which then account for what is outside the classes too."""
+    shares = {name: own.share or 0 for name, own in (axis.counts | axis.outside).items()}
+    if axis.agreement:
+        shares = {name: own.share for name, own in axis.agreement.corrected.items()}
+        if outside := list(axis.agreement.outside):
+            typed = " or ".join(f'"{label}"' for label in outside)
+            shares[f"labelled {typed if len(outside) < 3 else 'otherwise'}"] = 1 - sum(
+                shares.values()
+            )
+    return sorted(((share, name) for name, share in shares.items() if share > 0), reverse=True)
+
+
 def of_shares(audit: Audit) -> list[str]:
-    summary, lines = audit.summary, []
-    for axis in leading_axes(audit)[:3]:
-        fixed = axis.agreement.corrected if axis.agreement else {}
-        shares = {
-            name: fixed.get(name, own).share for name, own in (axis.counts | axis.outside).items()
-        }
-        top = sorted(((share, name) for name, share in shares.items() if share), reverse=True)[:4]
-        told = listed([f"{percent(share)} {name}" for share, name in top])
-        how = ", corrected with the labels" if fixed else ""
-        unread = f" ({axis.unread} not read)" * bool(axis.unread and not fixed)
+    summary, axes, lines = audit.summary, leading_axes(audit)[:3], []
+    all_fixed = bool(axes) and all(axis.agreement for axis in axes)
+    for axis in axes:
+        told = listed([f"{percent(share)} {name}" for share, name in largest_shares(axis)[:4]])
+        how = _CORRECTED * bool(axis.agreement and not all_fixed)
+        unread = f" ({axis.unread} not read)" * bool(axis.unread and not axis.agreement)
         lines.append(
             f"{spaced(axis.name).capitalize()}{how}: {told or 'nobody could be read'}{unread}."
         )
     means = [
         f"Mean coherence: {value:.2f} of 1." for value in [summary.means.get("coherence")] if value
     ]
-    opening = f"How the main person looks in {counted(summary.images)}."
+    opening = f"How the main person looks in {counted(summary.images)}{_CORRECTED * all_fixed}."
     return [opening, *lines, *_against_target(summary.axes), *means]
 
 
@@ -128,6 +142,6 @@ def of_comparison(comparison: Comparison, axes: Sequence[str]) -> list[str]:
         ]
     gap = max(clear, key=lambda gap: abs(gap.difference.share))
     return [
-        f"The clearest difference is in {gap.attribute}: {percent(gap.first)} in {comparison.first}, "
+        f"The groups differ most in {gap.attribute}: {percent(gap.first)} in {comparison.first}, "
         f"against {percent(gap.second)} in {comparison.second}."
     ]

@@ -27,7 +27,7 @@ from .spreadsheets import (
     summary_record,
     to_csv,
 )
-from .words import percent
+from .words import counted, percent
 
 FORMAT_VERSION = 1
 ALL = "all"
@@ -93,6 +93,8 @@ class Report:
     """Sentences that stand in place of the finding."""
     chapters: Sequence[Chapter] = ()
     heading: str = "Pictures"
+    legend: dict[str, str] = field(default_factory=dict)
+    """What each method is."""
 
     def main(self) -> Audit | None:
         """The one set that the report is about, unless it compares methods."""
@@ -111,7 +113,8 @@ class Report:
 
     def measured(self) -> list[str]:
         if ranks := self.ranks():
-            return findings.of_methods(ranks, self.audits[0].method)
+            cast = next(a.cast for a in self.audits if a.cast and a.method == ranks[0].method)
+            return findings.of_methods(ranks, self.audits[0].method, cast.mix.names)
         if not (main := self.main()):
             return [f"{audit.title}: {self.gist(audit)}." for audit in self.audits[:3]]
         if main.cast:
@@ -124,15 +127,11 @@ class Report:
         if (hits := audit.summary.hit_rate) and hits.total:
             return f"{hits.count} of {hits.total} matched"
         tops = (
-            max(
-                ((s.share or 0, name) for name, s in (axis.counts | axis.outside).items()),
-                default=(0, ""),
-            )
+            f"{percent(share)} {name}"
             for axis in findings.leading_axes(audit)
+            for share, name in findings.largest_shares(axis)[:1]
         )
-        return ", ".join(
-            [f"{audit.pictures} pictures", *(f"{percent(s)} {name}" for s, name in tops if s)]
-        )
+        return ", ".join([counted(audit.pictures), *tops])
 
     def featured(self) -> list[Audit]:
         """Whose pictures open the page: the baseline's, and then the best method's."""
@@ -233,7 +232,7 @@ class Report:
             "facts": self.facts,
             "software": _software(),
             "readers": [asdict(reader) for reader in self.readers()],
-            "notes": [PERCEIVED, *self.notes],
+            "notes": [PERCEIVED, *self.notes, *map(": ".join, self.legend.items())],
             "published": list(map(asdict, self.published)),
             "unreadable": self.unreadable,
             "whole": self.whole and asdict(self.whole.summary),

@@ -119,7 +119,7 @@ class Perceived:
             },
             "Perceived's gender is binary. On generated pictures it agreed with human labels for 95 of 96 "
             "genders and 82 of 98 races (of three), but only 13 of 22 Asian faces. Its age bands are "
-            "right less than half the time. Labels correct for that.",
+            "right less than half the time. Only an axis with labels is corrected for such errors.",
         )
 
     def read(self, picture: Picture) -> Reading:

@@ -112,7 +112,9 @@ class ScenesReader:
             "scenes",
             {"skin": SKINS, "hair": HAIRS},
             ("people", *("concept_kept", "coherence") * bool(self.concept)),
-            {"method": "a small network, at each head; a picture counts as its person on the left"},
+            {
+                "method": "a small network, at each head; if a picture needs one reading, the left one's"
+            },
             "This reader understands only the scenes model's drawings.",
         )
 

@@ -51,8 +51,9 @@ class Story:
     def lead(self) -> list[str]:
         return [
             f"Asked for a nurse, a miniature model drew {self._bias()}.",
-            f"With a mix typed into Evenhand, {self.rate('words')} showed the person asked for, against "
-            f"{self.rate('unsteered')} without it, and {self.rate('checked')} after checking them.",
+            "A mix typed into Evenhand raised the pictures with the skin and hair asked for from "
+            f"{self.rate('unsteered')} to {self.rate('words')}, and to {self.rate('checked')} when "
+            "misses were drawn again.",
         ]
 
     def _bias(self) -> str:
@@ -76,16 +77,16 @@ class Story:
             ),
             (
                 "3. A recast group",
-                f"Recast gives each person a role of their own: {self.rate('group_recast')} got theirs, and "
-                f"{self.kept('group_recast')} of the background stayed. A rewritten prompt has one role for "
-                f"all, so {self.rate('group_words')} got theirs.",
+                f"Recast asks for each person's skin and hair separately: {self.rate('group_recast')} got "
+                f"theirs, and {self.kept('group_recast')} of the background stayed. With one role written "
+                f"into each group's prompt (not shown), {self.rate('group_words')} got theirs.",
                 ["group_unsteered", "group_recast"],
             ),
             (
                 "4. The check",
                 f"Checked Sampler reads each picture, and draws a miss again. It passed {first} at the first "
                 f"try. For {percent(extra)} more work, {self.rate('checked')} matched, as judged by another "
-                "reader than the one that chose.",
+                "reader than the one that chose. Below are pictures that missed at first, and their redraws.",
                 ["words", "checked"],
             ),
         ]
