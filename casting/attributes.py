@@ -61,6 +61,8 @@ def read_attributes(
         )
     if found := re.search(r"[(\[] ?(?:if|when|unless|after(?= ?[)\]]))\b[^])]*.?", text):
         raise EvenhandError(f"'{found[0]}' belongs before the colon, as in 'beard (if male): ...'.")
+    if axis in _PEOPLES_AXES and re.fullmatch(r" ?\d\d(?:/\d\d)+ ?", text):
+        raise EvenhandError(f"'{text.strip()}' names nobody. Write as in 'female 50%, male 50%'.")
     text = re.sub(r"\b(\d+) in (\d+)\b", r"\1/\2", _ROUGHLY.sub("", text))
     pieces = _split(axis, text.strip("*_ ").rstrip(",. \u3002"))
     if not pieces:

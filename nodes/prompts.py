@@ -19,6 +19,7 @@ from .host.denoiser import host_models
 from .latents import Latent, batch_of, picked_images, repeated, whole_batch
 from .lists import joined, side_by_side, single
 from .node import NodeWithNotes
+from .queued import HIDDEN, Queued, half_wired
 from .schema import (
     CAST,
     CLIP,
@@ -112,7 +113,7 @@ class MixPrompt(NodeWithNotes):
     }
     OPTIONAL = {"method": METHOD, **_READING, "one_batch": _ONE_BATCH, "pick": PICK}
     FOLDED = ("shuffle", *_READING, "one_batch")
-    HIDDEN = {"graph": "PROMPT"}
+    HIDDEN = HIDDEN
 
     def encode(
         self,
@@ -125,6 +126,7 @@ class MixPrompt(NodeWithNotes):
         one_batch: Sequence[bool] = (False,),
         pick: list[Latent] | None = None,
         graph: Sequence[Any] = (None,),
+        node: Sequence[Any] = (None,),
         **reading: Any,
     ) -> dict[str, Any]:
         models, chosen = host_models(single("clip", clip)), text_method(single("method", method))
@@ -143,8 +145,9 @@ class MixPrompt(NodeWithNotes):
                 own_images = [part.images[image] for image in group] if pick else group
                 joint = one_per_image(list(islice(each, len(group)))) if together else next(each)
                 outputs.append((joint, repeated(source, own_images), part.cast.picked(group)))
-        warning = _warn_of_shared_noise(graph[0]) if len(outputs) > len(script) else ""
-        notes = notes_on(script, [warning, chosen.note])
+        as_list = len(outputs) > len(script)
+        slips = half_wired(Queued.of(graph[0], node[0]), as_list)
+        notes = notes_on(script, [*slips, _warn_of_shared_noise(graph[0]) * as_list, chosen.note])
         lines = "\n".join(" ".join(text.split()) for text in written)
         return shown(notes, *map(list, zip(*outputs, strict=True)), lines, notes)
 

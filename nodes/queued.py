@@ -105,6 +105,30 @@ def other_batches(cast: Queued, images: int) -> list[str]:
     ]
 
 
+def half_wired(mix_prompt: Queued, as_list: bool) -> list[str]:
+    """A warning for each sampler that takes only one of Mix Prompt's conditioning and latent."""
+    links = [
+        link for key in mix_prompt.graph for link in Queued(mix_prompt.graph, key).inputs.values()
+    ]
+    texts_used = any([mix_prompt.key, output] in links for output in (0, 3))
+    warnings = []
+    for sampler in mix_prompt.all_with("latent_image"):
+        has_latent = mix_prompt in sampler.source("latent_image").upstream()
+        steered = any(
+            mix_prompt in sampler.source(name).upstream("latent_image")
+            for name in ("positive", "guider")
+        )
+        if steered and as_list and not has_latent:
+            warnings.append(
+                "Warning: wire this node's `latent` to the sampler, or each role gets a whole batch."
+            )
+        if has_latent and not texts_used:
+            warnings.append(
+                "Warning: wire this node's `conditioning` to the sampler, or no role takes effect."
+            )
+    return list(dict.fromkeys(warnings))
+
+
 def check_casts_of(fit: Queued, name: str, attributes: str) -> None:
     """Refuses before a long fit what the node that applies it would refuse afterwards."""
     known = parse_mix(attributes).attributes

@@ -83,7 +83,7 @@ class CheckedRun:
         self.rows: list[Row] = []
         self.first_tries: list[bool] = []
         self.lines: list[str] = []
-        self.drawn = self.abandoned = 0
+        self.drawn = self.abandoned = self.met = self.unread = 0
         self.progress: Progress = silent
 
     def attempts(self, progress: Progress = silent) -> Iterator[Attempt]:
@@ -109,6 +109,8 @@ class CheckedRun:
                 best = attempt if not best or merit(attempt.verdict) > merit(best.verdict) else best
             tries += 1
         assert best
+        self.met += bool(best.verdict.hit)
+        self.unread += bool(best.verdict.unread and not best.verdict.hits)
         role, first = self.cast.roles[place], "hit" if self.first_tries[-1] else "miss"
         made = best.row.made | {"tries": str(tries), "first_try": first}
         self.rows.append(replace(best.row, file=f"image {place + 1}", made=made))
@@ -176,12 +178,16 @@ class CheckedRun:
 
     def notes(self) -> str:
         unmet = sum(line.startswith("Unmet") for line in self.warnings)
-        outcome = f"Roles unmet: {unmet} of {len(self.cast)}" if unmet else "No role is unmet"
+        partly = self.met < len(self.cast) or bool(self.checker.unchecked(self.cast))
+        outcome = "No role is unmet" + ", as far as the reader could check" * partly
+        outcome = f"Roles unmet: {unmet} of {len(self.cast)}" if unmet else outcome
         summary = (
-            f"{outcome}. {sum(self.first_tries)} matched at the first try. {self.drawn} pictures "
-            f"were begun, and {self.abandoned} abandoned early."
+            f"{outcome}. {sum(self.first_tries)} matched at the first try. "
+            f"Pictures begun: {self.drawn}, of which {self.abandoned} abandoned early."
         )
-        return "\n".join([summary, *self.warnings, *self.lines])
+        blind = ["No picture could be read. Does this `reader` suit these pictures?"]
+        blind *= self.unread == len(self.cast)
+        return "\n".join([summary, *blind, *self.warnings, *self.lines])
 
 
 def _decoded(batch: Batch, samples: Tensor) -> Tensor:

@@ -94,6 +94,8 @@ class Recasting:
             unseated=len(slots) - seats[-1].image - 1,
         )
         self.warnings = checker.unchecked(self.cast) if checker else []
+        for picture, plan in enumerate(self.plans, 1):
+            self.warnings += [f"Warning, picture {picture}: {note}" for note in plan.notes]
         self.first_tries: list[bool] = []
         self._conditioning = lru_cache(MOST_PEOPLE)(self._steered)
         self._neutral = lru_cache(MOST_PEOPLE)(models.encoder.encode)
@@ -111,6 +113,12 @@ class Recasting:
             notes.append("Nobody was found. Paint a `mask`, or choose another `finder`.")
         elif absent := [str(person + 1) for person in who if person not in present]:
             notes.append(f"`who` asks for {', '.join(absent)}, of {len(found.people)} found.")
+        all_read = all(player.span for player in players) and not request.subject
+        if present and all_read and sum(p.number or 2 for p in players) < len(found.people):
+            notes.append(
+                f"Count all {len(found.people)} people in `prompt`, whoever changes. The model may "
+                "paint out anybody that it does not expect."
+            )
         given = {person: named(noun, players) for person, noun in present.items() if noun}
         each = [given.get(person, players[0]) for person in range(len(found.people))]
         if len(players) > 1 and len(given) < len(present):
@@ -141,7 +149,6 @@ class Recasting:
         for picture, plan in enumerate(self.plans):
             source = plan.source
             stage = Stage(self.painter, source.pixels, source.found, list(plan.chosen), order.style)
-            self.warnings += [f"Warning, picture {picture + 1}: {note}" for note in plan.notes]
             for image in range(picture * order.versions, (picture + 1) * order.versions):
                 stage.progress = partial(_report, progress, image, total)
                 yield self._version(stage, picture, image, {p: next(roles) for p in plan.chosen})

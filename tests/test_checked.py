@@ -47,6 +47,8 @@ def test_when_the_tries_run_out_the_nearest_is_kept():
 def test_a_picture_that_cannot_be_read_is_no_hit():
     work, _ = run(FlatPainter(in_turn(NOBODY, NOBODY)), tries=2)
     assert "Unmet: image 1, scarlet: scarlet could not be read." in work.notes()
+    assert "Does this `reader` suit" in work.notes()
+    assert "suit" not in run(FlatPainter())[0].notes()
 
 
 def test_a_miss_fills_a_later_role_of_the_same_prompt_only():

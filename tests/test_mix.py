@@ -73,6 +73,7 @@ def test_typed_forms_read_alike(text):
         ("gender: female/male 70/30", "has no weight"),
         ("hair: 2 braids, 1 ponytail", "could be a weight"),
         ("race: white, black, etc.", "List every attribute"),
+        ("gender: 50/50", "names nobody"),
         ("hat (old): fez", "write a condition as"),
         ("hat (unless young): fez", "write a condition as"),
         ("if old: wise", "axis and a colon"),

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 import torch
 
+from evenhand.casting.cast import deal
 from evenhand.casting.guard.players import Request
 from evenhand.casting.mix import parse_mix
 from evenhand.common.errors import EvenhandError
@@ -13,7 +14,7 @@ from evenhand.redrawing.parts import parse_who
 from evenhand.redrawing.recast import Order, Recasting, Source
 from evenhand.redrawing.regions import PARTS, opacities, painted_people
 from evenhand.redrawing.stage import Style
-from evenhand.sandbox.scenes.jobs import Jobs
+from evenhand.sandbox.scenes.jobs import Jobs, best_seating
 from evenhand.sandbox.scenes.reader import find_people
 from evenhand.vectors.methods import Models
 from support.painting import COLOURS, ColourEncoder, FlatPainter, checker, in_turn
@@ -120,6 +121,21 @@ def test_a_picture_with_nobody_comes_back_with_a_warning_unless_it_is_the_only_o
         recast(standing())
 
 
+@pytest.mark.parametrize(
+    ("prompt", "warns"),
+    [
+        ("a cook", True),
+        ("two cooks", True),
+        ("cooks in a kitchen", True),
+        ("a photo of three cooks", False),
+        ("a photo of 4 cooks", False),
+    ],
+)
+def test_a_prompt_that_counts_too_few_people_is_warned_of(prompt, warns):
+    work, _ = recast(standing(10, 80, 150), prompt=prompt, who="3")
+    assert ["Count all 3 people" in line for line in work.warnings] == [True] * warns
+
+
 def test_with_a_reader_only_the_person_who_misses_is_drawn_again():
     found, painter = standing(20, 120), FlatPainter(in_turn((1, 0, 0), (0, 0, 1)))
     work, (picture,) = recast(found, painter=painter, reader=checker(found.people))
@@ -176,6 +192,17 @@ def test_with_no_role_the_held_steps_cancel_whatever_the_model_gets_wrong():
         lambda _, state, sigma: state.sin() + sigma, lambda *_: None,
     )  # fmt: skip
     torch.testing.assert_close(state, source.lerp(noise, sigmas[6]))
+
+
+def test_a_rewritten_prompt_is_credited_with_its_people_in_any_order():
+    roles = deal(parse_mix("skin: pale, olive, dark"), 3).roles
+    left, right = (0.1, 0.1, 0.2, 0.2), (0.6, 0.1, 0.7, 0.2)
+    seating = best_seating(roles, {left: {"dark", "chef"}, right: {"pale", "chef"}})
+    assert dict(zip(map(str, roles), seating, strict=True)) == {
+        "pale": right,
+        "olive": (0, 0, 0, 0),
+        "dark": left,
+    }
 
 
 def test_on_the_scenes_model_each_section_finds_its_own_person(scenes):

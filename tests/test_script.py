@@ -8,9 +8,10 @@ import torch
 
 from evenhand import NODE_CLASS_MAPPINGS
 from evenhand.casting.errors import EvenhandError
-from evenhand.casting.guard.dealing import deal_guarded
+from evenhand.casting.guard.dealing import Request, deal_guarded
 from evenhand.casting.mix import parse_mix
 from evenhand.casting.phrasing import Recipe
+from evenhand.casting.script import notes_on, write_script
 from evenhand.common.memo import Memo
 from evenhand.eval.readings import OTHER, About, Belief, Reading, Readings, Row
 from evenhand.eval.summary import audit
@@ -206,3 +207,9 @@ def test_the_memo_is_bounded_and_forgets_a_clip_that_is_gone():
     del first, clip
     gc.collect()
     assert not memo.held
+
+
+@pytest.mark.parametrize(("skins", "told"), [("pale dark", True), ("pale, dark brown", False)])
+def test_a_missing_comma_shows_in_the_notes(skins, told):
+    script = write_script(parse_mix(f"skin: {skins}"), [Request("a nurse", 2)])
+    assert ("Everybody gets" in notes_on(script)) == told

@@ -32,6 +32,8 @@ class Player:
     notes: tuple[str, ...] = ()
     left_alone: tuple[str, ...] = ()
     adjectives: str = ""
+    number: int | None = 1
+    """None for several, uncounted."""
 
 
 def players_of(mix: Mix, request: Request) -> list[Player]:
@@ -63,7 +65,10 @@ def players_of(mix: Mix, request: Request) -> list[Player]:
             )
             for each in cast
         ]
-        people = [replace(p, adjectives=s.adjectives) for p, s in zip(people, cast, strict=True)]
+        people = [
+            replace(player, adjectives=each.adjectives, number=each.number)
+            for player, each in zip(people, cast, strict=True)
+        ]
     notes = []
     if extras := [
         each.noun for each in subjects if each not in cast and cast and request.everybody

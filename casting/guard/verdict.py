@@ -94,6 +94,11 @@ class Findings:
         ]
         if steered := self.open_part(mix).vocabulary().names:
             notes.append(f"Balanced: {', '.join(steered)}.")
+            notes += [
+                f'Everybody gets "{axis.attributes[0]}". For several kinds, put commas between them.'
+                for axis in self.open_part(mix).overall().axes
+                if len(axis.attributes) == 1 and " " in axis.attributes[0]
+            ]
             if self.group:
                 notes.append(
                     f'Warning: this is a group scene ("{self.group}"), and everybody in '

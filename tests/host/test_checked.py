@@ -132,9 +132,7 @@ def test_the_report_is_proof_of_how_each_saved_picture_was_made(server, graph):
         (saved[1], "young", "2"),
     ]
     assert (rows[0]["seed"], rows[1]["batch_index"]) == ("77", "0")
-    assert outputs[report[0]]["text"][0].endswith(
-        "so this flatters them: 50% matched at the first try."
-    )
+    assert "50% matched at the first try. The same reader" in outputs[report[0]]["text"][0]
     page = (folder / "report.html").read_text()
     assert all(
         fact in page for fact in ("a &lt;b&gt;nurse&lt;/b&gt;", f"<dd>{SANDBOX}", "<dt>Seed<dd>77")
@@ -152,7 +150,7 @@ def test_the_default_reader_runs_under_the_hosts_memory_and_nobody_is_no_hit(ser
         graph, output(checked, 3), graph.add("KitHeldModels", after=checked)
     )
     assert "Unmet: image 1, female: female could not be read." in notes
-    assert "2 pictures were begun" in notes and "DetrForObjectDetection" in held["managed"]
+    assert "Pictures begun: 2," in notes and "DetrForObjectDetection" in held["managed"]
 
 
 def test_cancel_stops_it_within_a_step(server, graph):

@@ -1,3 +1,4 @@
+import re
 from collections import Counter
 
 import pytest
@@ -127,6 +128,18 @@ def test_an_ancestral_sampler_is_warned_of_and_served_by_one_batch(server):
     )
     assert ("Turn `one_batch` on" in warned, "one_batch" in quiet) == (True, False)
     torch.testing.assert_close(ours["samples"][1], typed["samples"][1], atol=1e-4, rtol=0)
+
+
+def test_a_sampler_that_takes_only_one_of_its_two_outputs_is_warned_of(server):
+    graph = Stock.of(server, "chroma")
+    latent = graph.latent(2)
+    nodes = [graph.mix_prompt(latent, prompt=f"a {job}") for job in ("cook", "pilot", "judge")]
+    graph.sample(nodes[0], output(nodes[0], 1))
+    graph.sample(nodes[1], latent)
+    graph.sample(graph.encode("a judge"), output(nodes[2], 1))
+    notes = server.values(graph, *(output(node, 4) for node in nodes))
+    wanted = [re.findall("wire this node's `(.*?)`", own) for own in notes]
+    assert wanted == [[], ["latent"], ["conditioning"]]
 
 
 def test_a_nested_latent_gives_its_batch_size(server):
