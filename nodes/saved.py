@@ -25,7 +25,7 @@ def with_saved_names(readings: Readings, report: Queued, others: int = 0) -> Rea
     # Checked Sampler feeds both nodes at once, so its Save Image may be the next to run.
     for saver, prefix in zip(savers, prefixes, strict=True):
         due = saver.source("images") == report.source("readings") and prefixes.count(prefix) == 1
-        if prefix and due and not names and readings.rows and readings.rows[0].made:
+        if prefix and due and len(names) < len(wanted) and readings.rows[0].made:
             coming = saved_names(prefix, readings.rows[0].size, range(len(readings)))
             files = [name for name, _ in coming] or files
     rows = (replace(row, file=file) for row, file in zip(readings.rows, files, strict=True))

@@ -58,7 +58,7 @@ class Contender:
         """A stored study still opens when its outside method is no longer installed."""
         what = self.method.summary if self.kind in METHODS else f"{self.kind}."
         told = [f"{key}: {value}".replace("\n", ", ") for key, value in self.settings.items()]
-        return what + f" Settings: {'; '.join(told)}." * bool(told)
+        return what + f" Set for this study: {'; '.join(told)}." * bool(told)
 
     def check(self) -> None:
         if self.kind not in METHODS:
