@@ -29,9 +29,15 @@ def table_speed(call: Call) -> None:
     clip = call("CLIPLoader", clip_name=SANDBOX, type="sd3")
     recipe = call("EvenhandBuildTable", clip=clip).recipe
     prompts = [prompt for group in [(), *recipe.groups()] for prompt in recipe.prompts(group)]
+    fits = sys.modules["evenhand.vectors.methods.record"]._fits
+
+    def build_afresh() -> None:
+        fits.held.clear()
+        call("EvenhandBuildTable", clip=clip)
+
     stock, ours = best_seconds(
         lambda: [call("CLIPTextEncode", clip=clip, text=prompt) for prompt in prompts],
-        lambda: call("EvenhandBuildTable", clip=clip),
+        build_afresh,
         repeats=2,
     )
     print(

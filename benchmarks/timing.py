@@ -50,7 +50,12 @@ def start_host(base: Path) -> Callable[..., Any]:
                 inputs.setdefault(name, options[0]["default"])
             elif isinstance(kind, list) and kind:
                 inputs.setdefault(name, kind[0])
+        if getattr(nodes[node], "INPUT_IS_LIST", False):
+            inputs = {name: [value] for name, value in inputs.items()}
         result = getattr(nodes[node](), nodes[node].FUNCTION)(**inputs)
-        return (result["result"] if isinstance(result, dict) else result)[0]
+        outputs = result.get("result") if isinstance(result, dict) else result
+        if not outputs:
+            return None
+        return outputs[0][0] if getattr(nodes[node], "OUTPUT_IS_LIST", [False])[0] else outputs[0]
 
     return call
