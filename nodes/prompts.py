@@ -147,7 +147,8 @@ class MixPrompt(NodeWithNotes):
                 outputs.append((joint, repeated(source, own_images), part.cast.picked(group)))
         as_list = len(outputs) > len(script)
         slips = half_wired(Queued.of(graph[0], node[0]), as_list)
-        notes = notes_on(script, [*slips, _warn_of_shared_noise(graph[0]) * as_list, chosen.note])
+        noise = _warn_of_shared_noise(graph[0]) if as_list else ""
+        notes = notes_on(script, [*slips, noise, chosen.note])
         lines = "\n".join(" ".join(text.split()) for text in written)
         return shown(notes, *map(list, zip(*outputs, strict=True)), lines, notes)
 

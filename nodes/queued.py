@@ -66,6 +66,11 @@ class Queued:
             keys += [source for source in sources if source not in keys]
         return [Queued(self.graph, key) for key in keys]
 
+    def steers(self, sampler: "Queued") -> bool:
+        return any(
+            self in sampler.source(name).upstream("latent_image") for name in ("positive", "guider")
+        )
+
     def all_with(self, name: str) -> Iterator["Queued"]:
         return (node for key in self.graph if name in (node := Queued(self.graph, key)).inputs)
 
@@ -95,9 +100,7 @@ def other_batches(cast: Queued, images: int) -> list[str]:
     sizes = {
         sampler.source("latent_image").value("batch_size")
         for sampler in cast.all_with("latent_image")
-        if any(
-            cast in sampler.source(name).upstream("latent_image") for name in ("positive", "guider")
-        )
+        if cast.steers(sampler)
     }
     return [
         f"Warning: wire the sampler's latent here. It is a batch of {size}, but this cast is for {images}."
@@ -114,11 +117,7 @@ def half_wired(mix_prompt: Queued, as_list: bool) -> list[str]:
     warnings = []
     for sampler in mix_prompt.all_with("latent_image"):
         has_latent = mix_prompt in sampler.source("latent_image").upstream()
-        steered = any(
-            mix_prompt in sampler.source(name).upstream("latent_image")
-            for name in ("positive", "guider")
-        )
-        if steered and as_list and not has_latent:
+        if as_list and not has_latent and mix_prompt.steers(sampler):
             warnings.append(
                 "Warning: wire this node's `latent` to the sampler, or each role gets a whole batch."
             )

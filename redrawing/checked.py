@@ -81,9 +81,10 @@ class CheckedRun:
         self.spares: dict[int, Attempt] = {}
         self.warnings = checker.unchecked(cast)
         self.rows: list[Row] = []
+        self.verdicts: list[Verdict] = []
         self.first_tries: list[bool] = []
         self.lines: list[str] = []
-        self.drawn = self.abandoned = self.met = self.unread = 0
+        self.drawn = self.abandoned = 0
         self.progress: Progress = silent
 
     def attempts(self, progress: Progress = silent) -> Iterator[Attempt]:
@@ -109,8 +110,7 @@ class CheckedRun:
                 best = attempt if not best or merit(attempt.verdict) > merit(best.verdict) else best
             tries += 1
         assert best
-        self.met += bool(best.verdict.hit)
-        self.unread += bool(best.verdict.unread and not best.verdict.hits)
+        self.verdicts.append(best.verdict)
         role, first = self.cast.roles[place], "hit" if self.first_tries[-1] else "miss"
         made = best.row.made | {"tries": str(tries), "first_try": first}
         self.rows.append(replace(best.row, file=f"image {place + 1}", made=made))
@@ -177,16 +177,18 @@ class CheckedRun:
         return replace(self.checker.blank, rows=tuple(self.rows))
 
     def notes(self) -> str:
-        unmet = sum(line.startswith("Unmet") for line in self.warnings)
-        partly = self.met < len(self.cast) or bool(self.checker.unchecked(self.cast))
-        outcome = "No role is unmet" + ", as far as the reader could check" * partly
-        outcome = f"Roles unmet: {unmet} of {len(self.cast)}" if unmet else outcome
+        if unmet := sum(bool(shortfall(verdict)) for verdict in self.verdicts):
+            outcome = f"Roles unmet: {unmet} of {len(self.cast)}"
+        elif self.warnings or not all(verdict.hit for verdict in self.verdicts):
+            outcome = "No role is unmet, as far as the reader could check"
+        else:
+            outcome = "No role is unmet"
         summary = (
             f"{outcome}. {sum(self.first_tries)} matched at the first try. "
             f"Pictures begun: {self.drawn}, of which {self.abandoned} abandoned early."
         )
         blind = ["No picture could be read. Does this `reader` suit these pictures?"]
-        blind *= self.unread == len(self.cast)
+        blind *= all(verdict.unread and not verdict.hits for verdict in self.verdicts)
         return "\n".join([summary, *blind, *self.warnings, *self.lines])
 
 

@@ -87,16 +87,17 @@ class Findings:
         notes += [
             f"{axis} is steered whatever the prompt says, as `words` asks." for axis in self.always
         ]
+        left = self.open_part(mix)
         notes += [
             f"{name} is left alone, as its condition is not met here."
             for name in mix.names
-            if self.leaves_open(name) and name not in self.open_part(mix).names
+            if self.leaves_open(name) and name not in left.names
         ]
-        if steered := self.open_part(mix).vocabulary().names:
+        if steered := left.vocabulary().names:
             notes.append(f"Balanced: {', '.join(steered)}.")
             notes += [
                 f'Everybody gets "{axis.attributes[0]}". For several kinds, put commas between them.'
-                for axis in self.open_part(mix).overall().axes
+                for axis in left.overall().axes
                 if len(axis.attributes) == 1 and " " in axis.attributes[0]
             ]
             if self.group:
