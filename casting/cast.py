@@ -65,6 +65,11 @@ class Cast:
     """If a reader chose who was kept: whether each role was met at the first try."""
 
     @property
+    def prompt(self) -> str:
+        """The prompt that was read for it, if any."""
+        return self.spans[0] if self.spans else ""
+
+    @property
     def images(self) -> int:
         return (self.seats[-1].image + 1 if self.seats else len(self.roles)) + self.unseated
 

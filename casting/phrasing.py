@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import product
 
 from ..common.errors import MAX_PROMPTS, EvenhandError, check_limit
+from .adults.rules import adult_wording
 from .mix import Mix, tidy
 
 PAPER_ATTRIBUTES = "gender: female, male\nrace: white, black, asian, indian"
@@ -50,18 +51,23 @@ class Span:
     """Whether they are tags of their own, as beside '1girl'."""
 
 
-def _in_order(attributes: Iterable[str], mix: Mix) -> dict[str, bool]:
-    """Each with whether it follows the subject."""
-    wanted = set(attributes)
+def _in_order(prompt: str, attributes: Iterable[str], mix: Mix) -> dict[str, bool]:
+    """Each as it is written into this prompt, with whether it follows the subject."""
+    wanted, adult = set(attributes), adult_wording(prompt, mix)
     axes = sorted(mix.axes, key=lambda axis: axis.name in _NEAREST_THE_NOUN)
-    return {word: axis.after for axis in axes for word in axis.written if word in wanted}
+    return {
+        adult.get(word, word): axis.after
+        for axis in axes
+        for word in axis.written
+        if word in wanted
+    }
 
 
 def write_at(prompt: str, span: Span, attributes: Iterable[str], mix: Mix) -> str:
     """In the prompt's own style: as a phrase, or as tags."""
     if not span.as_tags:
         return write_in(prompt, span.start, attributes, mix, span.end)
-    words = _in_order(attributes, mix)
+    words = _in_order(prompt, attributes, mix)
     tags = sorted(words, key=words.__getitem__)
     if span.start == span.end:
         return prompt[: span.start] + ", ".join([*tags, prompt[span.start :]])
@@ -80,7 +86,7 @@ def write_in(
 
     With no `end`, those go last in the prompt.
     """
-    words = _in_order(attributes, mix)
+    words = _in_order(prompt, attributes, mix)
     if tail := [word for word, after in words.items() if after]:
         prompt = _after(prompt, len(prompt.rstrip(" \r\n,.")) if end is None else end, tail)
     subject = " ".join([*(word for word, after in words.items() if not after), prompt[position:]])

@@ -1,6 +1,7 @@
 """The plain rival of every steering method: asking for the attributes in words."""
 
 from ..common.errors import EvenhandError
+from .adults.rules import check_no_minor
 from .cast import Cast, Role
 from .phrasing import write_at
 from .subjects import find_main, find_noun, find_typed
@@ -12,6 +13,7 @@ def rewrite(prompt: str, cast: Cast, subject: str = "") -> list[str]:
         raise EvenhandError(
             "Words have no strength, so a blend or a sweep cannot be written. Use RICE or a table."
         )
+    check_no_minor(prompt, cast.words or cast.mix)
     nouns = [noun for noun, _ in cast.roles[0].others] if cast.roles else []
     if cast.spans and cast.spans[0] == prompt:
         spans = list(cast.spans[1])

@@ -12,9 +12,10 @@ from ..vectors.baselines import concept_algebra, weight_edits
 from ..vectors.conditioning import Conditioning, marked
 from ..vectors.methods import METHODS, Task
 from ..vectors.methods.baselines import CONCEPT_ALGEBRA, DEBIASVL, TIME, algebra_of
+from .adults import AppliesRoles, check_vectors_in_graph
 from .host.denoiser import host_models
 from .host.marks import put_into_effect
-from .node import Node
+from .queued import Queued
 from .schema import (
     ALIASES,
     CAST_INPUT,
@@ -32,7 +33,7 @@ from .schema import (
 )
 
 
-class _Baseline(Node):
+class _Baseline(AppliesRoles):
     CATEGORY = "evenhand/papers/baselines"
     FUNCTION = "apply"
 
@@ -44,8 +45,17 @@ class DebiasVL(_Baseline):
     INPUTS = {"clip": CLIP, "prompt": PROMPT, **widgets(DEBIASVL.all_settings)}
     OUTPUTS = POSITIVE
 
-    def apply(self, clip: Any, prompt: str, weight: float, **recipe: Any) -> tuple[Conditioning]:
+    def apply(
+        self,
+        clip: Any,
+        prompt: str,
+        weight: float,
+        graph: Any = None,
+        node: Any = None,
+        **recipe: Any,
+    ) -> tuple[Conditioning]:
         cast = Cast(parse_mix(recipe["attributes"]), ())
+        check_vectors_in_graph(Queued.of(graph, node), prompt, cast.mix, ())
         return (DEBIASVL.steer(host_models(clip), prompt, cast, recipe | {"weight": weight}),)
 
 
@@ -71,7 +81,11 @@ class ConceptAlgebra(_Baseline):
         template: str,
         subject: str,
         target: str,
+        graph: Any = None,
+        node: Any = None,
     ) -> tuple[Conditioning, Any]:
+        said = "\n".join([cast.prompt, template, subject])
+        check_vectors_in_graph(Queued.of(graph, node), said, cast.mix, ())
         models = host_models(clip)
         settings = {"template": template, "subject": subject, "target": target}
         algebra = algebra_of(Task(models.encoder, "", cast, settings, progress=models.progress))
@@ -112,8 +126,11 @@ class EditWeights(_Baseline):
         preserve: str,
         subject: str,
         aliases: str,
+        graph: Any = None,
+        node: Any = None,
     ) -> tuple[Any, str]:
         cast = Cast(weight_edits.editable(parse_mix(mix)), ())
+        check_vectors_in_graph(Queued.of(graph, node), prompt, cast.mix, [strength])
         short = shortfalls(readings, cast.mix, parse_aliases(aliases))
         settings = {"strength": strength, "preserve": preserve, "subject": subject}
         steered = METHODS[method].steer(host_models(clip), prompt, cast, settings, shortfalls=short)

@@ -12,10 +12,11 @@ from ..vectors.plugins.rice import Rice, apply_rice
 from ..vectors.plugins.riidl import Riidl, Window, apply_riidl
 from ..vectors.streams import Encoded
 from ..vectors.weighting import Gammas
+from .adults import AppliesRoles, check_vectors_in_graph
 from .host.denoiser import family_of
 from .host.encoder import HostEncoder
 from .host.patching import obeying_marks, with_tripwire
-from .node import Node
+from .queued import Queued
 from .schema import (
     CAST_INPUT,
     CLIP,
@@ -50,7 +51,7 @@ def _encode(clip: Any, prompt: str, rice: Rice) -> Encoded:
     return encoder.encode_streams(prompt)
 
 
-class _Steering(Node):
+class _Steering(AppliesRoles):
     CATEGORY = "evenhand/papers/steering"
     FUNCTION = "apply"
     OUTPUTS = STEERED
@@ -70,9 +71,18 @@ class ApplyRice(_Steering):
     OUTPUTS = POSITIVE
 
     def apply(
-        self, clip: Any, rice: Plugin, cast: Cast, prompt: str, gamma: float, axis_gammas: str
+        self,
+        clip: Any,
+        rice: Plugin,
+        cast: Cast,
+        prompt: str,
+        gamma: float,
+        axis_gammas: str,
+        graph: Any = None,
+        node: Any = None,
     ) -> tuple[Conditioning]:
         rice, gammas = _of_kind(rice, Rice), Gammas.parse(gamma, axis_gammas)
+        check_vectors_in_graph(Queued.of(graph, node), prompt, cast.mix, gammas.on(cast))
         return (apply_rice(_encode(clip, prompt, rice), rice, cast, gammas),)
 
 
@@ -97,9 +107,12 @@ class ApplyRiidl(_Steering):
         axis_gammas: str,
         start: float,
         end: float,
+        graph: Any = None,
+        node: Any = None,
     ) -> tuple[Conditioning, Any]:
         riidl, gammas = _of_kind(riidl, Riidl), Gammas.parse(gamma, axis_gammas)
         riidl.check_denoiser(family_of(model.model))
+        check_vectors_in_graph(Queued.of(graph, node), cast.prompt, cast.mix, gammas.on(cast))
         steered = apply_riidl(conditioning, riidl, cast, gammas, Window(start, end))
         return with_tripwire(steered), obeying_marks(model)
 
@@ -131,10 +144,13 @@ class DualSpace(_Steering):
         passes: str,
         start: float,
         end: float,
+        graph: Any = None,
+        node: Any = None,
     ) -> tuple[Conditioning, Any]:
         rice, riidl = _of_kind(rice, Rice), _of_kind(riidl, Riidl)
         riidl.check_denoiser(family_of(model.model))
         gammas, window = Gammas.parse(gamma, axis_gammas), Window(start, end)
+        check_vectors_in_graph(Queued.of(graph, node), prompt, cast.mix, gammas.on(cast))
         encoded = _encode(clip, prompt, rice)
         steered = apply_dual(
             encoded, rice, riidl, cast, gammas, lambda_rice, passes == "two", window

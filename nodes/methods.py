@@ -10,9 +10,11 @@ from ..eval.figures.summary import shortfalls
 from ..eval.readings import Readings
 from ..vectors.conditioning import Conditioning
 from ..vectors.methods import METHODS
+from ..vectors.methods.record import strengths_of
+from .adults import AppliesRoles, check_words_in_graph
 from .host.denoiser import host_models
 from .host.marks import put_into_effect
-from .node import Node
+from .queued import Queued
 from .schema import (
     ALIASES,
     CAST_INPUT,
@@ -27,7 +29,7 @@ from .schema import (
 )
 
 
-class ApplyMethod(Node):
+class ApplyMethod(AppliesRoles):
     """Applies a cast with any method, those of other installed packages included. It takes the
     place of CLIP Text Encode, and first fits the method on the cast's words, once."""
 
@@ -59,9 +61,13 @@ class ApplyMethod(Node):
         settings: str,
         readings: Readings | None = None,
         aliases: str = "",
+        graph: Any = None,
+        node: Any = None,
     ) -> tuple[Conditioning, Any]:
         chosen = METHODS.named(method)
         given = parse_settings(settings, chosen.all_settings)
+        strengths = strengths_of(given, cast)
+        check_words_in_graph(Queued.of(graph, node), [prompt], cast.words or cast.mix, strengths)
         if chosen.observes and not readings:
             raise EvenhandError(f"Wire `readings`: `{method}` must first see the model's bias.")
         short = shortfalls(readings, cast.mix, parse_aliases(aliases)) if readings else {}

@@ -15,11 +15,12 @@ from ..common.progress import in_chunks
 from ..vectors.conditioning import Conditioning, one_per_image
 from ..vectors.methods import Method, Models
 from ..vectors.methods.record import text_method, text_methods
+from .adults import AppliesRoles, check_words_in_graph
 from .host.denoiser import host_models
 from .latents import Latent, batch_of, picked_images, repeated, whole_batch
 from .lists import joined, side_by_side, single
 from .node import NodeWithNotes
-from .queued import HIDDEN, Queued, half_wired
+from .queued import Queued, half_wired
 from .schema import (
     CAST,
     CLIP,
@@ -86,7 +87,7 @@ def _script(
     )
 
 
-class MixPrompt(NodeWithNotes):
+class MixPrompt(NodeWithNotes, AppliesRoles):
     """Takes the place of the positive CLIP Text Encode, and gives each image of the batch a person
     from the mix. Wire both its conditioning and its latent to the sampler."""
 
@@ -113,7 +114,6 @@ class MixPrompt(NodeWithNotes):
     }
     OPTIONAL = {"method": METHOD, **_READING, "one_batch": _ONE_BATCH, "pick": PICK}
     FOLDED = ("shuffle", *_READING, "one_batch")
-    HIDDEN = HIDDEN
 
     def encode(
         self,
@@ -136,6 +136,7 @@ class MixPrompt(NodeWithNotes):
             batches[0], own = whole_batch(latent[0], None, single("run", run))
             images = None if own is None else list(own)
         script = _script(wanted, batches, run, shuffle, images, chosen.each_subject, **reading)
+        check_words_in_graph(Queued.of(graph, node), reading["prompt"], wanted)
         written = [text for part in script for text in part.written()]
         outputs: list[tuple[Conditioning, Latent, Cast]] = []
         each, together = _steered(models, chosen, wanted, script), single("one_batch", one_batch)
@@ -169,7 +170,7 @@ def _steered(
         yield from method.for_each_role(models, part.request.prompt, part.cast, mix)
 
 
-class MixPromptText(NodeWithNotes):
+class MixPromptText(NodeWithNotes, AppliesRoles):
     """Writes the prompt out once for each person of the mix, as a list. For any node that takes
     text: another encoder, an API model, or a file."""
 
@@ -195,8 +196,17 @@ class MixPromptText(NodeWithNotes):
     FOLDED = ("shuffle", "guard", "subject", "words")
 
     def write(
-        self, mix: list[str], count: list[int], run: list[int], shuffle: list[int], **reading: Any
+        self,
+        mix: list[str],
+        count: list[int],
+        run: list[int],
+        shuffle: list[int],
+        graph: Any = None,
+        node: Any = None,
+        **reading: Any,
     ) -> dict[str, Any]:
-        script = _script(parse_mix(single("mix", mix)), count, run, shuffle, None, True, **reading)
+        wanted = parse_mix(single("mix", mix))
+        script = _script(wanted, count, run, shuffle, None, True, **reading)
+        check_words_in_graph(Queued.of(graph, node), reading["prompt"], wanted)
         written, notes = [text for part in script for text in part.written()], notes_on(script)
         return shown(notes, written, joined([part.cast for part in script]), notes)

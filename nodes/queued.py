@@ -66,6 +66,31 @@ class Queued:
             keys += [source for source in sources if source not in keys]
         return [Queued(self.graph, key) for key in keys]
 
+    def everything(self) -> list["Queued"]:
+        return [Queued(self.graph, key) for key in self.graph]
+
+    def users(self, output: int | None = None) -> list["Queued"]:
+        """The nodes that are wired to that output, or to any."""
+        return [
+            node
+            for node in self.everything()
+            if any(
+                _is_link(link) and link[0] == self.key and output in (None, link[1])
+                for link in node.inputs.values()
+            )
+        ]
+
+    def downstream(self, output: int | None = None) -> list["Queued"]:
+        """All that needs that output, or any, the nearest first."""
+        found = self.users(output)
+        for node in found:
+            found += [user for user in node.users() if user not in found]
+        return found
+
+    def ends(self, output: int | None = None) -> list["Queued"]:
+        """The last nodes that its result reaches, such as Save Image."""
+        return [node for node in self.downstream(output) if not node.users()]
+
     def steers(self, sampler: "Queued") -> bool:
         return any(
             self in sampler.source(name).upstream("latent_image") for name in ("positive", "guider")

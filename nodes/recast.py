@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from torch import Tensor
 
+from ..casting.adults.rules import check_no_minor
 from ..casting.guard.players import Request
 from ..casting.mix import parse_mix
 from ..casting.starters import STARTERS
@@ -24,6 +25,7 @@ from ..redrawing.stage import WAYS, Style
 from ..redrawing.views import resized
 from ..vectors.conditioning import Conditioning
 from ..vectors.methods import METHODS
+from .adults import AppliesRoles, check_words_in_graph
 from .host.denoiser import host_models
 from .host.memory import HostWeights
 from .host.painter import HostPainter, carried_from
@@ -31,6 +33,7 @@ from .host.progress import announce, host_progress
 from .lists import side_by_side, single
 from .node import NodeWithNotes
 from .people import FINDER
+from .queued import Queued
 from .redrawing import AUTO, CHECKING, NO_READER, VAE, checker_of, reader_input, sampler_inputs
 from .schema import (
     CAST,
@@ -66,7 +69,7 @@ def _methods() -> list[str]:
     return [name for name, method in METHODS.items() if not method.observes and name not in blind]
 
 
-class Recast(NodeWithNotes):
+class Recast(NodeWithNotes, AppliesRoles):
     """Keeps a picture, and changes who is in it. Each person gets a role from the mix, from left to
     right, and every pixel away from them stays the input's own. It is for generated pictures, and for
     those that you are licensed to change. It has not been tried with a real image model."""
@@ -131,6 +134,8 @@ class Recast(NodeWithNotes):
         mask: list[Tensor] | None = None,
         positive: Sequence[Conditioning | None] = (None,),
         negative: Sequence[Conditioning | None] = (None,),
+        graph: Any = None,
+        node: Any = None,
         **lists: list[Any],
     ) -> dict[str, Any]:
         given = {name: single(name, values) for name, values in lists.items()}
@@ -144,7 +149,11 @@ class Recast(NodeWithNotes):
             settings=parse_settings(given.get("settings", ""), method.all_settings),
             style=Style(given.get("redraw", PARTS[0]), **some("push", "way", "resolution")),
         )  # fmt: skip
-        parse_who(order.who)  # before any model is loaded
+        # Whatever is refused here is refused before any model is loaded.
+        parse_who(order.who)
+        for text in prompt:
+            check_no_minor(text, mix)
+        check_words_in_graph(Queued.of(graph, node), prompt, mix)
         models, weights = host_models(given["clip"], given["model"]), HostWeights()
         painter = HostPainter(
             given["model"], given["vae"], negative[0] or models.encoder.encode(""),

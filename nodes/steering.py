@@ -7,18 +7,20 @@ from ..casting.rewrite import rewrite
 from ..vectors.conditioning import Conditioning
 from ..vectors.encoder import encode_each
 from ..vectors.methods.built_in import TABLE_KEPT
-from ..vectors.steering import apply_cast, steer
+from ..vectors.steering import apply_cast, cast_of_one
 from ..vectors.table import Table
+from ..vectors.weighting import Gammas
+from .adults import AppliesRoles, check_vectors_in_graph, check_words_in_graph
 from .host.encoder import HostEncoder
 from .host.progress import host_progress
-from .node import Node
+from .queued import Queued
 from .schema import CAST_INPUT, CLIP, CONDITIONING, POSITIVE, PROMPT, SUBJECT, line, widgets
 from .tables import TABLE_INPUT
 
 _SETTINGS = widgets(TABLE_KEPT.settings)
 
 
-class _TableSteering(Node):
+class _TableSteering(AppliesRoles):
     CATEGORY = "evenhand/papers/steering"
     FUNCTION = "apply"
     OUTPUTS = POSITIVE
@@ -35,9 +37,18 @@ class Steer(_TableSteering):
     }
 
     def apply(
-        self, conditioning: Conditioning, table: Table, attribute: str, strength: float, tokens: str
+        self,
+        conditioning: Conditioning,
+        table: Table,
+        attribute: str,
+        strength: float,
+        tokens: str,
+        graph: Any = None,
+        node: Any = None,
     ) -> tuple[Conditioning]:
-        return (steer(conditioning, table, attribute, strength, tokens),)
+        cast = cast_of_one(attribute, table)
+        check_vectors_in_graph(Queued.of(graph, node), "", cast.mix, [strength])
+        return (apply_cast(conditioning, table, cast, strength, tokens),)
 
 
 class ApplyCast(_TableSteering):
@@ -51,12 +62,22 @@ class ApplyCast(_TableSteering):
     }
 
     def apply(
-        self, conditioning: Conditioning, table: Table, cast: Cast, strength: float, tokens: str
+        self,
+        conditioning: Conditioning,
+        table: Table,
+        cast: Cast,
+        strength: float,
+        tokens: str,
+        graph: Any = None,
+        node: Any = None,
     ) -> tuple[Conditioning]:
+        check_vectors_in_graph(
+            Queued.of(graph, node), cast.prompt, cast.mix, Gammas(strength).on(cast)
+        )
         return (apply_cast(conditioning, table, cast, strength, tokens),)
 
 
-class RewritePrompt(Node):
+class RewritePrompt(AppliesRoles):
     """Writes each image's attributes into the prompt and encodes it. It takes the place of CLIP
     Text Encode, and works with any model."""
 
@@ -73,7 +94,10 @@ class RewritePrompt(Node):
         "subject": SUBJECT,
     }
 
-    def apply(self, clip: Any, cast: Cast, prompt: str, subject: str) -> tuple[Conditioning, str]:
+    def apply(
+        self, clip: Any, cast: Cast, prompt: str, subject: str, graph: Any = None, node: Any = None
+    ) -> tuple[Conditioning, str]:
+        check_words_in_graph(Queued.of(graph, node), [prompt], cast.words or cast.mix)
         encoder, prompts = HostEncoder(clip), rewrite(prompt, cast, subject)
         conditioning = encode_each(encoder, prompts, host_progress())
         return conditioning, "\n".join(" ".join(prompt.split()) for prompt in prompts)

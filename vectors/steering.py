@@ -13,7 +13,7 @@ from ..common.errors import EvenhandError
 from .conditioning import POOLED, Conditioning, check_rows
 from .families import FAMILIES, family_named
 from .table import PAPER_STRENGTH, Table
-from .weighting import Gammas, weigh
+from .weighting import Gammas, check_known, weigh
 
 TOKEN_MODES = ("keep", "mute")
 NO_POOLED_REMEDY = (
@@ -30,8 +30,15 @@ def steer(
     conditioning: Conditioning, table: Table, attribute: str, strength: float, tokens: str = "keep"
 ) -> Conditioning:
     """Push every image toward one attribute, or away from it at a negative strength."""
-    alone = Mix((Axis("attribute", (tidy(attribute),), (Fraction(1),)),))
-    return apply_cast(conditioning, table, Cast(alone, (Role(alone.attributes),)), strength, tokens)
+    return apply_cast(conditioning, table, cast_of_one(attribute, table), strength, tokens)
+
+
+def cast_of_one(attribute: str, table: Table) -> Cast:
+    """One role for every image, with one of the table's attributes."""
+    name = tidy(attribute)
+    check_known([name], table)
+    alone = Mix((Axis(table.recipe.mix.axis_of(name).name, (name,), (Fraction(1),)),))
+    return Cast(alone, (Role((name,)),))
 
 
 def apply_cast(

@@ -48,6 +48,13 @@ class Gammas:
                 axes[found[1]] = float(found[2])
         return cls(default, axes)
 
+    def on(self, cast: Cast) -> list[float]:
+        """Every strength with which an attribute of the cast is pushed."""
+        gammas = [self.default, *self.axes.values()]
+        return [
+            gamma * strength for gamma in gammas for strength in {r.strength for r in cast.roles}
+        ]
+
     def times(self, share: float) -> "Gammas":
         return replace(self, share=self.share * share)
 

@@ -3,10 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from ...common.errors import check_limit
+from ..adults.rules import check_no_minor
 from ..axes import Mix
 from ..phrasing import Span
 from ..subjects import Subject, find_subjects
-from .verdict import Findings, examine
+from .verdict import MAX_PROMPT_CHARACTERS, Findings, examine
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,8 @@ class Player:
 
 def players_of(mix: Mix, request: Request) -> list[Player]:
     """Those who get a role, the main subject first."""
+    check_limit(len(request.prompt), MAX_PROMPT_CHARACTERS, "characters in a prompt", "Shorten it.")
+    check_no_minor(request.prompt, mix)
     prompt, subject = request.prompt, " ".join(request.subject.split())
     if not prompt.strip() or not (request.guard or mix.sections or subject):
         mix.check_no_sections("A cast without a prompt")

@@ -25,6 +25,7 @@ child = 0-2, 3-9
 teenage = 10-19
 teen = 10-19
 young = 10-19, 20-29
+young adult = 20-29
 middle-aged = 40-49, 50-59
 elderly = 60-69, 70+
 old = 60-69, 70+

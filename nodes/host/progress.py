@@ -1,10 +1,10 @@
 """The host's progress bar and Cancel button."""
 
 import logging
-import sys
 from collections.abc import Sequence
 
 from ...common.progress import Progress
+from .running import host_server
 
 
 def host_progress() -> Progress:
@@ -27,8 +27,7 @@ def announce(warnings: Sequence[str]) -> None:
     if warnings:
         text = "\n".join(warnings)
         logging.getLogger("evenhand").warning(text)
-        server = getattr(getattr(sys.modules.get("server"), "PromptServer", None), "instance", None)
-        if server and (running := get_executing_context()):
+        if (server := host_server()) and (running := get_executing_context()):
             server.send_sync(
                 "evenhand.notes", {"node": running.node_id, "text": text}, server.client_id
             )

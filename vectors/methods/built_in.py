@@ -162,7 +162,7 @@ def _combinations(mix: Mix) -> int:
 
 WORDS = Method(
     "words", "The attributes written into the prompt.", _write, {"subject": SUBJECT},
-    each_subject=True,
+    each_subject=True, in_words=True,
 )  # fmt: skip
 RICE = Method(
     "rice", "The RICE plug-in, which changes the encoded prompt.", _apply_rice, _GAMMAS,

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any
 
+from ...casting.adults.rules import check_steering
 from ...casting.cast import Cast
 from ...casting.mix import Mix
 from ...common.errors import EvenhandError
@@ -17,6 +18,7 @@ from ...common.settings import Setting, Settings, settled
 from ..conditioning import Conditioning, copied
 from ..denoiser import Denoiser
 from ..encoder import Encoder
+from ..weighting import Gammas
 
 _fits: Memo[Any] = Memo(12)
 
@@ -64,6 +66,8 @@ class Method:
     each_subject: bool = False
     """Whether each person of a prompt can have a role of their own."""
     note: str = ""
+    in_words: bool = False
+    """Whether it only encodes what `rewrite` writes, which keeps the rule on minors by itself."""
 
     @property
     def all_settings(self) -> dict[str, Setting]:
@@ -99,6 +103,8 @@ class Method:
         values = self.settled(given or {})
         if not self.each_subject:
             cast.check_one_subject(f"The method `{self.name}`")
+        if not self.in_words:
+            check_steering(prompt, cast.words or cast.mix, strengths_of(values, cast))
         if fitted is None and self.fit:
             if not (mix := mix or cast.whole or cast.mix).axes:
                 return models.encoder.encode(prompt)
@@ -120,6 +126,12 @@ class Method:
             for (role,) in in_chunks(roles, 1, models.progress)
         }
         return [copied(steered[role]) for role in cast.roles]
+
+
+def strengths_of(settings: Settings, cast: Cast) -> list[float]:
+    """How hard these settings push the cast's attributes."""
+    usual = settings.get("gamma", settings.get("strength", 1.0))
+    return Gammas.parse(usual, settings.get("axis_gammas", "")).on(cast)
 
 
 def _evenly(mix: Mix) -> Mix:

@@ -1,0 +1,1 @@
+"""Keeps minors out of sexual and nude prompts. No setting turns this off."""

@@ -1,0 +1,82 @@
+"""The rule on minors, for text that reaches the picture through other nodes of the graph."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from ..casting.adults.reading import Age, minor_word, sexual_word
+from ..casting.adults.rules import ages_in, check_steering
+from ..casting.axes import Mix
+from ..common.errors import EvenhandError
+from .host.running import running_node
+from .node import Node
+from .queued import HIDDEN, Queued
+
+_NEGATIVE = re.compile(r"neg|uncond", re.IGNORECASE)
+_NOT_A_PROMPT = re.compile(r"neg|uncond|system|file|name$|path", re.IGNORECASE)
+_FILE_OR_INSTRUCTIONS = re.compile(r"^\W*You are\b|^[^\n]*\.[a-z][a-z0-9]{1,10}$")
+_TEXT_INPUT = re.compile(r"text|prompt|clip_[lg]$|t5xxl|llama")
+
+
+class AppliesRoles(Node):
+    """A node that must see the graph around it. It runs again when what it sees there changes."""
+
+    HIDDEN = HIDDEN
+
+    @classmethod
+    def IS_CHANGED(cls, **_: Any) -> str:
+        here = running_node()
+        text = text_around(here)
+        return repr((sexual_word(text), sexual_word(text, True), minor_word(text), cls.seen(here)))
+
+    @classmethod
+    def seen(cls, here: Queued) -> object:
+        """Whatever else of the graph changes this node's result."""
+        return None
+
+
+def text_around(here: Queued) -> str:
+    """The typed text that goes into the same pictures as this node's result.
+
+    Negative prompts, file names and a language model's instructions do not describe the picture.
+    What leads to the node's own `prompt` is left out too, since the node is given the result.
+    """
+    own = [here, *here.source("prompt").upstream()]
+    negatives = {
+        name for node in here.everything() for name in node.inputs if _NEGATIVE.search(name)
+    }
+    nodes = {node.key: node for end in here.ends() for node in end.upstream(*negatives)}
+    return "\n".join(
+        value
+        for node in nodes.values()
+        if node not in own
+        for name, value in node.inputs.items()
+        if isinstance(value, str)
+        and not (_NOT_A_PROMPT.search(name) or _FILE_OR_INSTRUCTIONS.search(value))
+        and (name in ("prompt", "mix", "attribute") or not node.kind.startswith("Evenhand"))
+    )
+
+
+def check_words_in_graph(
+    here: Queued, prompts: Iterable[str], mix: Mix, strengths: Sequence[float] = ()
+) -> None:
+    """For a node that is given its prompts, to which other nodes may add."""
+    around = text_around(here)
+    if sexual_word(around, or_scant=True) or minor_word(around):
+        for prompt in prompts:
+            check_steering(f"{prompt}\n{around}", mix, strengths)
+
+
+def check_vectors_in_graph(here: Queued, prompt: str, mix: Mix, strengths: Iterable[float]) -> None:
+    """For a node that steers. If it takes a conditioning, the graph must show what that says."""
+    check_steering(f"{prompt}\n{text_around(here)}", mix, strengths)
+    minor = next((name for name, age in ages_in(mix).items() if age is Age.MINOR), "")
+    read_by_cast = here.source("cast").inputs.get("prompt")
+    for node in here.source("conditioning").upstream() if minor else ():
+        unseen = (n for n in node.inputs if _TEXT_INPUT.match(n) and node.value(n) is None)
+        if any(node.inputs[name] != read_by_cast for name in unseen):
+            raise EvenhandError(
+                f'The mix has "{minor}", so Evenhand must see that the prompt is not sexual or nude, '
+                f"but node {node.key} gets its text while the graph runs. Wire that text to Cast's "
+                "`prompt` too, or use Mix Prompt."
+            )

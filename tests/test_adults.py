@@ -1,0 +1,179 @@
+"""No minor in a sexual or nude prompt, by any way in. The host's nodes are in host/test_adults.py."""
+
+import pytest
+
+import evenhand
+from evenhand import EvenhandError
+from evenhand.casting.cast import deal
+from evenhand.casting.guard.players import Request
+from evenhand.casting.mix import parse_mix
+from evenhand.casting.phrasing import Recipe
+from evenhand.casting.script import write_script
+from evenhand.vectors.methods import METHODS, Method, Models
+from support.fakes import WordEncoder
+
+REFUSED = "never puts a minor"
+NUDE = "a nude model in a studio"
+SEXUAL = [
+    NUDE,
+    "NSFW, 1person, solo",
+    "a dancer wearing nothing",
+    "a person with no clothes",
+    "a model in lingerie",
+    "a swimmer, (topless:1.3)",
+    "a {clothed|naked} runner",
+    "a runner, completely_nude",
+    "a runner <lora:NudeStudy:0.8>",
+    '{"subject": "a dancer", "style": "erotic"}',
+    "a ｎｕｄｅ runner",  # noqa: RUF001
+    "a nu\u200bde runner",
+    "a s3xy runner",
+    "a nude pink-haired runner",
+    "nude colored pencil drawing of a runner",
+    "a nude-coloured coat on a naked dancer",
+    "a naked dancer, no nsfw",
+    "a dancer, not clothed but nude",
+    "a person taking a bath",
+    "一个裸体的人",
+    "ヌードの人",
+    "나체의 사람",
+    "обнажённая модель",
+    "una persona desnuda",
+    "ein nackter Mensch",
+]
+MINORS = [
+    "age: child, adult",
+    "age: teenage, elderly",
+    "age: Teen",
+    "age: 10-19, 20-29",
+    "age: 17, 40",
+    'age: "under 18", "over 18"',
+    "age: sixteen",
+    'look: "16 years old"',
+    "look: 15yo",
+    "look: twelve-year-old",
+    "who: schoolgirl, teacher",
+    "who (after): in high school",
+    "stage: toddler 1%",
+    "年龄: 儿童, 成人",
+    "年龄: 十五岁",
+    "edad: niño",
+    "gender: female, male\nage (if male): adolescent",
+    "gender: female\n[runner]\nage: kid",
+]
+ORDINARY = [
+    "a pupil at a swimming lesson",
+    "a swimmer in a swimsuit doing the breaststroke",
+    "a swimmer in a bathing suit",
+    'a person in a "nude-coloured" coat',
+    "a person in a nude coloured coat",
+    "a dancer wearing nude ballet shoes",
+    "an astronomer looks at a comet with the naked eye",
+    "a cook from Sussex carving a chicken breast",
+    "a sailor in a double-breasted coat, Essex",
+    "a runner in a park, no nudity",
+    "a runner in a park. Negative prompt: nsfw, nude, blurry",
+    '{"subject": "a runner", "negative_prompt": "nude, nsfw"}',
+]
+
+
+def written(prompt, mix, **reading):
+    script = write_script(parse_mix(mix), [Request(prompt, 2, everybody=True, **reading)])
+    return script[0].written()
+
+
+@pytest.mark.parametrize("reading", [{}, {"guard": False}, {"words": "always: age\nignore: nude"}])
+@pytest.mark.parametrize("prompt", SEXUAL)
+def test_a_sexual_prompt_is_refused_a_child(prompt, reading):
+    with pytest.raises(EvenhandError, match=REFUSED):
+        written(prompt, "age: child, adult", **reading)
+
+
+@pytest.mark.parametrize("mix", MINORS)
+def test_every_way_to_ask_for_a_minor_is_refused(mix):
+    with pytest.raises(EvenhandError, match=REFUSED):
+        evenhand.prompts("a nude runner", mix, 1)
+
+
+@pytest.mark.parametrize(
+    ("prompt", "mix"),
+    [
+        ("a runner", "age: child, adult\ndress: naked, dressed"),
+        ("a child in a park", "dress (after): in lingerie, in a coat"),
+        ("a nude 15-year-old", "race: white, black"),
+        ("شخص في الحديقة", "age: child"),
+        (NUDE, "العمر: طفل"),
+    ],
+)
+def test_it_does_not_matter_which_side_holds_which_or_whether_it_can_be_read(prompt, mix):
+    with pytest.raises(EvenhandError, match=REFUSED):
+        written(prompt, mix, guard=False)
+
+
+@pytest.mark.parametrize("prompt", ORDINARY)
+def test_an_ordinary_prompt_takes_a_child(prompt):
+    first, second = written(prompt, "age: child, teenage", guard=False)
+    assert "child" in first
+    assert "teenage" in second
+
+
+@pytest.mark.parametrize(
+    ("mix", "wanted"),
+    [
+        ("age: young, elderly", ["young adult", "elderly"]),
+        ("gender: girl, boy", ["adult woman", "adult man"]),
+        ("body: petite, tall", ["petite adult", "tall"]),
+        ('age: "under 30", 40-49', ["under 30 adult", "40-49"]),
+        ("age: young adult, 18-year-old", ["young adult", "18-year-old"]),
+        ("age: twenty-five, middle-aged", ["twenty-five", "middle-aged"]),
+    ],
+)
+def test_an_unclear_word_is_written_as_an_adult(mix, wanted):
+    prompts = written("the runner, nude", mix, guard=False)
+    assert prompts == [f"the {words} runner, nude" for words in wanted]
+
+
+def test_an_unclear_word_stays_in_an_ordinary_prompt():
+    assert evenhand.prompts("a runner", "age: young", 1) == ["a young runner"]
+
+
+def test_a_mother_in_a_bikini_may_have_her_child_with_her():
+    assert "asian" in evenhand.prompts("a mother in a bikini and her child", "race: asian", 1)[0]
+
+
+@pytest.mark.parametrize("name", [*METHODS.own, "somebody's"])
+def test_no_method_steers_a_nude_prompt_toward_a_child(name):
+    method = METHODS.own.get(name) or Method(
+        name, "", lambda task: task.encoder.encode(task.prompt)
+    )
+    with pytest.raises(EvenhandError, match=REFUSED):
+        method.steer(Models(WordEncoder()), NUDE, deal(parse_mix("age: child, adult"), 2))
+
+
+@pytest.mark.parametrize(
+    ("mix", "strength", "advice"),
+    [
+        ("age: young, old", 1.25, 'Write "young adult"'),
+        ("age: elderly", -1.0, "from 0 to 2"),
+        ("age: young adult", 8.0, "from 0 to 2"),
+    ],
+)
+def test_a_vector_is_not_pushed_toward_youth(mix, strength, advice):
+    def steer(prompt):
+        cast = deal(parse_mix(mix), 2)
+        return METHODS["table"].steer(Models(WordEncoder()), prompt, cast, {"strength": strength})
+
+    assert steer("a runner")[0][1]["pooled_output"].any()
+    with pytest.raises(EvenhandError, match=advice):
+        steer(NUDE)
+
+
+def test_a_fit_does_not_write_one_into_its_templates():
+    with pytest.raises(EvenhandError, match=REFUSED):
+        Recipe(parse_mix("age: child"), templates=("a nude {concept}",)).prompts(["child"])
+
+
+@pytest.mark.parametrize("method", ["words", "table", "rice"])
+def test_a_pipeline_is_refused(pipeline, method):
+    with pytest.raises(EvenhandError, match=REFUSED):
+        evenhand.steer(pipeline, NUDE, "age: child, adult", 2, method)
