@@ -1,6 +1,7 @@
 """The `evenhand` command."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 
@@ -25,6 +26,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = parser.parse_args(argv)
     try:
         arguments.run(arguments)
+        sys.stdout.flush()
+    except BrokenPipeError:  # the reader, such as `head`, has what it wants
+        for stream in (sys.stdout, sys.stderr):  # or Python's own last flush would fail too
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
     except EvenhandError as error:
         return _fail(str(error))
     except ModuleNotFoundError as error:

@@ -12,7 +12,7 @@ from ..eval.readers.coherence import WORDINGS
 from ..eval.readers.fairface import CROPS, RACE_SETS
 from ..eval.readers.record import READERS
 from ..eval.readers.vqa import MODELS, PRECISIONS
-from .terminal import add_models_flag, names, positive, progress_bar
+from .terminal import add_models_flag, names, positive, progress_bar, where_saved
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -88,4 +88,4 @@ def run(arguments: argparse.Namespace) -> None:
         print(line.encode(errors="backslashreplace").decode())
     if arguments.to_label and not is_the_sample(arguments.labels, arguments.out):
         print(f"\nFill in {arguments.out / TO_LABEL}, and give it as --labels.")
-    print(f"\nOpen {arguments.out / 'report.html'}")
+    print(f"\n{where_saved(arguments.out, report.saved)}")

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..common.errors import EvenhandError
-from ..common.files import make_folder, write_atomically
-from .terminal import names, positive, progress_bar
+from ..common.files import write_atomically
+from ..common.outputs import sole_writer
+from .terminal import names, positive, progress_bar, where_saved
 
 if TYPE_CHECKING:
     from ..sandbox.scenes.story import Story
@@ -29,16 +30,16 @@ def run(arguments: argparse.Namespace) -> None:
 
     chosen = arguments.methods or Methods.NAMES
     check_names(chosen, list(METHODS), "methods")
-    make_folder(arguments.out)
-    story = _story(arguments.images)
-    with progress_bar("The papers' methods", "batch") as progress:
-        report = run_demo(arguments.images, chosen, progress)
-    if story:
-        report = with_story(report, story)
-        write_atomically(arguments.out / "scenes.csv", to_csv(story.records()))
-    report.save(arguments.out)
+    with sole_writer(arguments.out):
+        story = _story(arguments.images)
+        with progress_bar("The papers' methods", "batch") as progress:
+            report = run_demo(arguments.images, chosen, progress)
+        if story:
+            report = with_story(report, story)
+            write_atomically(arguments.out / "scenes.csv", to_csv(story.records()))
+        saved = report.save(arguments.out)
     print(
-        f"{report.overview()}\n\n{' '.join(report.finding())}\n\nOpen {arguments.out / 'report.html'}"
+        report.overview(), " ".join(report.finding()), where_saved(arguments.out, saved), sep="\n\n"
     )
 
 

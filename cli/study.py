@@ -5,13 +5,13 @@ from functools import partial
 from pathlib import Path
 
 from ..common.errors import EvenhandError
-from ..common.files import make_folder
+from ..common.outputs import sole_writer
 from ..study.definition import find_study, load_study
 from ..study.jobs import all_jobs
 from ..study.pools import on_ray, on_threads
 from ..study.runner import check_servers, note_on_missing, report_of, run_jobs, unfinished
 from ..study.store import Store
-from .terminal import add_models_flag, progress_bar
+from .terminal import add_models_flag, progress_bar, where_saved
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -70,16 +70,17 @@ def run(arguments: argparse.Namespace) -> None:
         return
     if left and not arguments.server:
         raise EvenhandError("Give a ComfyUI server, as in --server http://127.0.0.1:8188")
-    make_folder(out)
     pool = (
         partial(on_ray, address=arguments.ray, gpus=arguments.ray_gpus)
         if arguments.ray
         else on_threads
     )
-    with progress_bar("Making and reading", "image") as progress:
-        run_jobs(study, store, arguments.server, pool, progress)
+    with sole_writer(out):
+        store = Store(out, study)  # anew, since another study may have begun there meanwhile
+        with progress_bar("Making and reading", "image") as progress:
+            run_jobs(study, store, arguments.server, pool, progress)
+        report = report_of(study, store)
+        saved = report.save(out, list(filter(None, (path, arguments.workflow))))
     if missing := note_on_missing(study, store):
         print(missing)
-    report = report_of(study, store)
-    report.save(out)
-    print(" ".join(report.finding()), report.overview(), f"Open {out / 'report.html'}", sep="\n\n")
+    print(" ".join(report.finding()), report.overview(), where_saved(out, saved), sep="\n\n")

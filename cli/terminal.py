@@ -1,7 +1,7 @@
 """What the subcommands share."""
 
 import argparse
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -37,3 +37,13 @@ def add_models_flag(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--models", type=Path, action="append", default=[], metavar="DIR", help=where
     )
+
+
+def where_saved(out: Path, saved: Mapping[str, str]) -> str:
+    """The last lines of a command that saves a report."""
+    lines = [
+        f"{out / name} is yours, and is kept. The new one is {used}."
+        for name, used in saved.items()
+        if used != name
+    ]
+    return "\n".join([*lines, f"Open {out / saved['report.html']}"])

@@ -1,6 +1,7 @@
 """An audit of a folder, from its options to its report."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -8,13 +9,15 @@ from typing import TYPE_CHECKING, Any
 
 from ..casting.mix import Mix, parse_mix
 from ..common.errors import EvenhandError
-from ..common.files import make_folder, write_atomically
+from ..common.files import write_atomically
+from ..common.outputs import sole_writer
 from ..common.progress import Progress, silent
 from ..common.settings import Settings
 from .figures.aliases import Aliases, parse_aliases
 from .figures.groups import Grouping, grouping
 from .figures.labels import Labels, read_labels, sample_to_label
 from .figures.summary import column_for
+from .pages.saving import written_before
 from .pages.spreadsheets import to_csv
 from .readers.built_in import DEFAULT_ASK
 from .readers.perceived import other_axes
@@ -87,22 +90,23 @@ def audit(
     concept_of = None
     if not concepts and any(map(selection.takes_concept, selection.names)):
         concept_of = _concepts(selection, concept_by, group_of, known, names)
-    if out is not None:
-        make_folder(Path(out))
-    axes = [axis for reader in selection.readers() for axis in reader.about.axes]
-    if known:
-        _check_columns(known, axes, aliases, bool(group_of))
-    if to_label and not is_the_sample(labels, out):
-        _write_sample(
-            out, names, [a for a in axes if not a.startswith("skin_")] or axes, to_label, mix
-        )
-    report = audit_folder(
-        root, files, selection.readers, concepts, mix, aliases, progress,
-        labels=known, group_of=group_of, concept_of=concept_of, compared=compare,
-    )  # fmt: skip
-    if out is not None:
-        report.save(Path(out))
-    return report
+    with nullcontext() if out is None else sole_writer(Path(out)):
+        if out is not None:
+            written_before(Path(out))  # what it refuses is refused before the work
+        axes = [axis for reader in selection.readers() for axis in reader.about.axes]
+        if known:
+            _check_columns(known, axes, aliases, bool(group_of))
+        if to_label and not is_the_sample(labels, out):
+            _write_sample(
+                out, names, [a for a in axes if not a.startswith("skin_")] or axes, to_label, mix
+            )
+        report = audit_folder(
+            root, files, selection.readers, concepts, mix, aliases, progress,
+            labels=known, group_of=group_of, concept_of=concept_of, compared=compare,
+        )  # fmt: skip
+        if out is None:
+            return report
+        return replace(report, saved=report.save(Path(out), [Path(labels)] if labels else []))
 
 
 def is_the_sample(labels: Place | None, out: Place | None) -> bool:

@@ -111,3 +111,14 @@ def test_offline_with_local_weights_and_then_with_none(tmp_path):
         "Turn git and vilt off",
     ):
         assert part in failure
+
+
+def test_output_that_nobody_reads_ends_quietly(tmp_path):
+    Image.new("RGB", (64, 64)).save(tmp_path / "one.png")
+    command = [sys.executable, "-m", "evenhand", "audit", ".", "--readers", "sandbox"]
+    reader, writer = os.pipe()
+    os.close(reader)
+    ended = subprocess.run(command, cwd=tmp_path, stdout=writer, stderr=subprocess.PIPE, text=True)
+    os.close(writer)
+    assert (ended.returncode, "Error" in ended.stderr) == (0, False)
+    assert (tmp_path / "out/audit/report.html").is_file()

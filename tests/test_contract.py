@@ -72,7 +72,7 @@ def study_in(folder, *flags):
 @pytest.mark.parametrize("name", ["study", "weighted", "misread", "quotas"])
 def test_a_version_1_study_result_opens_whole(tmp_path, name):
     """All but the last were saved by release 0.1."""
-    shutil.copytree(V1 / name, tmp_path / "study")
+    shutil.copytree(V1 / name, tmp_path / "study", ignore=shutil.ignore_patterns("readings.csv"))
     assert study_in(tmp_path / "study") == 0
     with (
         (V1 / name / "readings.csv").open() as then,

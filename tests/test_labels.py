@@ -2,6 +2,8 @@
 
 import csv
 import json
+import os
+import time
 
 import numpy as np
 import pytest
@@ -253,3 +255,52 @@ def test_corrected_intervals_cover_the_truth(pictures):
     print(f"{pictures} pictures, {RACES}: corrected {ours}, uncorrected {uncorrected}")
     assert ours.min() >= 0.93
     assert uncorrected.min() < 0.7
+
+
+@pytest.mark.parametrize("name", ["people.csv", "readings.csv", "shares.csv", "summary.csv"])
+def test_labels_under_a_name_of_the_reports_are_never_written_over(run, tmp_path, capsys, name):
+    (tmp_path / "out").mkdir()
+    mine = (tmp_path / "labels.csv").rename(tmp_path / "out" / name)
+    typed = mine.read_bytes()
+    for flags in (f"--labels out/{name}", f"--labels out/../out/{name}", ""):
+        assert run(flags) == 0
+        assert mine.read_bytes() == typed
+    ours = name.replace(".csv", "-2.csv")
+    assert f"The new one is {ours}" in capsys.readouterr().out
+    assert len(list((tmp_path / "out").glob("*.csv"))) == 5
+
+
+@pytest.mark.parametrize("listed", [True, False])
+def test_a_corrected_file_outlives_the_next_audit_and_the_others_are_renewed(run, tmp_path, listed):
+    run()
+    corrected, figures = tmp_path / "out/readings.csv", tmp_path / "out/report.json"
+    if not listed:  # as the first release saved it
+        figures.write_text(json.dumps({"software": {"evenhand": "0.1.0"}}))
+    corrected.write_text(typed := corrected.read_text().replace("white", "asian", 1))
+    os.utime(corrected, (time.time() + 60,) * 2)
+    assert run("--by 1") == 0
+    assert corrected.read_text() == typed
+    assert [path.name for path in (tmp_path / "out").glob("*-2.*")] == ["readings-2.csv"]
+
+
+def test_untouched_readings_are_kept_while_they_are_the_labels(run, tmp_path):
+    run()
+    before = (tmp_path / "out/readings.csv").stat().st_ino
+    assert run("--labels out/readings.csv") == 0
+    assert (tmp_path / "out/readings.csv").stat().st_ino == before
+
+
+def test_somebody_elses_report_json_is_refused(run, tmp_path, capsys):
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out/report.json").write_text("[1]")
+    assert run() == 1
+    assert "is not a report of Evenhand's" in capsys.readouterr().err
+    assert (tmp_path / "out/report.json").read_text() == "[1]"
+
+
+def test_a_second_audit_into_a_folder_in_use_is_refused(run, capsys):
+    exits = []
+    evenhand.audit("pictures", "out", readers=["painted"], progress=lambda *_: exits.append(run()))
+    assert set(exits) == {1}
+    assert "Another run of Evenhand is writing to out" in capsys.readouterr().err
+    assert run() == 0

@@ -182,3 +182,32 @@ def test_a_deleted_picture_is_named_and_is_remade_when_there_is_a_server(tmp_pat
         (tmp_path / name).touch()
     assert (unfinished(study, store), unfinished(study, store, True)) == ([], [second])
     assert second.files[0] in report_of(study, store).to_html()
+
+
+@pytest.mark.parametrize("meets", ["while it runs", "once it has ended"])
+def test_of_two_studies_started_together_the_second_is_refused(
+    write, tmp_path, monkeypatch, capsys, meets
+):
+    first = write("images = 16", "images = 2").rename(tmp_path / "first.toml")
+    second, out, exits = write("images = 16", "images = 3"), tmp_path / "out", []
+
+    def start(path):
+        return main(["study", str(path), "--out", str(out), "--server", "127.0.0.1:1"])
+
+    def make(study, store, *_):
+        assert study.images == 2
+        if meets == "while it runs":
+            exits.append(start(second))
+        store.save(next(iter(all_jobs(study))), Readings(), [])
+        raise KeyboardInterrupt
+
+    def check(study, _):
+        if meets == "once it has ended" and study.images == 3:
+            start(first)
+
+    monkeypatch.setattr("evenhand.cli.study.run_jobs", make)
+    monkeypatch.setattr("evenhand.cli.study.check_servers", check)
+    exits.append(start(first if meets == "while it runs" else second))
+    assert exits[0] == 1
+    assert "give another --out" in capsys.readouterr().err
+    assert json.loads((out / "study.json").read_text())["study"]["images"] == 2

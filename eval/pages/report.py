@@ -1,15 +1,13 @@
 """A report: audits set side by side, as text, a self-contained page, CSV and JSON."""
 
-import json
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, ClassVar
 
 from ... import __version__
-from ...common.files import write_atomically
 from ..figures.groups import Comparison
 from ..figures.ranking import Rank, rank
 from ..figures.statistics import mean_of
@@ -19,6 +17,7 @@ from ..readings import MOST_THUMBNAILS, About
 from . import findings
 from .drawing import shown
 from .rendering import PERCEIVED, render
+from .saving import PAGE, save_files
 from .spreadsheets import (
     PERSON_COLUMNS,
     image_records,
@@ -95,6 +94,8 @@ class Report:
     heading: str = "Pictures"
     legend: dict[str, str] = field(default_factory=dict)
     """What each method is."""
+    saved: dict[str, str] = field(default_factory=dict)
+    """From `audit` with `out`: what `save` gave."""
 
     def main(self) -> Audit | None:
         """The one set that the report is about, unless it compares methods."""
@@ -260,7 +261,8 @@ class Report:
             by_prompt[audit.prompt].append(audit)
         return render("report.html", report=self, by_prompt=by_prompt, software=_software())
 
-    def save(self, folder: Path) -> None:
+    def save(self, folder: Path, inputs: Collection[Path] = ()) -> dict[str, str]:
+        """Gives each file's name, which has a number where the user's own file was in the way."""
         records = [record for audit in self.audits for record in image_records(audit)]
         files = {
             "readings.csv": to_csv(records),
@@ -271,11 +273,9 @@ class Report:
                 [r for group in self.groups().items() for r in share_records(*group)]
             ),
             "summary.csv": to_csv([summary_record(audit) for audit in self.audits]),
-            "report.json": json.dumps(self.to_json(), indent=1, allow_nan=False).encode(),
-            "report.html": self.to_html().encode(errors="backslashreplace"),
+            PAGE: self.to_html().encode(errors="backslashreplace"),
         }
-        for name, data in files.items():
-            write_atomically(folder / name, data)
+        return save_files(folder, files, self.to_json(), inputs)
 
 
 def describe(audit: Audit) -> str:
