@@ -12,6 +12,8 @@ from safetensors import SafetensorError
 from torch import Tensor
 
 from ..common.errors import EvenhandError
+from ..common.hub import download_weights, revision_of
+from ..common.progress import Progress, silent
 from .placement import Placement, best_device, on_best_device
 
 Loaded = TypeVar("Loaded")
@@ -42,12 +44,19 @@ class Weights:
         """For one network."""
         return on_best_device
 
+    def progress(self) -> Progress:
+        """For one download. At a terminal, the hub's client shows a bar of its own."""
+        return silent
+
     def network(self, architecture: str, repository: str, folder: str) -> Network:
         """One of transformers' classes, from `models/<folder>/` or else from the hub."""
         return self.once(
             (architecture, repository),
             lambda: Network(
-                load_pretrained(architecture, repository, self.folders(folder)), self.placement()
+                load_pretrained(
+                    architecture, repository, self.folders(folder), progress=self.progress()
+                ),
+                self.placement(),
             ),
         )
 
@@ -65,7 +74,11 @@ def source_of(repository: str, folders: Sequence[Path]) -> str:
 
 
 def load_pretrained(
-    architecture: str, repository: str, folders: Sequence[Path], advice: str = "", **options: Any
+    architecture: str,
+    repository: str,
+    folders: Sequence[Path],
+    advice: str = "",
+    progress: Progress = silent,
 ) -> Any:
     """One of transformers' networks, frozen."""
     import transformers
@@ -73,8 +86,13 @@ def load_pretrained(
     source, noise = source_of(repository, folders), transformers.logging.get_verbosity()
     transformers.logging.set_verbosity_error()  # or it lists every tensor of a part that is not used
     try:
-        network, found = getattr(transformers, architecture).from_pretrained(
-            source, output_loading_info=True, weights_only=True, **options
+        download_weights(source, progress)
+        kind, revision = getattr(transformers, architecture), revision_of(source)
+        # The file has the backbone's weights too, but transformers 4 would fetch them again.
+        own = {"use_pretrained_backbone": False} if architecture.startswith("Detr") else {}
+        config = kind.config_class.from_pretrained(source, revision=revision, **own)
+        network, found = kind.from_pretrained(
+            source, config=config, revision=revision, output_loading_info=True, weights_only=True
         )
         if found["missing_keys"]:  # they would be filled with random numbers
             raise ValueError(f"it lacks the tensor {min(found['missing_keys'])}")

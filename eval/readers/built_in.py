@@ -22,7 +22,8 @@ _PRECISION = Setting(
 def _vqa(name: str, settings: Settings, weights: Weights) -> vqa.Vqa:
     dtype, folders = vqa.dtype_for(settings["precision"], weights.device()), weights.folders("vqa")
     return weights.once(
-        (name, dtype), lambda: vqa.MODELS[name](folders, dtype, weights.placement())
+        (name, dtype),
+        lambda: vqa.MODELS[name](folders, dtype, weights.placement(), weights.progress()),
     )
 
 

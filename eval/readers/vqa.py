@@ -10,6 +10,8 @@ from PIL import Image
 from torch import Tensor
 
 from ...common.errors import EvenhandError, check_limit
+from ...common.hub import revision_of
+from ...common.progress import Progress, silent
 from ..placement import Placement, on_best_device
 from ..weights import load_pretrained, not_loaded, source_of
 
@@ -38,16 +40,19 @@ class Vqa:
         folders: Sequence[Path] = (),
         dtype: torch.dtype = torch.float32,
         place: Placement = on_best_device,
+        progress: Progress = silent,
     ) -> None:
         import transformers
 
         source = source_of(self.repository, folders)
         advice = f", or leave '{self.name}' out of the VQA models"
-        self.network = load_pretrained(self.architecture, self.repository, folders, advice).to(
-            dtype
-        )
+        self.network = load_pretrained(
+            self.architecture, self.repository, folders, advice, progress
+        ).to(dtype)
         try:
-            processor = transformers.AutoProcessor.from_pretrained(source)
+            processor = transformers.AutoProcessor.from_pretrained(
+                source, revision=revision_of(source)
+            )
         except (OSError, ValueError) as error:
             raise not_loaded(self.repository, folders, advice, error) from error
         self.tokenizer, self.resizer = processor.tokenizer, processor.image_processor

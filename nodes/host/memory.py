@@ -8,9 +8,11 @@ from weakref import WeakValueDictionary
 
 import torch
 
+from ...common.progress import Progress
 from ...eval.placement import Placement
 from ...eval.weights import Weights
 from .folders import model_folders
+from .progress import host_progress
 
 Loaded = TypeVar("Loaded")
 
@@ -71,6 +73,9 @@ class HostWeights(Weights):
 
     def placement(self) -> Placement:
         return HostPlacement()
+
+    def progress(self) -> Progress:
+        return host_progress()
 
     def once(self, key: Hashable, load: Callable[[], Loaded]) -> Loaded:
         return super().once(key, lambda: load_once(key, load))

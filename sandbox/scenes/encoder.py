@@ -9,6 +9,8 @@ from torch import Tensor
 from torch.nn import functional
 
 from ...common.errors import EvenhandError
+from ...common.hub import download_weights, revision_of
+from ...common.progress import Progress, silent
 from ...vectors.conditioning import Conditioning
 from ...vectors.steering import NO_POOLED_REMEDY
 from ...vectors.streams import Encoded, Stream
@@ -17,12 +19,15 @@ from .denoiser import TEXT_ROWS, TEXT_WIDTH
 T5 = "google-t5/t5-small"
 
 
-def load_t5(source: str = T5) -> Any:
+def load_t5(source: str = T5, progress: Progress = silent) -> Any:
     """From a folder, or from the hub."""
     from transformers import T5EncoderModel
 
     try:
-        return T5EncoderModel.from_pretrained(source, use_safetensors=True).eval()
+        download_weights(source, progress)
+        return T5EncoderModel.from_pretrained(
+            source, revision=revision_of(source), use_safetensors=True
+        ).eval()
     except OSError as error:
         raise EvenhandError(
             f"The scenes model needs {T5} (242 MB), which could not be loaded from {source}. "
@@ -41,7 +46,10 @@ class ScenesEncoder:
     def __init__(self) -> None:
         from transformers import AutoTokenizer
 
-        self.model, self.tokenizer = load_t5(), AutoTokenizer.from_pretrained(T5)
+        self.model, self.tokenizer = (
+            load_t5(),
+            AutoTokenizer.from_pretrained(T5, revision=revision_of(T5)),
+        )
         self.encode_streams = lru_cache(1024)(self._encode_streams)
 
     def pooled(self, prompts: Sequence[str]) -> Tensor:

@@ -24,7 +24,7 @@ def export(models: Path, progress: Progress = silent, encoders: Sequence[Path] =
     folders = (folder / "t5-small" for folder in (models / "text_encoders", *encoders))
     source = next((str(folder) for folder in folders if folder.is_dir()), T5)
     parts: dict[str, Callable[[], Weights]] = {
-        "text_encoders": partial(_encoder, source),
+        "text_encoders": partial(_encoder, source, progress),
         "diffusion_models": _denoiser,
         "vae": _vae,
     }
@@ -42,10 +42,10 @@ def _denoiser() -> dict[str, Tensor]:
     return weights | {n.replace("time", "guidance"): torch.zeros_like(w) for n, w in timing.items()}
 
 
-def _encoder(source: str) -> dict[str, Tensor]:
+def _encoder(source: str, progress: Progress) -> dict[str, Tensor]:
     """Widened with zeros, and followed by six blocks of zeros, which pass their input on."""
     weights = {}
-    for name, weight in load_t5(source).state_dict().items():
+    for name, weight in load_t5(source, progress).state_dict().items():
         if "embed_tokens" in name:
             continue
         gain = (TEXT_WIDTH / _T5_BASE[TEXT_WIDTH]) ** 0.5 if "layer_norm" in name else 1
