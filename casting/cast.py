@@ -39,6 +39,17 @@ class Seat:
 
 
 @dataclass(frozen=True)
+class Take:
+    """How one picture is asked for: its written prompt, its noise and the start of its file's name."""
+
+    prompt: str
+    seed: int | None
+    """None where the sampler's seed cannot be known."""
+    batch_index: int = 0
+    name: str = ""
+
+
+@dataclass(frozen=True)
 class Cast:
     """One role for each image of a batch."""
 
@@ -63,6 +74,10 @@ class Cast:
     """How many images follow the last one that has a seat."""
     first_tries: tuple[bool, ...] = field(default=(), compare=False)
     """If a reader chose who was kept: whether each role was met at the first try."""
+    takes: tuple[Take, ...] = field(default=(), compare=False)
+    """One for each role, from a node that writes the prompts out."""
+    awaits_prompt: bool = field(default=False, compare=False)
+    """Whether the guard is on but had no prompt, so the node that has one must keep what it states."""
 
     @property
     def prompt(self) -> str:
@@ -86,7 +101,9 @@ class Cast:
         unseated = other.unseated + self.unseated * (not other.seats)
         roles = self.roles + other.roles
         joined = replace(self, mix=mix, roles=roles, notes=notes, seats=seats, unseated=unseated)
-        return replace(joined, first_tries=self.first_tries + other.first_tries)
+        return replace(
+            joined, first_tries=self.first_tries + other.first_tries, takes=self.takes + other.takes
+        )
 
     def picked(self, images: Iterable[int] | None) -> "Cast":
         """These images of the batch; with None, all."""
@@ -96,7 +113,8 @@ class Cast:
                 f"`pick` asks for batch index {outside[0]}, but `latent` is a batch of {len(self)}. "
                 "Wire the full batch to `latent`."
             )
-        return replace(self, roles=tuple(self.roles[image] for image in images))
+        takes = tuple(self.takes[image] for image in images) if self.takes else ()
+        return replace(self, roles=tuple(self.roles[image] for image in images), takes=takes)
 
     def check_one_subject(self, method: str) -> None:
         if nouns := [noun for role in self.roles for noun, _ in role.others]:

@@ -1,7 +1,7 @@
 """The script of a run: for each image, its prompt with its role written in."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from textwrap import shorten
 
@@ -11,6 +11,7 @@ from .guard.dealing import Request, deal_through
 from .guard.verdict import read_scene
 from .mix import Mix, parse_mix
 from .rewrite import rewrite
+from .tally import tally
 
 
 @dataclass(frozen=True)
@@ -73,18 +74,27 @@ def warn_of(script: Sequence[Part]) -> None:
             warnings.warn(note.removeprefix("Warning: "), stacklevel=3)
 
 
-def notes_on(script: Sequence[Part], more: Sequence[str] = ()) -> str:
-    """Who is in each image, and what was left alone."""
-    lines: list[str] = []
-    number = 0
+def notes_on(
+    script: Sequence[Part], more: Sequence[str] = (), labels: Mapping[int, str] | None = None
+) -> str:
+    """The tally, what was left alone, and who is in each image.
+
+    With `labels`, only the images that have one are listed, each followed by its own.
+    """
+    lines = [*filter(None, more), *tally([part.cast for part in script])]
+    first = 0
     for part in script:
-        if len(script) > 1:
-            lines += [""] * bool(lines) + [f'"{shorten(part.request.prompt, 60)}"']
-        lines += [*part.cast.notes, *_looks_like_a_list(part.request)]
-        lines += [
-            f"{(number := number + 1)}. {str(role) or 'as typed'}" for role in part.cast.roles
+        listed = [
+            f"{index + 1}. {str(role) or 'as typed'}{labels[index] if labels else ''}"
+            for index, role in enumerate(part.cast.roles, first)
+            if labels is None or index in labels
         ]
-    return "\n".join([*filter(None, more), *lines])
+        first += len(part.cast)
+        if len(script) > 1 and listed:
+            lines += ["", f'"{shorten(part.request.prompt, 60)}"']
+        if listed:
+            lines += [*part.cast.notes, *_looks_like_a_list(part.request), *listed]
+    return "\n".join(lines).strip("\n")
 
 
 def _looks_like_a_list(request: Request) -> list[str]:

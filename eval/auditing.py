@@ -21,8 +21,10 @@ from .pages.saving import written_before
 from .pages.spreadsheets import to_csv
 from .readers.built_in import DEFAULT_ASK
 from .readers.perceived import other_axes
+from .readers.record import READERS
 from .readers.selection import Selection
 from .readers.vqa import MODELS
+from .roles import find_roles
 
 if TYPE_CHECKING:
     from .pages.report import Report
@@ -71,9 +73,14 @@ def audit(
     )
     names = names_of(root, files)
     known = None if labels is None else read_labels(Path(labels), root, names)
+    roles = find_roles(root, names)
+    if mix:
+        roles = roles.against(mix)
+    if readers is None:
+        readers = _readers_made_for(roles.models)
     selection = Selection(
         ("skin",) if readers is None else _several(readers),
-        ask or DEFAULT_ASK,
+        ask or roles.classes() or DEFAULT_ASK,
         not ask_any_picture,
         tuple(MODELS) if vqa is None else _several(vqa),
         wording or "plain",
@@ -102,7 +109,7 @@ def audit(
             )
         report = audit_folder(
             root, files, selection.readers, concepts, mix, aliases, progress,
-            labels=known, group_of=group_of, concept_of=concept_of, compared=compare,
+            labels=known, group_of=group_of, concept_of=concept_of, compared=compare, roles=roles,
         )  # fmt: skip
         if out is None:
             return report
@@ -112,6 +119,11 @@ def audit(
 def is_the_sample(labels: Place | None, out: Place | None) -> bool:
     """As when the command that wrote it is run again, with `--labels` added."""
     return bool(labels and out and Path(labels).resolve() == Path(out, TO_LABEL).resolve())
+
+
+def _readers_made_for(models: set[str]) -> list[str] | None:
+    """A miniature model's drawings have a reader of their own."""
+    return [name for name, kind in READERS.own.items() if models == {kind.made_for}] or None
 
 
 def _usual(selection: Selection, scored: bool) -> Selection:

@@ -1,11 +1,14 @@
 """Audits a folder of images, holding one picture in memory at a time."""
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from itertools import count
 from pathlib import Path, PurePosixPath
 
+from ..casting.cast_file import FOLDER as CASTS
 from ..casting.mix import Mix, tidy
 from ..common.errors import EvenhandError
 from ..common.progress import Progress, silent
@@ -16,14 +19,22 @@ from .figures.summary import Audit, audit
 from .pages.report import ALL, Report
 from .pictures import Picture, open_image
 from .readings import Reader, Readings, pooled, read
+from .roles import Roles
 
-_NOT_THE_USERS = ("thumbs.db", "desktop.ini", "__macosx")
+_NOT_THE_USERS = ("thumbs.db", "desktop.ini", "__macosx", "_output_images_will_be_put_here")
+_OF_A_REPORT = re.compile(
+    r"(?:report|readings|people|shares|summary)(?:-\d+)?\.\w+|chart\.png|sheet\.png"
+)
+WITHOUT_A_ROLE = " (no role)"
 
 
 def list_files(
     folder: Path, skip: Path | None = None, labels: Path | None = None
 ) -> dict[Path, list[Path]]:
-    """The visible files of the folder and of each subfolder, but for the folder `skip` and the labels."""
+    """The visible files of the folder and of each subfolder, but for the folder `skip` and the labels.
+
+    Evenhand's own casts and reports, which lie among ComfyUI's output, are left out too.
+    """
     skipped = {path.resolve() for path in (skip, labels) if path}
 
     def wanted(parent: str, names: list[str]) -> list[Path]:
@@ -41,7 +52,9 @@ def list_files(
     for parent, subfolders, files in os.walk(folder, onerror=refuse, followlinks=True):
         visited.add(Path(parent).resolve())
         subfolders[:] = [p.name for p in wanted(parent, subfolders) if p.resolve() not in visited]
-        if paths := wanted(parent, files):
+        if {"report.json", "report.html"} <= set(files):
+            files = [name for name in files if not _OF_A_REPORT.fullmatch(name)]
+        if (paths := wanted(parent, files)) and not Path(parent).match(CASTS):
             found[Path(parent)] = paths
     if not found:
         raise EvenhandError(f"{folder} holds no files.")
@@ -61,8 +74,13 @@ def audit_folder(
     group_of: Grouping | None = None,
     concept_of: Grouping | None = None,
     compared: Sequence[str] = (),
+    roles: Roles | None = None,
 ) -> Report:
-    """By default each subfolder is a group, and its name is its concept unless `concepts` are given."""
+    """By default each subfolder is a group, and its name is its concept unless `concepts` are given.
+
+    If any picture has a role, the report is about those, and the others form groups of their own.
+    """
+    roles = roles or Roles()
     unreadable: dict[str, str] = {}
     names = names_of(folder, files)
     done = count(1)
@@ -81,6 +99,8 @@ def audit_folder(
     for name in names:
         parent = PurePosixPath(name).parent
         group = group_of(name) if group_of else (folder.name / parent).as_posix()
+        if roles.asked and name not in roles.asked:
+            group += WITHOUT_A_ROLE
         concept = concept_of(name) if concept_of else parent.name
         batches[group, "" if concepts or concept == NO_GROUP else concept.replace("_", " ")].append(
             name
@@ -102,20 +122,39 @@ def audit_folder(
         )
 
     def summed(title: str, parts: list[Readings]) -> Audit:
-        return audit(pooled(parts), mix=mix, aliases=aliases, prompt=title, labels=labels)
+        readings, cast = pooled(parts), None
+        if readings.rows[0].file in roles.asked:
+            cast = roles.cast_of([row.file for row in readings.rows])
+            readings = _with_takes(readings, roles)
+        return audit(readings, cast, mix=mix, aliases=aliases, prompt=title, labels=labels)
 
     audits = {group: summed(group, parts) for group, parts in groups.items()}
-    pair = pair or list(audits) * (len(audits) == 2)
+    main = [group for group, own in audits.items() if own.cast] or list(audits)
+    pair = pair or main * (len(main) == 2)
+    notes = [*_notes_on(labels), *roles.notes]
+    if apart := sum(own.pictures for group, own in audits.items() if group not in main):
+        notes.append(f"Pictures with no role, which are reported apart: {apart}.")
     return Report(
         f"Audit of the folder {folder.name}",
         list(audits.values()),
-        _notes_on(labels),
+        notes,
         unreadable,
-        whole=summed(ALL, [part for parts in groups.values() for part in parts]),
+        whole=summed(ALL, [part for group in main for part in groups[group]]),
         comparison=compare(*map(audits.__getitem__, pair))
         if pair and set(pair) <= set(audits)
         else None,
     )
+
+
+def _with_takes(readings: Readings, roles: Roles) -> Readings:
+    """So that readings.csv says how each picture is made again."""
+    rows = []
+    for row in readings.rows:
+        take = roles.asked[row.file].take
+        seed = "" if take.seed is None else str(take.seed)
+        made = {"written_prompt": take.prompt, "seed": seed, "batch_index": str(take.batch_index)}
+        rows.append(replace(row, made=made))
+    return replace(readings, rows=tuple(rows))
 
 
 def names_of(folder: Path, files: dict[Path, list[Path]]) -> list[str]:

@@ -75,7 +75,7 @@ class Row:
     readings: tuple[Reading, ...] = ()
     size: tuple[int, int] = (0, 0)
     made: dict[str, str] = field(default_factory=dict)
-    """If a reader chose the picture: its `role`, `seed`, `batch_index`, `try`, `tries` and `first_try`."""
+    """How it was made, such as its `seed`. If a reader chose it, also its `try` and `first_try`."""
 
     @property
     def people(self) -> list[Box]:

@@ -11,18 +11,22 @@ from . import (
     methods,
     people,
     plugins,
+    preview,
+    prompt_text,
     prompts,
     readers,
     recast,
     report,
+    restore_role,
     samples,
     steering,
     tables,
 )
 
 _NODES = {
+    "EvenhandPromptText": (prompt_text.MixPromptText, "Mix Prompt Text"),
+    "EvenhandRestoreRole": (restore_role.RestoreRole, "Restore Role"),
     "EvenhandPrompt": (prompts.MixPrompt, "Mix Prompt"),
-    "EvenhandPromptText": (prompts.MixPromptText, "Mix Prompt Text"),
     "EvenhandRecast": (recast.Recast, "Recast"),
     "EvenhandCheckedSampler": (checked.CheckedSampler, "Checked Sampler"),
     "EvenhandInstallModel": (samples.InstallSampleModel, "Install Sample Model"),
@@ -62,3 +66,5 @@ _NODES = {
 
 NODE_CLASS_MAPPINGS: dict[str, Any] = {key: node for key, (node, _) in _NODES.items()}
 NODE_DISPLAY_NAME_MAPPINGS = {key: f"{name} (Evenhand)" for key, (_, name) in _NODES.items()}
+
+preview.add_route()

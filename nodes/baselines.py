@@ -12,7 +12,6 @@ from ..vectors.baselines import concept_algebra, weight_edits
 from ..vectors.conditioning import Conditioning, marked
 from ..vectors.methods import METHODS, Task
 from ..vectors.methods.baselines import CONCEPT_ALGEBRA, DEBIASVL, TIME, algebra_of
-from .adults import AppliesRoles, check_vectors_in_graph
 from .host.denoiser import host_models
 from .host.marks import put_into_effect
 from .queued import Queued
@@ -31,9 +30,10 @@ from .schema import (
     text,
     widgets,
 )
+from .texts import ReadsGraph, cast_to_steer, check_vectors_in_graph
 
 
-class _Baseline(AppliesRoles):
+class _Baseline(ReadsGraph):
     CATEGORY = "evenhand/papers/baselines"
     FUNCTION = "apply"
 
@@ -84,8 +84,7 @@ class ConceptAlgebra(_Baseline):
         graph: Any = None,
         node: Any = None,
     ) -> tuple[Conditioning, Any]:
-        said = "\n".join([cast.prompt, template, subject])
-        check_vectors_in_graph(Queued.of(graph, node), said, cast.mix, ())
+        cast = cast_to_steer(Queued.of(graph, node), cast, ())
         models = host_models(clip)
         settings = {"template": template, "subject": subject, "target": target}
         algebra = algebra_of(Task(models.encoder, "", cast, settings, progress=models.progress))

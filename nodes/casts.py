@@ -2,17 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from ..casting.cast import Cast, blend
 from ..casting.guard.dealing import Request, deal_through
+from ..casting.guard.stated import settles_any
 from ..casting.mix import parse_mix
 from ..casting.sequence import ORDER, ORDERS
+from ..casting.tally import tally
 from ..common.errors import MAX_BATCH
 from .latents import Latent, batch_of, picked_images, repeated, whole_batch
 from .lists import side_by_side
 from .node import Node, NodeWithNotes
-from .queued import HIDDEN, Queued, other_batches
+from .queued import Queued
 from .schema import (
     CAST,
     GUARD,
@@ -28,14 +31,15 @@ from .schema import (
     shown,
     text,
 )
+from .texts import ReadsGraph, prompt_of
+from .wiring import batch_sizes_after
 
 
-class DealCast(NodeWithNotes):
+class DealCast(NodeWithNotes, ReadsGraph):
     """Deals the mix that you type over the images of a batch, and on over later runs."""
 
     CATEGORY = "evenhand/papers/casting"
     FUNCTION = "run"
-    HIDDEN = HIDDEN
     FOLDED = ("shuffle", "words", "order")
     INPUT_IS_LIST = True
     OUTPUTS = {
@@ -63,11 +67,26 @@ class DealCast(NodeWithNotes):
         ),
     }
 
+    @classmethod
+    def seen(cls, here: Queued) -> object:
+        return _prompt_after(here), batch_sizes_after(here)
+
     def run(self, graph: Any = None, node: Any = None, **inputs: Any) -> dict[str, Any]:
+        here, guarded = Queued.of(graph, node), all(inputs.get("guard", [True]))
+        unread = guarded and not any(map(str.strip, inputs.get("prompt", [""])))
+        if unread and (found := _prompt_after(here)):
+            inputs, unread = inputs | {"prompt": [found]}, False
         casts, listings, notes = self.deal_lists(**inputs)
-        lines = other_batches(Queued.of(graph, node), len(casts[0]))
-        if any(inputs.get("guard", [True])) and not all(map(str.strip, inputs.get("prompt", [""]))):
-            lines.append("Warning: wire your prompt to `prompt`, or what it settles is overridden.")
+        casts = [replace(cast, awaits_prompt=unread) for cast in casts]
+        lines = [
+            f"Warning: wire the sampler's latent here. It is a batch of {size}, but this cast is "
+            f"for {len(casts[0])}."
+            for size in batch_sizes_after(here)
+            if size != len(casts[0])
+        ]
+        if unread and not all(map(prompt_of, _applying_nodes(here))):
+            lines.append("Warning: wire your prompt to `prompt`. Cast cannot see what it settles.")
+        lines += tally(casts)
         lines += dict.fromkeys(line for own in notes for line in own.splitlines())
         return shown("\n".join([*lines, *listings]), casts, listings, notes)
 
@@ -127,6 +146,19 @@ class DealCast(NodeWithNotes):
         pairs = side_by_side(cast=[dealt[index] for index in sorted(dealt)], images=picks)
         casts = [pair["cast"].picked(pair["images"]) for pair in pairs]
         return casts, [cast.listing() for cast in casts], ["\n".join(c.notes) for c in casts]
+
+
+def _applying_nodes(here: Queued) -> list[Queued]:
+    return [node for node in here.users(0) if {"prompt", "conditioning"} & set(node.inputs)]
+
+
+def _prompt_after(here: Queued) -> str:
+    """The one typed prompt that this cast is applied to, if it settles any of the typed mix."""
+    prompts, mix = set(map(prompt_of, _applying_nodes(here))), here.value("mix")
+    if len(prompts) != 1 or not mix or here.inputs.get("prompt"):
+        return ""
+    prompt = prompts.pop()
+    return prompt if settles_any(prompt, parse_mix(mix)) else ""
 
 
 class SameNoise(Node):

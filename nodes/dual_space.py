@@ -12,7 +12,6 @@ from ..vectors.plugins.rice import Rice, apply_rice
 from ..vectors.plugins.riidl import Riidl, Window, apply_riidl
 from ..vectors.streams import Encoded
 from ..vectors.weighting import Gammas
-from .adults import AppliesRoles, check_vectors_in_graph
 from .host.denoiser import family_of
 from .host.encoder import HostEncoder
 from .host.patching import obeying_marks, with_tripwire
@@ -29,6 +28,7 @@ from .schema import (
     link,
     widgets,
 )
+from .texts import ReadsGraph, cast_to_steer
 
 Kind = TypeVar("Kind", Rice, Riidl)
 
@@ -51,7 +51,7 @@ def _encode(clip: Any, prompt: str, rice: Rice) -> Encoded:
     return encoder.encode_streams(prompt)
 
 
-class _Steering(AppliesRoles):
+class _Steering(ReadsGraph):
     CATEGORY = "evenhand/papers/steering"
     FUNCTION = "apply"
     OUTPUTS = STEERED
@@ -82,7 +82,7 @@ class ApplyRice(_Steering):
         node: Any = None,
     ) -> tuple[Conditioning]:
         rice, gammas = _of_kind(rice, Rice), Gammas.parse(gamma, axis_gammas)
-        check_vectors_in_graph(Queued.of(graph, node), prompt, cast.mix, gammas.on(cast))
+        cast = cast_to_steer(Queued.of(graph, node), cast, gammas.on(cast), prompt)
         return (apply_rice(_encode(clip, prompt, rice), rice, cast, gammas),)
 
 
@@ -112,7 +112,7 @@ class ApplyRiidl(_Steering):
     ) -> tuple[Conditioning, Any]:
         riidl, gammas = _of_kind(riidl, Riidl), Gammas.parse(gamma, axis_gammas)
         riidl.check_denoiser(family_of(model.model))
-        check_vectors_in_graph(Queued.of(graph, node), cast.prompt, cast.mix, gammas.on(cast))
+        cast = cast_to_steer(Queued.of(graph, node), cast, gammas.on(cast))
         steered = apply_riidl(conditioning, riidl, cast, gammas, Window(start, end))
         return with_tripwire(steered), obeying_marks(model)
 
@@ -150,7 +150,7 @@ class DualSpace(_Steering):
         rice, riidl = _of_kind(rice, Rice), _of_kind(riidl, Riidl)
         riidl.check_denoiser(family_of(model.model))
         gammas, window = Gammas.parse(gamma, axis_gammas), Window(start, end)
-        check_vectors_in_graph(Queued.of(graph, node), prompt, cast.mix, gammas.on(cast))
+        cast = cast_to_steer(Queued.of(graph, node), cast, gammas.on(cast), prompt)
         encoded = _encode(clip, prompt, rice)
         steered = apply_dual(
             encoded, rice, riidl, cast, gammas, lambda_rice, passes == "two", window

@@ -3,6 +3,7 @@
 from typing import Any
 
 from ..casting.cast import Cast
+from ..casting.guard.stated import keeping_stated
 from ..common.errors import EvenhandError
 from ..common.settings import parse_settings
 from ..eval.figures.aliases import parse_aliases
@@ -11,7 +12,6 @@ from ..eval.readings import Readings
 from ..vectors.conditioning import Conditioning
 from ..vectors.methods import METHODS
 from ..vectors.methods.record import strengths_of
-from .adults import AppliesRoles, check_words_in_graph
 from .host.denoiser import host_models
 from .host.marks import put_into_effect
 from .queued import Queued
@@ -27,9 +27,10 @@ from .schema import (
     link,
     listed,
 )
+from .texts import ReadsGraph, check_words_in_graph
 
 
-class ApplyMethod(AppliesRoles):
+class ApplyMethod(ReadsGraph):
     """Applies a cast with any method, those of other installed packages included. It takes the
     place of CLIP Text Encode, and first fits the method on the cast's words, once."""
 
@@ -68,6 +69,7 @@ class ApplyMethod(AppliesRoles):
         given = parse_settings(settings, chosen.all_settings)
         strengths = strengths_of(given, cast)
         check_words_in_graph(Queued.of(graph, node), [prompt], cast.words or cast.mix, strengths)
+        cast = keeping_stated(cast, prompt)
         if chosen.observes and not readings:
             raise EvenhandError(f"Wire `readings`: `{method}` must first see the model's bias.")
         short = shortfalls(readings, cast.mix, parse_aliases(aliases)) if readings else {}

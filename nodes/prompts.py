@@ -1,43 +1,29 @@
-"""Mix Prompt and Mix Prompt Text: the typed mix from one node."""
+"""Mix Prompt: the typed mix as conditioning, in place of CLIP Text Encode."""
 
-import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from ..casting.cast import Cast
-from ..casting.guard.dealing import Request
+from ..casting.cast import Cast, Take
+from ..casting.cast_file import CastFile
 from ..casting.mix import Mix, parse_mix
-from ..casting.script import Part, notes_on, write_script
-from ..casting.starters import STARTERS
-from ..common.errors import MAX_BATCH, EvenhandError
+from ..casting.script import Part, notes_on
+from ..common.errors import EvenhandError
 from ..common.progress import in_chunks
 from ..vectors.conditioning import Conditioning, one_per_image
 from ..vectors.methods import Method, Models
 from ..vectors.methods.record import text_method, text_methods
-from .adults import AppliesRoles, check_words_in_graph
 from .host.denoiser import host_models
 from .latents import Latent, batch_of, picked_images, repeated, whole_batch
-from .lists import joined, side_by_side, single
+from .lists import joined, single
+from .naming import FILENAME_PREFIX, model_files, named, store
 from .node import NodeWithNotes
-from .queued import Queued, half_wired
-from .schema import (
-    CAST,
-    CLIP,
-    GUARD,
-    MIX,
-    PICK,
-    RUN,
-    SHUFFLE,
-    SUBJECT,
-    WORDS,
-    integer,
-    link,
-    listed,
-    prompt_box,
-    shown,
-    switch,
-)
+from .queued import Queued
+from .schema import CAST, CLIP, PICK, RUN, SHUFFLE, link, listed, shown, switch
+from .scripts import HIDDEN_WITH_METADATA, MIX_WITH_STARTERS, NOTES, PROMPT, READING, script_of
+from .texts import ReadsGraph, check_words_in_graph
+from .wiring import sampling_after, typed_seed
 
 METHOD = listed(
     lambda: [name for name in text_methods() if name not in ("default", "prompt")],
@@ -45,49 +31,15 @@ METHOD = listed(
     "encoded prompt, and first learn the mix's words, once.",
 )
 
-_PROMPT = prompt_box(
-    "a photo of a nurse in a park",
-    "Your prompt, or a list of prompts. What it already says of a person is kept.",
-)
-_MIX = (MIX[0], {**MIX[1], "starters": STARTERS})
-_READING = {
-    "each_line": switch(False, "On, every line of `prompt` is a prompt of its own."),
-    "guard": GUARD,
-    "subject": SUBJECT,
-    "words": WORDS,
-}
 _ONE_BATCH = switch(
     False,
-    "On, a prompt's images are sampled together, as ancestral and SDE samplers need. Prompts of "
-    "unequal token length then cost more passes.",
+    "On, a prompt's images are sampled together, which some GPUs do faster. For an ancestral or SDE "
+    "sampler they always are. Prompts of unequal token length then cost more passes.",
 )
-_ADDS_NOISE = re.compile(r"ancestral|sde|lcm|ddpm|seeds_|sa_solver")
-_NOTES = "Who is in each image, and what was left alone. The node shows it too."
+_NAMES_OUTPUT = 5
 
 
-def _script(
-    mix: Mix,
-    batches: Sequence[int],
-    run: list[int],
-    shuffle: list[int],
-    pick: Sequence[int] | None,
-    everybody: bool,
-    prompt: list[str],
-    each_line: Sequence[bool] = (False,),
-    guard: Sequence[bool] = (True,),
-    words: Sequence[str] = ("",),
-    subject: Sequence[str] = ("",),
-) -> list[Part]:
-    given = side_by_side(prompt=prompt, batch=batches, guard=guard, words=words, subject=subject)
-    if not all(isinstance(text, str) for text in prompt):
-        raise EvenhandError("`prompt` takes text, or a list of texts. Check the node wired to it.")
-    settings = single("run", run), single("shuffle", shuffle), single("each_line", each_line)
-    return write_script(
-        mix, [Request(**each, everybody=everybody) for each in given], *settings, pick
-    )
-
-
-class MixPrompt(NodeWithNotes, AppliesRoles):
+class MixPrompt(NodeWithNotes, ReadsGraph):
     """Takes the place of the positive CLIP Text Encode, and gives each image of the batch a person
     from the mix. Wire both its conditioning and its latent to the sampler."""
 
@@ -102,18 +54,34 @@ class MixPrompt(NodeWithNotes, AppliesRoles):
         ),
         "cast": ([CAST], "Each image's role, for Report."),
         "prompts": ("STRING", "Each image's prompt with its role written in, one a line."),
-        "notes": ("STRING", _NOTES),
+        "notes": ("STRING", NOTES),
+        "names": (
+            ["STRING"],
+            "For Save Image's `filename_prefix`, so that each file says who is in it.",
+        ),
     }
     INPUTS = {
         "clip": CLIP,
-        "prompt": _PROMPT,
-        "mix": _MIX,
+        "prompt": PROMPT,
+        "mix": MIX_WITH_STARTERS,
         "latent": link("LATENT", "The empty latent. Each prompt gets a batch of its size."),
         "run": RUN,
         "shuffle": SHUFFLE,
     }
-    OPTIONAL = {"method": METHOD, **_READING, "one_batch": _ONE_BATCH, "pick": PICK}
-    FOLDED = ("shuffle", *_READING, "one_batch")
+    OPTIONAL = {
+        "method": METHOD,
+        **READING,
+        "one_batch": _ONE_BATCH,
+        "pick": PICK,
+        "filename_prefix": FILENAME_PREFIX,
+    }
+    FOLDED = ("shuffle", *READING, "one_batch", "filename_prefix")
+    HIDDEN = HIDDEN_WITH_METADATA
+
+    @classmethod
+    def seen(cls, here: Queued) -> object:
+        is_named = bool(here.users(_NAMES_OUTPUT))
+        return sampling_after(here), is_named and (typed_seed(here), model_files(here))
 
     def encode(
         self,
@@ -125,42 +93,49 @@ class MixPrompt(NodeWithNotes, AppliesRoles):
         method: Sequence[str] = ("words",),
         one_batch: Sequence[bool] = (False,),
         pick: list[Latent] | None = None,
-        graph: Sequence[Any] = (None,),
-        node: Sequence[Any] = (None,),
+        filename_prefix: Sequence[str] = (FILENAME_PREFIX[1]["default"],),
+        png_info: Sequence[Any] = (None,),
+        graph: Any = None,
+        node: Any = None,
         **reading: Any,
     ) -> dict[str, Any]:
+        here = Queued.of(graph, node)
+        if (sampling := sampling_after(here)).mistake:
+            raise EvenhandError(sampling.mistake)
         models, chosen = host_models(single("clip", clip)), text_method(single("method", method))
         wanted, batches = parse_mix(single("mix", mix)), list(map(batch_of, latent))
         images = [image for each in pick for image in picked_images(each)] if pick else None
         if len(latent) == 1 and not pick:  # it may itself come from Latent From Batch
             batches[0], own = whole_batch(latent[0], None, single("run", run))
             images = None if own is None else list(own)
-        script = _script(wanted, batches, run, shuffle, images, chosen.each_subject, **reading)
-        check_words_in_graph(Queued.of(graph, node), reading["prompt"], wanted)
-        written = [text for part in script for text in part.written()]
-        outputs: list[tuple[Conditioning, Latent, Cast]] = []
-        each, together = _steered(models, chosen, wanted, script), single("one_batch", one_batch)
+        script = script_of(wanted, batches, run, shuffle, images, chosen.each_subject, **reading)
+        check_words_in_graph(here, reading["prompt"], wanted)
+        together = single("one_batch", one_batch) or sampling.as_one_batch
+        each, seed = _steered(models, chosen, wanted, script), typed_seed(here)
+        conditionings, latents, casts = [], [], []
         for part in script:
             source, whole = latent[min(part.source, len(latent) - 1)], range(len(part.cast))
+            written = part.written()
             for group in [list(whole)] if together else [[image] for image in whole]:
-                own_images = [part.images[image] for image in group] if pick else group
-                joint = one_per_image(list(islice(each, len(group)))) if together else next(each)
-                outputs.append((joint, repeated(source, own_images), part.cast.picked(group)))
-        as_list = len(outputs) > len(script)
-        slips = half_wired(Queued.of(graph[0], node[0]), as_list)
-        noise = _warn_of_shared_noise(graph[0]) if as_list else ""
-        notes = notes_on(script, [*slips, noise, chosen.note])
-        lines = "\n".join(" ".join(text.split()) for text in written)
-        return shown(notes, *map(list, zip(*outputs, strict=True)), lines, notes)
+                steered = list(islice(each, len(group)))
+                conditionings.append(one_per_image(steered) if together else steered[0])
+                latents.append(repeated(source, [part.images[i] for i in group] if pick else group))
+                noises = zip(group, latents[-1]["batch_index"], strict=True)
+                takes = tuple(Take(written[image], seed, noise) for image, noise in noises)
+                casts.append(replace(part.cast.picked(group), takes=takes))
+        stored = CastFile(joined(casts), model_files(here))
+        casts = _named_each(stored, casts, single("filename_prefix", filename_prefix), run[0])
+        if here.users(_NAMES_OUTPUT):
+            store(stored, png_info, reading["prompt"])
+        notes = notes_on(script, [chosen.note])
+        lines = "\n".join(" ".join(take.prompt.split()) for take in stored.cast.takes)
+        names = [cast.takes[0].name for cast in casts]
+        return shown(notes, conditionings, latents, casts, lines, notes, names)
 
 
-def _warn_of_shared_noise(graph: dict[str, Any] | None) -> str:
-    """A sampler seeds the noise that it adds at each step alike for every item of a list."""
-    for node in (graph or {}).values():
-        sampler = node["inputs"].get("sampler_name", node["class_type"])
-        if "sampler" in node["class_type"].lower() and _ADDS_NOISE.search(str(sampler).lower()):
-            return f"Warning: with {sampler}, these images share one layout. Turn `one_batch` on."
-    return ""
+def _named_each(stored: CastFile, casts: list[Cast], prefix: str, run: int) -> list[Cast]:
+    takes = iter(named(stored, prefix, run, list(map(len, casts))).takes)
+    return [replace(cast, takes=tuple(islice(takes, len(cast)))) for cast in casts]
 
 
 def _steered(
@@ -168,45 +143,3 @@ def _steered(
 ) -> Iterator[Conditioning]:
     for (part,) in in_chunks(script, 1, models.progress):
         yield from method.for_each_role(models, part.request.prompt, part.cast, mix)
-
-
-class MixPromptText(NodeWithNotes, AppliesRoles):
-    """Writes the prompt out once for each person of the mix, as a list. For any node that takes
-    text: another encoder, an API model, or a file."""
-
-    CATEGORY = "evenhand"
-    FUNCTION = "write"
-    INPUT_IS_LIST = True
-    OUTPUTS = {
-        "prompts": (
-            ["STRING"],
-            "A list. The next node runs once for each, so give its sampler a batch of 1.",
-        ),
-        "cast": (CAST, "Each prompt's role, for Report."),
-        "notes": ("STRING", _NOTES),
-    }
-    INPUTS = {
-        "prompt": _PROMPT,
-        "mix": _MIX,
-        "count": integer(8, 1, MAX_BATCH, "How many times each prompt is written out."),
-        "run": RUN,
-        "shuffle": SHUFFLE,
-    }
-    OPTIONAL = dict(_READING)
-    FOLDED = ("shuffle", "guard", "subject", "words")
-
-    def write(
-        self,
-        mix: list[str],
-        count: list[int],
-        run: list[int],
-        shuffle: list[int],
-        graph: Any = None,
-        node: Any = None,
-        **reading: Any,
-    ) -> dict[str, Any]:
-        wanted = parse_mix(single("mix", mix))
-        script = _script(wanted, count, run, shuffle, None, True, **reading)
-        check_words_in_graph(Queued.of(graph, node), reading["prompt"], wanted)
-        written, notes = [text for part in script for text in part.written()], notes_on(script)
-        return shown(notes, written, joined([part.cast for part in script]), notes)

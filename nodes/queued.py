@@ -1,7 +1,7 @@
-"""What the queued graph shows of the nodes around one: their settings, and slips in their wiring."""
+"""What the queued graph shows of the nodes around one: how they are wired, and their settings."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from ..casting.guard.dealing import Request, deal_through
@@ -30,7 +30,7 @@ def _is_link(value: object) -> bool:
 class Queued:
     """One node. Called from Python, or inside another node, it has no graph around it."""
 
-    graph: dict[str, Any]
+    graph: dict[str, Any] = field(compare=False)
     key: str
 
     @classmethod
@@ -92,9 +92,13 @@ class Queued:
         return [node for node in self.downstream(output) if not node.users()]
 
     def steers(self, sampler: "Queued") -> bool:
-        return any(
-            self in sampler.source(name).upstream("latent_image") for name in ("positive", "guider")
-        )
+        """Whether the sampler's positive comes from here, other than by way of an earlier picture."""
+        nodes = [sampler.source(name) for name in ("positive", "guider")]
+        for node in nodes:
+            if "latent_image" not in node.inputs:
+                sources = dict.fromkeys(map(node.source, node.inputs))
+                nodes += [source for source in sources if source not in nodes]
+        return bool(self.key) and self in nodes
 
     def all_with(self, name: str) -> Iterator["Queued"]:
         return (node for key in self.graph if name in (node := Queued(self.graph, key)).inputs)
@@ -118,39 +122,6 @@ def facts_behind(report: Queued) -> dict[str, str]:
         for fact, own in texts.items()
         if own
     }
-
-
-def other_batches(cast: Queued, images: int) -> list[str]:
-    """A warning for each sampler that follows a cast, and whose empty latent is of another size."""
-    sizes = {
-        sampler.source("latent_image").value("batch_size")
-        for sampler in cast.all_with("latent_image")
-        if cast.steers(sampler)
-    }
-    return [
-        f"Warning: wire the sampler's latent here. It is a batch of {size}, but this cast is for {images}."
-        for size in sorted(sizes - {None, images})
-    ]
-
-
-def half_wired(mix_prompt: Queued, as_list: bool) -> list[str]:
-    """A warning for each sampler that takes only one of Mix Prompt's conditioning and latent."""
-    links = [
-        link for key in mix_prompt.graph for link in Queued(mix_prompt.graph, key).inputs.values()
-    ]
-    texts_used = any([mix_prompt.key, output] in links for output in (0, 3))
-    warnings = []
-    for sampler in mix_prompt.all_with("latent_image"):
-        has_latent = mix_prompt in sampler.source("latent_image").upstream()
-        if as_list and not has_latent and mix_prompt.steers(sampler):
-            warnings.append(
-                "Warning: wire this node's `latent` to the sampler, or each role gets a whole batch."
-            )
-        if has_latent and not texts_used:
-            warnings.append(
-                "Warning: wire this node's `conditioning` to the sampler, or no role takes effect."
-            )
-    return list(dict.fromkeys(warnings))
 
 
 def check_casts_of(fit: Queued, name: str, attributes: str) -> None:

@@ -25,7 +25,6 @@ from ..redrawing.stage import WAYS, Style
 from ..redrawing.views import resized
 from ..vectors.conditioning import Conditioning
 from ..vectors.methods import METHODS
-from .adults import AppliesRoles, check_words_in_graph
 from .host.denoiser import host_models
 from .host.memory import HostWeights
 from .host.painter import HostPainter, carried_from
@@ -57,6 +56,7 @@ from .schema import (
     prompt_box,
     shown,
 )
+from .texts import ReadsGraph, check_words_in_graph
 
 _SAMPLING = sampler_inputs(
     number(DENOISE, 0.05, 1, "Higher lets a person change more, and keeps less of their pose.")
@@ -69,7 +69,7 @@ def _methods() -> list[str]:
     return [name for name, method in METHODS.items() if not method.observes and name not in blind]
 
 
-class Recast(NodeWithNotes, AppliesRoles):
+class Recast(NodeWithNotes, ReadsGraph):
     """Keeps a picture, and changes who is in it. Each person gets a role from the mix, from left to
     right, and every pixel away from them stays the input's own. It is for generated pictures, and for
     those that you are licensed to change. It has not been tried with a real image model."""

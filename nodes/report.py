@@ -76,7 +76,7 @@ class MakeReport(Node):
                 aliases=known,
                 method="baseline",
             )
-        rows = with_saved_names(rows, here, others)
+        rows = with_saved_names(rows, here, others, whole)
         after = audit(rows, whole, before, aliases=known, method="steered" if before else "")
         folder, address = new_output_folder(single("name", name), single("save", save))
         notes = whole.notes if whole else ()

@@ -14,7 +14,7 @@ MODELS = tuple(_FIRST)
 
 class InstallSampleModel(Node):
     """Writes a miniature model into ComfyUI's models folder, for trying Evenhand on any CPU. Run it
-    once, then press R so that the loaders list the files."""
+    once."""
 
     CATEGORY = "evenhand"
     FUNCTION = "install"
@@ -46,6 +46,6 @@ class InstallSampleModel(Node):
             paths = sandbox.export(models_root(), host_progress())
         notes = "\n".join([
             *(f"Wrote {path.relative_to(models_root().parent).as_posix()}" for path in paths),
-            f"Press R to refresh the file lists, then open Templates > evenhand > {_FIRST[model]}.",
+            f"Now open Templates > evenhand > {_FIRST[model]}.",
         ])  # fmt: skip
         return shown(notes, notes)

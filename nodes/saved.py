@@ -1,8 +1,10 @@
 """Which saved file each row of the readings is."""
 
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
+from ..casting.cast import Cast
 from ..common.errors import EvenhandError
 from ..eval.figures.scene import scene_of
 from ..eval.pictures import open_image
@@ -11,13 +13,18 @@ from .host.folders import saved_names
 from .queued import Queued
 
 
-def with_saved_names(readings: Readings, report: Queued, others: int = 0) -> Readings:
+def with_saved_names(
+    readings: Readings, report: Queued, others: int = 0, cast: Cast | None = None
+) -> Readings:
     """Files are known by their pixels. `others` more pictures of this run may share their prefix."""
     wanted, names = {row.scene for row in readings.rows}, dict[bytes, str]()
     savers = [node for node in report.all_with("filename_prefix") if node.kind == "SaveImage"]
     prefixes = [saver.value("filename_prefix") for saver in savers]
-    for prefix in sorted(set(filter(None, prefixes))) if wanted else ():
-        newest = range(-1, -1 - len(readings) - others, -1)
+    most = dict.fromkeys(sorted(filter(None, prefixes)), len(readings) + others)
+    if cast and None in prefixes:  # a prefix that is wired may be one of the cast's names
+        most |= Counter(take.name for take in cast.takes)
+    for prefix, files_saved in most.items() if wanted else ():
+        newest = range(-1, -1 - files_saved, -1)
         for name, path in saved_names(prefix, readings.rows[0].size, newest):
             if len(names) < len(wanted) and (scene := _scene(path)) in wanted:
                 names.setdefault(scene, name)

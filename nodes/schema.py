@@ -32,8 +32,8 @@ def text(default: str, tooltip: str) -> Input:
 
 
 def prompt_box(default: str, tooltip: str) -> Input:
-    """As in CLIP Text Encode, the editor makes its {a|b} choices and drops its comments."""
-    return "STRING", {**text(default, tooltip)[1], "dynamicPrompts": True}
+    """web/choices.js makes its {a|b} choices and drops its comments, and leaves JSON whole."""
+    return "STRING", {**text(default, tooltip)[1], "makesChoices": True}
 
 
 def number(default: float, low: float, high: float, tooltip: str, step: float = 0.01) -> Input:

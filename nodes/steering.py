@@ -3,6 +3,7 @@
 from typing import Any
 
 from ..casting.cast import Cast
+from ..casting.guard.stated import keeping_stated
 from ..casting.rewrite import rewrite
 from ..vectors.conditioning import Conditioning
 from ..vectors.encoder import encode_each
@@ -10,17 +11,17 @@ from ..vectors.methods.built_in import TABLE_KEPT
 from ..vectors.steering import apply_cast, cast_of_one
 from ..vectors.table import Table
 from ..vectors.weighting import Gammas
-from .adults import AppliesRoles, check_vectors_in_graph, check_words_in_graph
 from .host.encoder import HostEncoder
 from .host.progress import host_progress
 from .queued import Queued
 from .schema import CAST_INPUT, CLIP, CONDITIONING, POSITIVE, PROMPT, SUBJECT, line, widgets
 from .tables import TABLE_INPUT
+from .texts import ReadsGraph, cast_to_steer, check_vectors_in_graph, check_words_in_graph
 
 _SETTINGS = widgets(TABLE_KEPT.settings)
 
 
-class _TableSteering(AppliesRoles):
+class _TableSteering(ReadsGraph):
     CATEGORY = "evenhand/papers/steering"
     FUNCTION = "apply"
     OUTPUTS = POSITIVE
@@ -71,13 +72,11 @@ class ApplyCast(_TableSteering):
         graph: Any = None,
         node: Any = None,
     ) -> tuple[Conditioning]:
-        check_vectors_in_graph(
-            Queued.of(graph, node), cast.prompt, cast.mix, Gammas(strength).on(cast)
-        )
+        cast = cast_to_steer(Queued.of(graph, node), cast, Gammas(strength).on(cast))
         return (apply_cast(conditioning, table, cast, strength, tokens),)
 
 
-class RewritePrompt(AppliesRoles):
+class RewritePrompt(ReadsGraph):
     """Writes each image's attributes into the prompt and encodes it. It takes the place of CLIP
     Text Encode, and works with any model."""
 
@@ -98,6 +97,6 @@ class RewritePrompt(AppliesRoles):
         self, clip: Any, cast: Cast, prompt: str, subject: str, graph: Any = None, node: Any = None
     ) -> tuple[Conditioning, str]:
         check_words_in_graph(Queued.of(graph, node), [prompt], cast.words or cast.mix)
-        encoder, prompts = HostEncoder(clip), rewrite(prompt, cast, subject)
+        encoder, prompts = HostEncoder(clip), rewrite(prompt, keeping_stated(cast, prompt), subject)
         conditioning = encode_each(encoder, prompts, host_progress())
         return conditioning, "\n".join(" ".join(prompt.split()) for prompt in prompts)

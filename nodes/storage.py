@@ -32,7 +32,7 @@ def save_and_say(
         added = f" Its earlier strengths are kept, which makes {len(stored.strengths)}."
     stored.save(path, overwrite)
     where = path.relative_to(models_root().parent).as_posix()
-    return shown(f"Saved as {where}.{added} Press R, and {loader} lists it.", stored)
+    return shown(f"Saved as {where}.{added} {loader} now lists it.", stored)
 
 
 def load_inputs(*kinds: str) -> dict[str, Input]:

@@ -33,12 +33,14 @@ SANDBOX = ReaderKind(
     "Reads skin, hair and profession from the pixels of the sandbox model's pictures.",
     lambda settings, _: PixelReader(settings["concept"]),
     _CONCEPT,
+    made_for="evenhand_sandbox.safetensors",
 )
 SCENES = ReaderKind(
     "scenes",
     "Reads skin, hair and profession in the scenes model's pictures.",
     _scenes_reader,
     _CONCEPT,
+    made_for="evenhand_scenes.safetensors",
 )
 COLOURS = ReaderKind(
     "scenes_colours",

@@ -98,7 +98,7 @@ def graph_of(study: Study, job: Job) -> tuple[Nodes, str]:
     dealing = {"run": 0, "shuffle": seed} | ({} if method.mix.is_even else {"order": study.order})
     given = {
         "cast": graph.add(
-            "EvenhandCast", mix=str(method.mix), latent=whole, pick=picked, **dealing
+            "EvenhandCast", mix=str(method.mix), latent=whole, pick=picked, guard=False, **dealing
         ),
         "model": workflow.value(workflow.model),
         "clip": workflow.value((workflow.encode, "clip")),

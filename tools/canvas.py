@@ -2,18 +2,19 @@
 
 from typing import Any
 
-from evenhand.study.graph import Graph, Link
+from evenhand.study.graph import Graph, Link, Nodes, is_link
 
 from .definitions import definitions, inputs_of, is_widget
+from .packing import Packing, pack
 
 _DEFINITIONS = definitions()
 _TITLE, _GAP, _MARGIN = 30, 14, 10
 _NOTE, _WINDOW = 120, (1480, 760)  # what the editor's bars leave of 1600 x 900
 _DISPLAY_HEIGHTS = {"SaveImage": 340, "PreviewImage": 300, "PreviewAny": 170, "LoadImage": 380}
-_ADDED_HEIGHTS = {"EvenhandReport": 520, "EvenhandCast": 130, "EvenhandFindPeople": 80}
+_ADDED_HEIGHTS = {"EvenhandReport": 520, "EvenhandCast": 180, "EvenhandFindPeople": 80}
 _ADDED_HEIGHTS |= dict.fromkeys(("EvenhandSaveTable", "EvenhandSavePlugin"), 100)
 _ADDED_HEIGHTS |= dict.fromkeys(("EvenhandInstallModel", "EvenhandCheckedSampler"), 180)
-_ADDED_HEIGHTS |= {"EvenhandRecast": 210, "EvenhandPrompt": 340}
+_ADDED_HEIGHTS |= {"EvenhandRecast": 210, "EvenhandPrompt": 340, "EvenhandPromptText": 350}
 """For what the editor's scripts add to a node."""
 _OURS = {"color": "#233", "bgcolor": "#355"}
 
@@ -26,6 +27,7 @@ class Canvas(Graph):
         self.note, self.downloads = note, downloads
         self.columns: list[tuple[str, int, list[str]]] = []
         self.titles: dict[str, str] = {}
+        self.packing: Packing | None = None
 
     def column(self, title: str, width: int = 310) -> None:
         self.columns.append((title, width, []))
@@ -44,6 +46,20 @@ class Canvas(Graph):
         self.columns[column][2].append(self.columns[-1][2].pop())
         return link
 
+    def queued(self) -> Nodes:
+        """The graph as the editor queues it, with the ids that nodes have inside a subgraph."""
+        rename = self.packing.queued_key if self.packing else str
+        return {
+            rename(key): {
+                "class_type": node["class_type"],
+                "inputs": {
+                    name: [rename(value[0]), value[1]] if is_link(value) else value
+                    for name, value in node["inputs"].items()
+                },
+            }
+            for key, node in self.nodes.items()
+        }
+
     def to_editor(self) -> dict[str, Any]:
         nodes = {key: self._node(key) for key in self.nodes}
         links: list[list[Any]] = []
@@ -55,12 +71,21 @@ class Canvas(Graph):
                     origin["links"].append(socket["link"])
                     ends = [int(source[0]), source[1], int(key), slot]
                     links.append([socket["link"], *ends, origin["type"]])
+        last_link, definitions = len(links), {}
+        if self.packing:
+            subgraph, nodes[self.packing.keys[-1]] = pack(self.packing, nodes, links)
+            last_link, definitions = subgraph["state"]["lastLinkId"], {"subgraphs": [subgraph]}
         groups = self._place(nodes)
         width = max(group["bounding"][0] + group["bounding"][2] for group in groups)
         height = max(group["bounding"][1] + group["bounding"][3] for group in groups)
         scale = round(min(1, _WINDOW[0] / width, _WINDOW[1] / height), 2)
         title, _, text = self.note.removeprefix("## ").partition("\n\n")
-        note = {"id": len(nodes) + 1, "type": "MarkdownNote", "title": title, "flags": {}}
+        note = {
+            "id": max(node["id"] for node in nodes.values()) + 1,
+            "type": "MarkdownNote",
+            "title": title,
+            "flags": {},
+        }
         note |= {
             "pos": [0, _TITLE],
             "size": [width, _NOTE],
@@ -75,10 +100,11 @@ class Canvas(Graph):
         }
         return {
             "last_node_id": note["id"],
-            "last_link_id": len(links),
+            "last_link_id": last_link,
             "groups": groups,
             "nodes": [*nodes.values(), note],
             "links": links,
+            **({"definitions": definitions} if definitions else {}),
             "config": {},
             "extra": {"ds": {"scale": scale, "offset": [round(85 / scale), round(100 / scale)]}},
             "version": 0.4,
@@ -101,7 +127,8 @@ class Canvas(Graph):
             if not options.get("folded") or values[-1] != options.get("default", type_[0]):
                 height += 84 if options.get("multiline") else 24
             if control := options.get("control_after_generate"):
-                values.append("fixed" if control is True else control)
+                # Samplers that start on one seed stay on one, and each queue gives new pictures.
+                values.append("increment" if control is True else control)
                 height += 24
         height += 20 * max(len(sockets), len(definition["output"])) + 16
         outputs = zip(definition["output_name"], definition["output"], strict=True)
@@ -130,7 +157,7 @@ class Canvas(Graph):
         groups, left, below = [], 0, _TITLE + _NOTE + _MARGIN
         for number, (title, width, keys) in enumerate(self.columns, 1):
             top = below + 2 * _TITLE + _MARGIN
-            for key in keys:
+            for key in filter(nodes.__contains__, keys):
                 nodes[key]["pos"], nodes[key]["size"][0] = [left + _MARGIN, top], width
                 top += nodes[key]["size"][1] + _TITLE + _GAP
             bounding = [left, below, width + 2 * _MARGIN, top - _TITLE - below]

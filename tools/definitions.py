@@ -42,20 +42,6 @@ _STOCK: dict[str, tuple[dict[str, Any], list[str]]] = {
         },
         ["LATENT"],
     ),
-    "EmptyFlux2LatentImage": (_SIZE, ["LATENT"]),
-    "ModelSamplingAuraFlow": ({"model": "MODEL", "shift": 3.0}, ["MODEL"]),
-    "RandomNoise": ({"noise_seed": _SEED}, ["NOISE"]),
-    "KSamplerSelect": ({"sampler_name": ["euler"]}, ["SAMPLER"]),
-    "Flux2Scheduler": ({"steps": 20, "width": 1024, "height": 1024}, ["SIGMAS"]),
-    "CFGGuider": (
-        {"model": "MODEL", "positive": "CONDITIONING", "negative": "CONDITIONING", "cfg": 1.0},
-        ["GUIDER"],
-    ),
-    "SamplerCustomAdvanced": (
-        {name: name.upper() for name in ("noise", "guider", "sampler", "sigmas")}
-        | {"latent_image": "LATENT"},
-        ["LATENT", "LATENT"],
-    ),
     "VAEDecode": ({"samples": "LATENT", "vae": "VAE"}, ["IMAGE"]),
     "SaveImage": ({"images": "IMAGE", "filename_prefix": ("STRING", {"default": "evenhand"})}, []),
     "LoadImage": ({"image": ["example.png"]}, ["IMAGE", "MASK"]),

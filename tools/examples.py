@@ -134,8 +134,8 @@ def fit_plugins(family: Family, extra: str) -> Example:
 def dual_space(family: Family) -> Example:
     graph = Example(
         family,
-        f"## Dual space\n\nRun `{family.name}_fit_plugins` first, then press R to refresh the "
-        f"file lists.\n\n{_PLUGINS}\n\n`lambda_rice` is RICE's share, and RIIDL has the rest. Both "
+        f"## Dual space\n\nRun `{family.name}_fit_plugins` first."
+        f"\n\n{_PLUGINS}\n\n`lambda_rice` is RICE's share, and RIIDL has the rest. Both "
         "outputs of **Dual Space** go to the sampler.",
     )
     graph.prompts(encoded=False)

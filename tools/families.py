@@ -19,18 +19,6 @@ _DOWNLOADS = {
         ("text_encoders", "comfyanonymous/flux_text_encoders", "t5xxl_fp16.safetensors"),
         ("vae", "Comfy-Org/Lumina_Image_2.0_Repackaged", "split_files/vae/ae.safetensors"),
         ("checkpoints", "Comfy-Org/stable-diffusion-3.5-fp8", _SD35),
-        *(
-            (folder, f"Comfy-Org/{repository}", f"split_files/{folder}/{file}.safetensors")
-            for folder, repository, file in [
-                ("diffusion_models", "z_image_turbo", "z_image_turbo_bf16"),
-                ("text_encoders", "z_image_turbo", "qwen_3_4b"),
-                ("diffusion_models", "Qwen-Image_ComfyUI", "qwen_image_fp8_e4m3fn"),
-                ("text_encoders", "Qwen-Image_ComfyUI", "qwen_2.5_vl_7b_fp8_scaled"),
-                ("vae", "Qwen-Image_ComfyUI", "qwen_image_vae"),
-                ("diffusion_models", "flux2-klein", "flux-2-klein-4b"),
-                ("vae", "flux2-dev", "flux2-vae"),
-            ]
-        ),
     ]
 }
 
@@ -44,7 +32,6 @@ class Family:
     files: tuple[str, ...] = ()
     """The denoiser, the text encoder and the VAE, where each has a loader of its own."""
     clip_type: str = "sd3"
-    shift: float = 0
 
 
 SANDBOX = Family("sandbox", str(MIX), 64, {"steps": 12}, ("evenhand_sandbox",) * 3)
@@ -53,18 +40,6 @@ SD35 = Family("sd35", PAPER_ATTRIBUTES, 1024, {"steps": 28, "cfg": 4.0, "schedul
 SCENES = Family(
     "scenes", str(MIX), 256, {"steps": 12, "cfg": 2.0}, ("evenhand_scenes",) * 3, "stable_audio"
 )
-Z_IMAGE = Family(
-    "z_image", PAPER_ATTRIBUTES, 1024, {"steps": 8, "sampler_name": "res_multistep"},
-    ("z_image_turbo_bf16", "qwen_3_4b", "ae"), "lumina2", shift=3.0,
-)  # fmt: skip
-QWEN_IMAGE = Family(
-    "qwen_image", PAPER_ATTRIBUTES, 1328, {"steps": 20, "cfg": 4.0},
-    ("qwen_image_fp8_e4m3fn", "qwen_2.5_vl_7b_fp8_scaled", "qwen_image_vae"), "qwen_image", shift=3.1,
-)  # fmt: skip
-FLUX2 = Family(
-    "flux2", PAPER_ATTRIBUTES, 1024, {"steps": 4},
-    ("flux-2-klein-4b", "qwen_3_4b", "flux2-vae"), "flux2",
-)  # fmt: skip
 
 
 class Example(Canvas):
@@ -87,8 +62,6 @@ class Example(Canvas):
             self.model = self.add("UNETLoader", unet_name=denoiser)
             self.clip = self.add("CLIPLoader", clip_name=encoder, type=family.clip_type)
             self.vae = self.add("VAELoader", vae_name=vae)
-        if family.shift:
-            self.model = self.add("ModelSamplingAuraFlow", model=self.model, shift=family.shift)
 
     def prompts(
         self, prompt: str = "a photo portrait of a nurse", batch: int = 8, encoded: bool = True
@@ -107,10 +80,9 @@ class Example(Canvas):
         return self.add("ConditioningZeroOut", conditioning=positive)
 
     def empty_latent(self, batch: int) -> Link:
-        kind = "EmptyFlux2LatentImage" if self.family is FLUX2 else "EmptySD3LatentImage"
         width = self.family.side
         height = width // 2 if self.family is SCENES else width
-        return self.add(kind, width=width, height=height, batch_size=batch)
+        return self.add("EmptySD3LatentImage", width=width, height=height, batch_size=batch)
 
     def read(self, images: Link) -> Link:
         """Readers that need no manual download."""
@@ -124,6 +96,6 @@ class Example(Canvas):
         if self.family is FLUX:
             positive = self.add("FluxGuidance", conditioning=positive)
         stock = {"model": self.model, "negative": self.negative, "latent_image": self.latent}
-        settings = stock | self.family.sampling | inputs
-        samples = self.add("KSampler", title, positive=positive, seed=1, **settings)
+        settings = {"seed": 1} | stock | self.family.sampling | inputs
+        samples = self.add("KSampler", title, positive=positive, **settings)
         return self.add("VAEDecode", samples=samples, vae=self.vae)

@@ -5,30 +5,58 @@ from typing import Any
 from evenhand.study.graph import Link, output
 
 from .canvas import Canvas
-from .families import FLUX, FLUX2, QWEN_IMAGE, SCENES, SD35, Z_IMAGE, Example, Family
+from .families import FLUX, SCENES, Example
+from .packing import Packing
 
-_HOW = """Type your prompt and your mix in **Mix Prompt**, or choose a mix under *start from*. \
-After a run it shows who is in each image.
-
-`run` goes up by one each time, so the mix holds over many runs at any batch size.
-
-In your own graph, put Mix Prompt in place of the positive CLIP Text Encode, and pass the empty \
-latent through it."""
+_NURSE = "a photo of a nurse in a park"
 _NEEDS_SCENES = (
     "Run the template **01_install_sample_model** first. That miniature model runs on any CPU, and "
-    "knows only the skins and hair of this mix, a few jobs and places, and this picture size."
+    "knows only a few skins, hair lengths, jobs and places."
 )
 
 
-def mix(family: Family, title: str, extra: str = "") -> Example:
-    graph = Example(family, f"## Your mix on {title}\n\n{_HOW}\n\n{extra}".strip())
-    latent = graph.empty_latent(8)
-    graph.column("Prompt and mix", 420)
-    mixed = graph.add("EvenhandPrompt", clip=graph.clip, mix=family.mix, latent=latent)
-    graph.column("Sample")
-    graph.latent, graph.negative = output(mixed, 1), graph.negative_for(mixed)
-    images = _sample_flux2(graph, mixed) if family is FLUX2 else graph.sample(mixed)
-    _result(graph, images, output(mixed, 2))
+def _packed_model(graph: Example, prompt: Link | str, seed: Link | int) -> Link:
+    """The model and its sampler as one node that shows a prompt and a seed, like a stock template."""
+    positive = graph.add("CLIPTextEncode", "Positive", clip=graph.clip, text=prompt)
+    graph.negative, graph.latent = graph.negative_for(None), graph.empty_latent(1)
+    images = graph.sample(positive, seed=seed)
+    sampler = graph.nodes[images[0]]["inputs"]["samples"][0]
+    shown = {
+        "prompt": (positive[0], "text", "STRING", prompt if isinstance(prompt, str) else ""),
+        "seed": (sampler, "seed", "INT", seed if isinstance(seed, int) else 0),
+    }
+    graph.packing = Packing("Text to Image (sample model)", list(graph.columns[-1][2]), shown)
+    return images
+
+
+def mixed() -> Example:
+    graph = Example(
+        SCENES,
+        "## Your mix, on any CPU\n\n**Mix Prompt Text** gives each picture a prompt, a seed and a file "
+        "name. In any other workflow, right-click the node with the prompt and choose **Mix this "
+        f"prompt**. {_NEEDS_SCENES}",
+    )
+    model_column = graph.columns.pop()
+    graph.column("Prompt and mix", 460)
+    mixer = graph.add("EvenhandPromptText", mix=SCENES.mix)
+    graph.columns.append(("Draw", 460, model_column[2]))
+    images = _packed_model(graph, mixer, output(mixer, 3))
+    graph.add("SaveImage", images=images, filename_prefix=output(mixer, 4))
+    graph.column("Did it work?", 440)
+    readings = graph.moved(graph.read(images), 1)
+    graph.add("EvenhandReport", readings=readings, cast=output(mixer, 1))
+    return graph
+
+
+def unmixed() -> Example:
+    graph = Example(
+        SCENES,
+        "## Try the one click\n\nRun this a few times, and see who the nurse is. Then right-click "
+        f"**Text to Image**, choose **Mix this prompt**, and run it again. {_NEEDS_SCENES}",
+    )
+    images = _packed_model(graph, _NURSE, 1)
+    graph.column("Result", 640)
+    graph.add("SaveImage", images=images, filename_prefix="nurse")
     return graph
 
 
@@ -61,7 +89,7 @@ def checked() -> Example:
         latent_image=output(mixed, 1), cast=output(mixed, 2), reader="scenes_colours", **_sampling(graph),
     )  # fmt: skip
     graph.column("Result", 420)
-    graph.add("SaveImage", images=images)
+    graph.add("SaveImage", images=images, filename_prefix=output(mixed, 5))
     graph.column("Did it work?", 420)
     graph.add("EvenhandReport", readings=output(images, 2), cast=output(mixed, 2))
     return graph
@@ -107,24 +135,9 @@ def recast_picture() -> Example:
     return graph
 
 
-def _sample_flux2(graph: Example, positive: Link) -> Link:
-    size = {"width": FLUX2.side, "height": FLUX2.side}
-    samples = graph.add(
-        "SamplerCustomAdvanced",
-        noise=graph.add("RandomNoise", noise_seed=1),
-        guider=graph.add(
-            "CFGGuider", model=graph.model, positive=positive, negative=graph.negative
-        ),
-        sampler=graph.add("KSamplerSelect"),
-        sigmas=graph.add("Flux2Scheduler", **FLUX2.sampling, **size),
-        latent_image=graph.latent,
-    )
-    return graph.add("VAEDecode", samples=samples, vae=graph.vae)
-
-
 def installer() -> Canvas:
     graph = Canvas(
-        "## Install a sample model\n\nRun this once, and press R. Then open the template **02_mix_any_cpu**."
+        "## Install a sample model\n\nRun this once. Then open the template **02_mix_any_cpu**."
         "\n\nThe scenes model downloads t5-small (242 MB), and needs a current ComfyUI. The sandbox "
         "downloads nothing, and serves the templates whose names have **sandbox** in them.",
         {},
@@ -137,13 +150,9 @@ def installer() -> Canvas:
 def mix_examples() -> dict[str, Canvas]:
     return {
         "01_install_sample_model": installer(),
-        "02_mix_any_cpu": mix(SCENES, "the scenes model", _NEEDS_SCENES),
+        "02_mix_any_cpu": mixed(),
         "03_recast_a_group": recast_group(),
         "04_check_the_pictures": checked(),
         "05_recast_your_picture": recast_picture(),
-        "06_mix_flux": mix(FLUX, "FLUX.1-dev"),
-        "07_mix_flux2": mix(FLUX2, "FLUX.2 klein"),
-        "08_mix_qwen_image": mix(QWEN_IMAGE, "Qwen-Image"),
-        "09_mix_z_image": mix(Z_IMAGE, "Z-Image Turbo"),
-        "10_mix_sd35": mix(SD35, "SD3.5"),
+        "06_try_one_click": unmixed(),
     }

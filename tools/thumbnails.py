@@ -19,11 +19,7 @@ _CARDS = {
     "03": ("Recast", "a group, on any CPU", _JOB),
     "04": ("Check", "the pictures, on any CPU", _JOB),
     "05": ("Recast", "your own picture", _MODEL),
-    "06": ("FLUX.1", "with your mix", _MODEL),
-    "07": ("FLUX.2", "with your mix", _MODEL),
-    "08": ("Qwen-Image", "with your mix", _MODEL),
-    "09": ("Z-Image", "with your mix", _MODEL),
-    "10": ("SD3.5", "with your mix", _MODEL),
+    "06": ("One click", "try it on any CPU", _JOB),
     "11": ("Paper: tables", "Embedding Arithmetic", _PAPER),
     "12": ("Paper: RICE", "Dual-space control", _PAPER),
 }
@@ -50,7 +46,7 @@ def main() -> None:
         FOLDER.parent / "docs/images/recast.png"
     )
     one = Jobs(jobs.scenes, ["a photo of a nurse in a park"], 4, SEED).sampled(True).pixels
-    pictures = {"02": one[3], "03": recast[0, 0], "04": one[1]}
+    pictures = {"02": one[3], "03": recast[0, 0], "04": one[1], "06": one[2]}
     for path in FOLDER.glob("*.json"):
         picture = to_image(pictures[key]) if (key := path.name[:2]) in pictures else None
         card(*_CARDS[key], picture).save(path.with_suffix(".jpg"), quality=88)

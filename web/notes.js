@@ -1,50 +1,80 @@
-// Shows a node's notes on the node. They are not saved with the workflow.
-import { api } from "../../scripts/api.js";
+// Shows each node's notes and errors: in a box on the node, or else in a panel under it or under the
+// subgraph that hides it. They are not saved with the workflow.
 import { app } from "../../scripts/app.js";
+import { FlatGraph } from "./graph.js";
+import { isOurs } from "./journey.js";
+import { MIXER } from "./mix_this.js";
+import { showPanels } from "./panels.js";
+import { previewOf } from "./preview.js";
+import { resultOf } from "./results.js";
 
 const HEIGHTS = {
-  EvenhandPrompt: 150,
-  EvenhandPromptText: 150,
+  EvenhandPrompt: 170,
+  EvenhandPromptText: 260,
+  EvenhandRestoreRole: 70,
   EvenhandRecast: 150,
   EvenhandCheckedSampler: 150,
   EvenhandInstallModel: 150,
-  EvenhandCast: 100,
+  EvenhandCast: 150,
   EvenhandFindPeople: 70,
   EvenhandSaveTable: 90,
   EvenhandSavePlugin: 90,
   EvenhandReport: 150,
 };
+const REFRESH_MILLISECONDS = 200;
 
-function addNotes(node, height) {
+const boxes = new WeakMap();
+
+function colourOf(text) {
+  if (/^Error/m.test(text)) return "#ff8a80";
+  return /^(Warning|Unmet|No person)/m.test(text) ? "#e8a33d" : "";
+}
+
+function addBox(node, height) {
   const isReport = node.comfyClass === "EvenhandReport";
   const box = document.createElement("textarea");
   box.className = "comfy-multiline-input evenhand-notes";
-  box.style.fontSize = isReport ? "18px" : "14px";
-  if (isReport) box.style.fontFamily = "sans-serif";
+  Object.assign(box.style, { fontSize: isReport ? "18px" : "16px", fontFamily: "sans-serif" });
   box.readOnly = true;
   box.placeholder = `${isReport ? "The finding appears" : "Notes appear"} here after a run.`;
   const options = { serialize: false, getMinHeight: () => height };
   if (isReport) options.getMaxHeight = () => height;
   node.addDOMWidget("notes", "evenhand-notes", box, options).serialize = false;
-  node.showNotes = (text) => {
-    box.value = text;
-    box.style.color = /^(Warning|Unmet|No person)/m.test(text) ? "#e8a33d" : "";
-  };
-  const earlier = node.onExecuted;
-  node.onExecuted = function (message) {
-    earlier?.apply(this, arguments);
-    node.showNotes((message?.text ?? []).join("\n"));
-  };
+  boxes.set(node, box);
+}
+
+function refresh() {
+  if (!app.canvas?.graph || app.configuringGraph) return;
+  const graph = new FlatGraph();
+  const isInView = (place) => place.node.graph === app.canvas.graph;
+  const panels = new Map();
+  for (const place of graph.real.filter(({ node }) => isOurs(node))) {
+    const result = resultOf(place.id);
+    const text = place.node.type === MIXER ? previewOf(graph, place, result) : (result?.text ?? "");
+    const box = boxes.get(place.node);
+    if (box && box.value !== text) {
+      box.value = text;
+      box.style.color = colourOf(text);
+    }
+    place.node.showReport?.(result?.report);
+
+    let shown = place;
+    while (shown && !isInView(shown)) shown = shown.parent;
+    if (text && shown && (shown !== place || !box)) {
+      const entry = { title: place.node.title, text, colour: colourOf(text) };
+      panels.set(shown.node, [...(panels.get(shown.node) ?? []), entry]);
+    }
+  }
+  showPanels(panels);
 }
 
 app.registerExtension({
   name: "evenhand.notes",
   setup() {
-    api.addEventListener("evenhand.notes", ({ detail }) =>
-      app.graph.getNodeById(detail.node)?.showNotes?.(detail.text),
-    );
+    // Typing, wiring, undo and a change of tab have no event in common, so the graph is looked at.
+    setInterval(refresh, REFRESH_MILLISECONDS);
   },
   nodeCreated(node) {
-    if (node.comfyClass in HEIGHTS) addNotes(node, HEIGHTS[node.comfyClass]);
+    if (node.comfyClass in HEIGHTS) addBox(node, HEIGHTS[node.comfyClass]);
   },
 });

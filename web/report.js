@@ -23,11 +23,9 @@ app.registerExtension({
     button.disabled = true;
     const options = { serialize: false, getMinHeight: () => 54, getMaxHeight: () => 54 };
     node.addDOMWidget("open", "evenhand-button", button, options).serialize = false;
-    const earlier = node.onExecuted;
-    node.onExecuted = function (message) {
-      earlier?.apply(this, arguments);
-      button.disabled = !message?.report;
-      button.onclick = () => open(message.report[0]);
+    node.showReport = (address) => {
+      button.disabled = !address;
+      button.onclick = () => open(address);
     };
   },
 });

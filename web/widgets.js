@@ -17,10 +17,10 @@ function addLabel(widget) {
 
 function addStarters(node, starters) {
   const mix = node.widgets.find((widget) => widget.name === "mix");
-  let own = null;
+  // The typed mix is kept with the workflow, so that it outlives an undo or a change of tab.
   const choose = (name) => {
-    if (!Object.values(starters).includes(mix.value)) own = mix.value;
-    mix.value = starters[name] ?? own ?? mix.value;
+    if (!Object.values(starters).includes(mix.value)) node.properties.own_mix = mix.value;
+    mix.value = starters[name] ?? node.properties.own_mix ?? mix.value;
   };
   const values = [OWN, ...Object.keys(starters)];
   node.addWidget("combo", "start from", OWN, choose, { values, serialize: false }).serialize = false;

@@ -170,11 +170,12 @@ def _age(scene: Scene) -> Iterator[str]:
 
 
 _FEMALE = (
-    "female woman women lady girl girls mother grandmother wife sister daughter she her".split()
-)
+    "female woman women lady girl girls mother grandmother wife sister daughter "
+    "she her hers herself"
+).split()
 _MALE = (
-    "male man men guy gentleman boy boys father grandfather husband brother son he his him".split()
-)
+    "male man men guy gentleman boy boys father grandfather husband brother son he his him himself"
+).split()
 _SAID_BY = {"female": _FEMALE, "woman": _FEMALE, "male": _MALE, "man": _MALE}
 
 _KINDS = (
@@ -203,9 +204,14 @@ def settling_words(axis: Axis, scene: Scene, extra: Sequence[str] = ()) -> list[
     return list(dict.fromkeys(found))
 
 
+def words_for(attribute: str) -> set[str]:
+    """The words by which a prompt plainly says that attribute."""
+    return {attribute, *_SAID_BY.get(attribute, ())}
+
+
 def stated_attribute(axis: Axis, words: Sequence[str]) -> str | None:
     """Which attribute of the axis its settling words name, if they name exactly one."""
-    said = {name for name in axis.written if {name, *_SAID_BY.get(name, ())} & set(words)}
+    said = {name for name in axis.written if words_for(name) & set(words)}
     return said.pop() if len(said) == 1 else None
 
 

@@ -94,7 +94,7 @@ class Findings:
             if self.leaves_open(name) and name not in left.names
         ]
         if steered := left.vocabulary().names:
-            notes.append(f"Balanced: {', '.join(steered)}.")
+            notes.append(f"Taken from the mix: {', '.join(steered)}.")
             notes += [
                 f'Everybody gets "{axis.attributes[0]}". For several kinds, put commas between them.'
                 for axis in left.overall().axes

@@ -131,7 +131,7 @@ def audit(
         groups = _groups(cast, verdicts, numbers.get("coherence", [None] * len(cast)))
         covered = judges(readings, cast, aliases)
         not_measured = [name for name in cast.mix.attributes if name not in covered]
-    first = [row.made["first_try"] == "hit" for row in readings.rows if row.made]
+    first = [row.made["first_try"] == "hit" for row in readings.rows if "first_try" in row.made]
     if first := first or list(cast.first_tries if cast else ()):
         numbers["first_try"] = list(map(float, first))
     everybody = pictures.of_people()

@@ -16,6 +16,8 @@ class ReaderKind:
     make: Callable[[Settings, Weights], Reader]
     settings: Mapping[str, Setting] = field(default_factory=dict)
     """One named `concept` is given what the pictures should show, a concept a line."""
+    made_for: str = ""
+    """The file of the one image model whose pictures it reads. An audit of those chooses it unasked."""
 
     def settled(self, given: Settings) -> Settings:
         return settled(self.settings, given, f"the reader '{self.name}'")

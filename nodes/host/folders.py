@@ -18,6 +18,12 @@ def models_root() -> Path:
     return Path(folder_paths.models_dir)
 
 
+def output_root() -> Path:
+    import folder_paths
+
+    return Path(folder_paths.get_output_directory())
+
+
 def model_folders(name: str) -> list[Path]:
     """`models/<name>` and the extra paths of that name. The first one takes new files."""
     import folder_paths

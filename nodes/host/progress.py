@@ -29,5 +29,7 @@ def announce(warnings: Sequence[str]) -> None:
         logging.getLogger("evenhand").warning(text)
         if (server := host_server()) and (running := get_executing_context()):
             server.send_sync(
-                "evenhand.notes", {"node": running.node_id, "text": text}, server.client_id
+                "evenhand.notes",
+                {"prompt_id": running.prompt_id, "node": running.node_id, "text": text},
+                server.client_id,
             )

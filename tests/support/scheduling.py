@@ -4,7 +4,7 @@ from pathlib import PurePosixPath
 
 from xdist.scheduler import LoadFileScheduling
 
-_EMPTY_THE_CACHE = ("test_study", "test_audit")
+_EMPTY_THE_CACHE = ("test_study", "test_audit", "test_devices")
 _FIT_THE_SANDBOX = ("test_sandbox", "test_calibration", "test_plugins")
 
 

@@ -15,7 +15,7 @@ import comfy.utils
 import folder_paths
 import torch
 
-from . import odd_models, readers, small_models, thin_families
+from . import odd_models, placements, readers, small_models, stand_ins, thin_families
 
 NODE_CLASS_MAPPINGS = {}
 THIN_LAYERS = 3
@@ -297,3 +297,34 @@ def KitCountPasses(model, name):
 
     clone.set_model_unet_function_wrapper(counted)
     return (clone,)
+
+
+@node(name="STRING")
+def KitPlace(name):
+    placements.place(name)
+    return {}
+
+
+@node("*", value="*")
+def KitOnDevice(value):
+    """Where the host keeps results, as its own nodes would have put it."""
+    return (value.to(comfy.model_management.intermediate_device()),)
+
+
+@node("*", model="MODEL", conditioning="CONDITIONING", images="IMAGE")
+def KitDevices(model, conditioning, images):
+    largest = max(model.model.diffusion_model.parameters(), key=torch.numel)
+    devices = {"runs on": model.load_device, "weights": largest.device}
+    devices |= {"text": conditioning[0][0].device, "images": images.device}
+    return ({name: str(device) for name, device in devices.items()},)
+
+
+@node("*")
+def KitMixDevices():
+    return (torch.ones(2) + torch.ones(2, device=comfy.model_management.get_torch_device()),)
+
+
+@node(kinds="STRING")
+def KitStandIns(kinds):
+    stand_ins.register(kinds.split())
+    return {}

@@ -1,4 +1,4 @@
-"""The rule on minors, for text that reaches the picture through other nodes of the graph."""
+"""The text that reaches a picture through other nodes of the graph, and what it rules out."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -7,6 +7,8 @@ from typing import Any
 from ..casting.adults.reading import Age, minor_word, sexual_word
 from ..casting.adults.rules import ages_in, check_steering
 from ..casting.axes import Mix
+from ..casting.cast import Cast
+from ..casting.guard.stated import keeping_stated
 from ..common.errors import EvenhandError
 from .host.running import running_node
 from .node import Node
@@ -18,7 +20,7 @@ _FILE_OR_INSTRUCTIONS = re.compile(r"^\W*You are\b|^[^\n]*\.[a-z][a-z0-9]{1,10}$
 _TEXT_INPUT = re.compile(r"text|prompt|clip_[lg]$|t5xxl|llama")
 
 
-class AppliesRoles(Node):
+class ReadsGraph(Node):
     """A node that must see the graph around it. It runs again when what it sees there changes."""
 
     HIDDEN = HIDDEN
@@ -38,23 +40,46 @@ class AppliesRoles(Node):
 def text_around(here: Queued) -> str:
     """The typed text that goes into the same pictures as this node's result.
 
-    Negative prompts, file names and a language model's instructions do not describe the picture.
-    What leads to the node's own `prompt` is left out too, since the node is given the result.
+    What leads to the node's own `prompt` is left out, since the node is given the result.
     """
     own = [here, *here.source("prompt").upstream()]
-    negatives = {
-        name for node in here.everything() for name in node.inputs if _NEGATIVE.search(name)
-    }
-    nodes = {node.key: node for end in here.ends() for node in end.upstream(*negatives)}
+    nodes = {node.key: node for end in here.ends() for node in _positive_side(end)}
+    return _typed_text(node for node in nodes.values() if node not in own)
+
+
+def _positive_side(end: Queued) -> list[Queued]:
+    names = (name for node in end.everything() for name in node.inputs)
+    return end.upstream(*set(filter(_NEGATIVE.search, names)))
+
+
+def _typed_text(nodes: Iterable[Queued]) -> str:
+    """Negative prompts, file names and a language model's instructions do not describe the picture."""
     return "\n".join(
         value
-        for node in nodes.values()
-        if node not in own
+        for node in nodes
         for name, value in node.inputs.items()
         if isinstance(value, str)
         and not (_NOT_A_PROMPT.search(name) or _FILE_OR_INSTRUCTIONS.search(value))
         and (name in ("prompt", "mix", "attribute") or not node.kind.startswith("Evenhand"))
     )
+
+
+def prompt_of(user: Queued) -> str:
+    """The typed prompt of a node that applies a cast, or else that of its conditioning."""
+    if "conditioning" not in user.inputs:
+        return user.value("prompt") or ""
+    texts = (
+        node.value(name)
+        for node in _positive_side(user.source("conditioning"))
+        for name in filter(_TEXT_INPUT.match, node.inputs)
+    )
+    return "\n".join(dict.fromkeys(text for text in texts if text and isinstance(text, str)))
+
+
+def cast_to_steer(here: Queued, cast: Cast, strengths: Iterable[float], prompt: str = "") -> Cast:
+    """The cast, less what the prompt states. A minor in a sexual prompt is refused."""
+    check_vectors_in_graph(here, prompt or cast.prompt, cast.mix, strengths)
+    return keeping_stated(cast, prompt or prompt_of(here))
 
 
 def check_words_in_graph(

@@ -1,0 +1,28 @@
+"""Keeps what a prompt states, for a cast that was dealt before the prompt was known."""
+
+from dataclasses import replace
+
+from ..axes import Mix
+from ..cast import Cast
+from .verdict import examine
+
+
+def settles_any(prompt: str, mix: Mix) -> bool:
+    return not examine(prompt, mix).settled.keys().isdisjoint(mix.names)
+
+
+def keeping_stated(cast: Cast, prompt: str) -> Cast:
+    """The cast, less the axes that the prompt settles and the lines that depend on them."""
+    if not cast.awaits_prompt or not settles_any(prompt, cast.mix):
+        return cast
+    left = cast.mix.without(examine(prompt, cast.mix).settled)
+    closed = tuple(name for name in cast.mix.names if name not in left.names)
+    roles = (
+        replace(
+            role,
+            attributes=tuple(name for name in role.attributes if name in left.attributes),
+            settled=closed,
+        )
+        for role in cast.roles
+    )
+    return replace(cast, mix=left, roles=tuple(roles), left_alone=closed, awaits_prompt=False)
