@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint browser
 
 demo: .venv/sandbox.installed
 	$(BIN)/evenhand demo --out out/demo
@@ -9,8 +9,19 @@ demo: .venv/sandbox.installed
 # Left alone, glibc gives each large tensor's memory back, and faults it in again page by page.
 MALLOC := glibc.malloc.hugetlb=1:glibc.malloc.mmap_threshold=33554432:glibc.malloc.trim_threshold=536870912
 
-test: lint .venv/oldest
+test: lint browser .venv/oldest
 	GLIBC_TUNABLES=$(MALLOC) OMP_NUM_THREADS=1 $(BIN)/pytest -n 2
+
+# The editor's tests need Chromium: the one on PATH, else Debian's where we may install it, else Playwright's.
+browser: .venv/dev.installed
+	@for name in "$$EVENHAND_CHROMIUM" chromium chromium-browser google-chrome; do \
+		command -v "$$name" > /dev/null && exit 0; \
+	done; \
+	if [ "$$(id -u)" = 0 ] && grep -qs '^ID=debian' /etc/os-release; then \
+		apt-get update -qq && apt-get install -y -qq chromium > /dev/null; \
+	else \
+		$(BIN)/playwright install chromium; \
+	fi
 
 # mypy names a package after its folder, so it is shown this one through a link.
 lint: .venv/dev.installed

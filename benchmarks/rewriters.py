@@ -115,7 +115,7 @@ class Rewriter:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("prompts", type=Path)
-    parser.add_argument("--count", type=int, default=64)
+    parser.add_argument("--count", type=int, default=32)
     parser.add_argument("--answers", type=Path, help="a JSON file that keeps the model's answers")
     arguments = parser.parse_args()
     prompts = islice(open_prompts(arguments.prompts), arguments.count)

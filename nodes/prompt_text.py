@@ -21,6 +21,7 @@ from .texts import ReadsGraph, check_words_in_graph
 from .wiring import node_with_one_seed
 
 _NAMES_OUTPUT = 4
+_NOTHING_MIXED = "Warning: nothing of the mix is written into this prompt. The lines below say why."
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,8 @@ class Written:
             index: f" (seed {self.cast.takes[index].seed})\n    {_one_line(self.cast.takes[index])}"
             for index in self.chosen
         }
+        if not any(map(str, self.cast.roles)):
+            warnings = [_NOTHING_MIXED, *warnings]
         return notes_on(self.script, warnings, labels)
 
 

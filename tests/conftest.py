@@ -46,7 +46,7 @@ def server(tmp_path_factory):
     (base / "paths.yaml").write_text("more:\n  vqa: elsewhere/vqa\n")
     extra = "--extra-model-paths-config", str(base / "paths.yaml")
     # The larger cache keeps models, fits and pictures from one test's graph to the next.
-    with Server(base, "--cache-lru", "3000", *extra) as running:
+    with Server(base, "--cache-lru", "3000", *extra, api_nodes=True) as running:
         yield running
     for file in base.rglob("*.safetensors"):
         file.unlink()

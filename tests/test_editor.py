@@ -5,9 +5,10 @@ from urllib.parse import unquote
 import pytest
 
 from evenhand.casting.starters import STARTERS
-from support import ROOT
+from support import ROOT, using
 from support.browser import editor_without_comfyui, load
 from support.examples import MEANT, shipped
+from support.using import MIXER
 
 V1 = ROOT / "tests/contract/v1"
 RELEASED = json.loads((V1 / "examples_api.json").read_text())
@@ -31,7 +32,8 @@ def without_previews(graph):
 
 @pytest.mark.parametrize("name", MEANT)
 def test_an_example_opens_as_the_graph_that_was_meant(page, name):
-    assert without_previews(load(page, shipped(name))) == MEANT[name].nodes
+    assert without_previews(load(page, shipped(name))) == MEANT[name].queued()
+    using.open_template(page, shipped(name))
     boxes = page.evaluate(_ON_SCREEN)
     assert not page.evaluate("app.canvas.low_quality")  # below that zoom, the editor draws no text
     assert all(
@@ -78,17 +80,125 @@ def test_a_new_node_starts_on_increment(page, node):
     assert [value for _, value in widgets[run : run + 3]] == [0, "increment", 0]
 
 
-def test_a_starting_mix_fills_the_box_and_gives_the_typed_one_back(page):
-    load(page, shipped("06_mix_flux"))
-    script = """name => {
-        const node = app.graph.findNodesByType("EvenhandPrompt")[0];
-        const [mix, starters] = ["mix", "start from"].map(n => node.widgets.find(w => w.name == n));
-        if (name) starters.callback(name); else mix.value = "hat: fez";
-        return node.serialize().widgets_values;
-    }"""
-    saved = page.evaluate(script, "")
+def test_a_starting_mix_fills_the_box_and_gives_the_typed_one_back_after_an_undo(page):
+    load(page, shipped("02_mix_any_cpu"))
+    choose = f"""name => {{
+        const [mix, starters] = ["mix", "start from"].map(n => {MIXER}.widgets.find(w => w.name == n));
+        starters.callback(name);
+        return mix.value;
+    }}"""
+    using.set_values(page, MIXER, mix="hat: fez")
     census = "United States, 2020 census"
-    assert page.evaluate(script, census)[1] == STARTERS[census]
-    assert page.evaluate(script, "your own") == saved
-    (shipped_node,) = (n for n in shipped("06_mix_flux")["nodes"] if n["type"] == "EvenhandPrompt")
-    assert saved[2:] == shipped_node["widgets_values"][2:]
+    assert page.evaluate(choose, census) == STARTERS[census]
+    load(page, page.evaluate("app.graph.serialize()"))  # as an undo or a change of tab does
+    assert page.evaluate(choose, "your own") == "hat: fez"
+
+
+def test_a_released_mix_prompt_text_keeps_each_value_under_its_name(page):
+    values = ["a cook", "hat: fez", 3, 4, "fixed", 5, True, False, "cook", "ignore: x"]
+    node = {"id": 1, "type": "EvenhandPromptText", "pos": [0, 0], "size": [400, 400], "flags": {}}
+    node |= {"order": 0, "mode": 0, "properties": {}, "widgets_values": values}
+    names = "prompt mix count run control shuffle each_line guard subject words".split()
+    wanted = dict(zip(names, values, strict=True))
+    del wanted["control"]
+    opened = load(page, {"nodes": [node], "links": [], "version": 0.4})["1"]["inputs"]
+    assert opened == wanted | {"filename_prefix": "evenhand", "base_seed": 0, "only": 0}
+
+
+JSON_PROMPT = (
+    '{"subject": {"who": "a nurse", "see": "http://a.example // b"}, "tags": ["a|b"], "more": {}}'
+)
+
+
+@pytest.mark.parametrize("kind", ["EvenhandPromptText", "EvenhandPrompt", "EvenhandRecast"])
+@pytest.mark.parametrize(
+    ("typed", "sent"),
+    [
+        (JSON_PROMPT, {JSON_PROMPT}),
+        (
+            '{\n "hat": "a {red|blue} fez"\n}',
+            {f'{{\n "hat": "a {c} fez"\n}}' for c in ("red", "blue")},
+        ),
+        ("a {cook|{old|young} pilot} // note", {"a cook ", "a old pilot ", "a young pilot "}),
+        (r"{{sharp}} \{a\|b\} \(x\)", {r"sharp {a|b} \(x\)"}),
+    ],
+)
+def test_a_json_prompt_arrives_whole_and_a_choice_is_still_made(page, kind, typed, sent):
+    script = """([kind, typed]) => {
+        const node = LiteGraph.createNode(kind);
+        const [prompt, run] = ["prompt", "run"].map(n => node.widgets.find(w => w.name == n));
+        prompt.value = typed;
+        return Array.from({length: 80}, (_, number) => (run.value = number, prompt.serializeValue(node, 0)));
+    }"""
+    assert set(page.evaluate(script, [kind, typed])) == sent
+
+
+def nodes_of(queued, kind):
+    return [node["inputs"] for node in queued.values() if node["class_type"] == kind]
+
+
+def queued(page):
+    return page.evaluate("app.graphToPrompt().then(queued => queued.output)")
+
+
+def test_only_a_positive_prompt_box_offers_the_mix_and_only_once(page):
+    flat = json.loads((V1 / "mix_prompt.json").read_text())
+    load(page, flat)
+    assert not any(
+        using.menu_of(page, node["id"]).count("Mix this prompt") for node in flat["nodes"]
+    )
+    load(page, shipped("06_try_one_click"))
+    assert "Mix this prompt" in using.menu_of(page, 100)
+    using.choose_in_menu(page, 100, "Mix this prompt")
+    assert "Mix this prompt" not in using.menu_of(page, 100)
+
+
+def test_a_prompt_and_a_seed_that_a_subgraph_hides_are_wired_from_inside_it(page):
+    load(page, shipped("06_try_one_click"))
+    inner = page.evaluate("""() => {
+        const {subgraph} = app.graph.getNodeById(100);
+        for (const input of [...subgraph.inputs]) subgraph.removeInput(input);
+        const encoder = subgraph.nodes.find(node => node.title == "Positive");
+        encoder.widgets[0].value = "a chef";
+        app.canvas.setGraph(subgraph);
+        return encoder.id;
+    }""")
+    using.choose_in_menu(page, inner, "Mix this prompt")
+    graph, mixer = queued(page), str(page.evaluate(f"{MIXER}.id"))
+    assert graph[mixer]["inputs"]["prompt"] == "a chef"
+    assert graph[f"100:{inner}"]["inputs"]["text"] == [mixer, 0]
+    assert nodes_of(graph, "KSampler")[0]["seed"] == [mixer, 3]
+
+
+def test_each_save_node_keeps_its_own_prefix_with_its_date(page):
+    load(page, shipped("06_try_one_click"))
+    page.evaluate("""() => {
+        const second = LiteGraph.createNode("SaveImage");
+        app.graph.add(second);
+        second.pos = [1500, 300];
+        second.widgets[0].value = "%date:yyyy%/copy";
+        app.graph.getNodeById(100).connect(0, second, 0);
+    }""")
+    using.choose_in_menu(page, 100, "Mix this prompt")
+    graph, year = queued(page), page.evaluate("new Date().getFullYear()")
+    joined = [graph[save["filename_prefix"][0]]["inputs"] for save in nodes_of(graph, "SaveImage")]
+    assert {inputs["string_a"] for inputs in joined} == {"nurse", f"{year}/copy"}
+    assert {inputs["string_b"][1] for inputs in joined} == {4}
+
+
+def test_unwired_seeds_are_shown_before_a_queue_and_wired_from_the_menu(page):
+    wanted = load(page, shipped("02_mix_any_cpu"))
+    page.evaluate(f"[3, 4].forEach(output => {MIXER}.disconnectOutput(output))")
+    using.notes_of(page, MIXER, "Warning: `seeds` is not wired")
+    using.choose_in_menu(page, page.evaluate(f"{MIXER}.id"), "Wire seeds and names")
+    for kind in ("KSampler", "SaveImage"):
+        assert nodes_of(queued(page), kind) == nodes_of(wanted, kind)
+
+
+def test_the_count_of_pictures_includes_the_workflows_own_batch(page):
+    load(page, shipped("02_mix_any_cpu"))
+    latent = "app.graph.getNodeById(100).subgraph.findNodesByType('EmptySD3LatentImage')[0]"
+    using.set_values(page, latent, batch_size=3)
+    assert using.notes_of(page, MIXER, "24 pictures").startswith(
+        "The next queue makes 24 pictures."
+    )

@@ -79,6 +79,7 @@ class Canvas(Graph):
         width = max(group["bounding"][0] + group["bounding"][2] for group in groups)
         height = max(group["bounding"][1] + group["bounding"][3] for group in groups)
         scale = round(min(1, _WINDOW[0] / width, _WINDOW[1] / height), 2)
+        view = {"scale": scale, "offset": [round(85 / scale), round(100 / scale)]}
         title, _, text = self.note.removeprefix("## ").partition("\n\n")
         note = {
             "id": max(node["id"] for node in nodes.values()) + 1,
@@ -106,7 +107,7 @@ class Canvas(Graph):
             "links": links,
             **({"definitions": definitions} if definitions else {}),
             "config": {},
-            "extra": {"ds": {"scale": scale, "offset": [round(85 / scale), round(100 / scale)]}},
+            "extra": {"ds": view, "evenhand_first_view": view},
             "version": 0.4,
         }
 

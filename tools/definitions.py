@@ -46,6 +46,10 @@ _STOCK: dict[str, tuple[dict[str, Any], list[str]]] = {
     "SaveImage": ({"images": "IMAGE", "filename_prefix": ("STRING", {"default": "evenhand"})}, []),
     "LoadImage": ({"image": ["example.png"]}, ["IMAGE", "MASK"]),
     "PreviewImage": ({"images": "IMAGE"}, []),
+    "StringConcatenate": (
+        {"string_a": _TEXT, "string_b": _TEXT, "delimiter": ("STRING", {"default": ""})},
+        ["STRING"],
+    ),
     "PreviewAny": ({"source": "*"}, []),
     "PrimitiveStringMultiline": ({"value": _TEXT}, ["STRING"]),
 }

@@ -144,12 +144,12 @@ function restoreRoleAfter(mixer, { node: rewriter }) {
 function placeBeside(mixer, node) {
   const [width, height] = MIXER_SIZE;
   const others = rootGraph().nodes.filter((other) => other !== mixer);
-  const covered = ([x, y]) =>
-    others.filter(({ pos, size }) => x < pos[0] + size[0] && pos[0] < x + width && y - GAP < pos[1] + size[1] && pos[1] - GAP < y + height);
+  const covers = ([x, y], { pos, size }) =>
+    x < pos[0] + size[0] && pos[0] < x + width && y - GAP < pos[1] + size[1] && pos[1] - GAP < y + height;
   const slide = (axis) => {
     const spot = [...node.pos];
-    while (covered(spot).length) {
-      spot[axis] = Math.min(...covered(spot).map(({ pos }) => pos[axis])) - MIXER_SIZE[axis] - GAP;
+    for (const other of [...others].sort((a, b) => b.pos[axis] - a.pos[axis])) {
+      if (covers(spot, other)) spot[axis] = other.pos[axis] - MIXER_SIZE[axis] - 2 * GAP;
     }
     return spot;
   };

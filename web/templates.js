@@ -1,9 +1,25 @@
-// ComfyUI lists a pack's templates in the disk's order. Ours are numbered: the artist's come first.
+// Our templates in ComfyUI's Templates menu.
 import { api } from "../../scripts/api.js";
+import { app } from "../../scripts/app.js";
 
+// ComfyUI lists a pack's templates in the disk's order. Ours are numbered: the artist's come first.
 const listTemplates = api.getWorkflowTemplates.bind(api);
 api.getWorkflowTemplates = async () => {
   const packs = await listTemplates();
   Object.values(packs).find((names) => names.includes("03_recast_a_group"))?.sort();
   return packs;
 };
+
+// The menu zooms out until a template has wide margins, and then the editor draws no text.
+app.registerExtension({
+  name: "evenhand.templates",
+  afterConfigureGraph() {
+    const { extra } = app.graph;
+    const view = extra?.evenhand_first_view;
+    if (!view) return;
+    delete extra.evenhand_first_view; // from now on, the view is the user's
+    if (app.canvas.ds.scale >= view.scale) return;
+    app.canvas.ds.scale = view.scale;
+    [app.canvas.ds.offset[0], app.canvas.ds.offset[1]] = view.offset;
+  },
+});

@@ -2,6 +2,7 @@
 import { app } from "../../scripts/app.js";
 
 const OWN = "your own";
+const CHART_HEIGHT = 300;
 
 function addLabel(widget) {
   const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="300" height="18"><text x="3" y="13" fill="#8ab4bd" font-family="sans-serif" font-size="13" font-weight="bold">${widget.name}</text></svg>`;
@@ -69,8 +70,9 @@ app.registerExtension({
     const earlier = node.onAdded;
     node.onAdded = function () {
       earlier?.apply(this, arguments);
-      const room = 50 * boxes.filter((widget) => !widget.hidden).length;
-      if (!app.configuringGraph) node.setSize([Math.max(360, node.size[0]), node.computeSize()[1] + room]);
+      const chart = node.comfyClass === "EvenhandReport" ? CHART_HEIGHT : 0;
+      const room = chart + 50 * boxes.filter((widget) => !widget.hidden).length;
+      if (!app.configuringGraph) node.setSize([Math.max(420, node.size[0]), node.computeSize()[1] + room]);
     };
   },
 });

@@ -6,6 +6,7 @@ import pytest
 import torch
 
 from evenhand.study.workflow import Workflow
+from support import ROOT, using
 from support.browser import editor, load
 from support.examples import MEANT, fit_sandbox_plugins, shipped
 from support.graphs import Stock, install_scenes, on_small_models
@@ -35,17 +36,16 @@ def test_a_sandbox_example_is_queued_from_the_page_and_shows_its_pictures(page, 
 
 
 @pytest.mark.parametrize("cached", [False, True])
-def test_mix_prompt_shows_who_is_in_each_image(server, page, tmp_path, cached):
+def test_mix_prompt_shows_who_is_in_each_image(server, page, cached):
     if cached and server.is_old:
         pytest.skip("this ComfyUI shows a cached result again only for an output node")
     Stock.of(server, "scenes")
-    load(page, shipped("02_mix_any_cpu"))
+    load(page, json.loads((ROOT / "tests/contract/v1/mix_prompt.json").read_text()))
     node = "app.graph.findNodesByType('EvenhandPrompt')[0]"
-    page.evaluate(f"{node}.widgets[0].value = 'a photo of a dark {{nurse|nurse}} in a park'")
-    page.evaluate("app.queuePrompt(0)")
-    page.wait_for_function(_SHOWN, timeout=240_000, polling=500)
-    page.screenshot(path=tmp_path / "scenes.png")
-    notes = page.evaluate(f"{node}.widgets.find(w => w.name == 'notes').element.value").splitlines()
+    using.set_values(page, node, prompt="a photo of a dark {nurse|nurse} in a park")
+    using.run(page)
+    notes = using.notes_of(page, node, "8. ").splitlines()
+    assert notes[0] == "hair: 4 short-haired (50% asked), 4 long-haired (50%)"
     assert 'The prompt settles skin ("dark"), so that is left alone.' in notes
     assert notes[-2:] == ["7. short-haired", "8. long-haired"]
     assert page.evaluate(f"{node}.widgets.find(w => w.name == 'run').value") == 1
@@ -56,7 +56,7 @@ def test_report_shows_its_finding_and_opens_its_page(server, page):
     assert page.get_by_role("button", name="Open report").is_disabled()
     page.evaluate("app.queuePrompt(0)")
     page.wait_for_function(_SHOWN, timeout=240_000, polling=500)
-    shown = page.get_by_placeholder("The finding appears").input_value()
+    shown = using.notes_of(page, "app.graph.findNodesByType('EvenhandReport')[0]", "matched")
     assert re.match(r"[6-8] of 8 pictures matched what was asked", shown)
     with page.expect_popup() as opened:
         page.get_by_role("button", name="Open report").click()
@@ -81,8 +81,8 @@ def test_an_error_shows_its_advice_and_no_path(page):
 
 def test_the_templates_are_listed_with_the_artists_first(page):
     (names,) = page.evaluate("app.api.getWorkflowTemplates()").values()
-    assert [name[:2] for name in names] == [f"{number:02}" for number in range(1, 13)]
-    assert ["paper" in name for name in names] == [False] * 10 + [True] * 2
+    assert [name[:2] for name in names] == "01 02 03 04 05 06 11 12".split()
+    assert ["paper" in name for name in names] == [False] * 6 + [True] * 2
 
 
 @pytest.mark.parametrize(

@@ -5,16 +5,6 @@ from support.examples import MEANT, fit_sandbox_plugins
 from support.graphs import Stock, on_small_models
 
 _LOADED = "05_recast_your_picture"  # test_recast.py runs it, on a real picture
-_OWN_VAE = ("08_mix_qwen_image", "07_mix_flux2")  # no small VAE decodes their latents
-
-
-@pytest.mark.parametrize("name", _OWN_VAE)
-def test_an_example_samples(server, name):
-    graph = on_small_models(server, MEANT[name].nodes, MEANT[name].family.name)
-    (decode,) = (node for node in graph.nodes.values() if node["class_type"] == "VAEDecode")
-    graph.nodes = graph.needed_for(decode["inputs"]["samples"][0])
-    ((first, second),) = server.lists(graph, decode["inputs"]["samples"])
-    assert 0 < (first["samples"] - second["samples"]).std() < float("inf")
 
 
 def test_the_installer_says_where_the_files_went(server):
@@ -24,7 +14,7 @@ def test_the_installer_says_where_the_files_went(server):
 
 
 @pytest.mark.parametrize(
-    "name", [n for n in MEANT if n not in (*_OWN_VAE, "01_install_sample_model", _LOADED)]
+    "name", [n for n in MEANT if n not in ("01_install_sample_model", _LOADED)]
 )
 def test_an_example_runs(server, name):
     graph = MEANT[name]
@@ -41,6 +31,10 @@ def test_an_example_runs(server, name):
     for key, node in graph.nodes.items():
         if node["class_type"] in ("SaveImage", "PreviewImage", "EvenhandReport"):
             assert server.pictures({"images": outputs[key]["images"][:1]}).std() > 1
+        if node["class_type"] == "EvenhandCheckedSampler":
+            notes = outputs[key]["text"][0]
+            assert notes.startswith("No role is unmet.")
+            assert ", try 2" in notes  # so the template shows a miss being drawn again
 
 
 def test_the_examples_node_definitions_are_the_hosts(server):
@@ -49,8 +43,6 @@ def test_the_examples_node_definitions_are_the_hosts(server):
         return [(name, "widget" if is_widget(spec[0]) else spec[0]) for name, spec in inputs]
 
     for name, ours in definitions().items():
-        if server.is_old and "Flux2" in name:
-            continue
         real = server.definitions[name]
         assert shape(ours) == shape(real), name
         assert ours["output"] == real["output"][: len(ours["output"])], name

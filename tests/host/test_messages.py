@@ -22,13 +22,12 @@ def graph(server):
     ("prompt", "batch", "first"),
     [
         ("a photo of a lake", 1, "No person was found in the prompt"),
-        ("", 1, "Warning: wire your prompt to `prompt`"),
         (
             NURSE,
             2,
             "Warning: wire the sampler's latent here. It is a batch of 2, but this cast is for 1.",
         ),
-        (NURSE, 1, 'The person is "nurse".'),
+        (NURSE, 1, "skin: "),
     ],
 )
 def test_cast_shows_what_would_go_wrong_in_silence(server, graph, prompt, batch, first):

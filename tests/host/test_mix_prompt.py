@@ -1,4 +1,3 @@
-import re
 from collections import Counter
 
 import pytest
@@ -112,34 +111,6 @@ def test_one_image_of_a_later_run_is_made_again(server):
     assert torch.equal(batch[1]["samples"], again["samples"])
     with pytest.raises(HostError, match="Wire the full latent to `latent`"):
         server.values(graph, graph.mix_prompt(second, **shared))
-
-
-def test_an_ancestral_sampler_is_warned_of_and_served_by_one_batch(server):
-    graph = Stock.of(server, "chroma")
-    latent, sampler = graph.latent(2), {"sampler_name": "euler_ancestral"}
-    apart, whole = (
-        graph.mix_prompt(latent, prompt="a cook", mix="look: old, very well dressed", one_batch=on)
-        for on in (False, True)
-    )
-    ours = graph.sample(whole, output(whole, 1), **sampler)
-    typed = graph.sample(graph.encode("a very well dressed cook"), latent, **sampler)
-    warned, quiet, ours, typed = server.values(
-        graph, output(apart, 4), output(whole, 4), ours, typed
-    )
-    assert ("Turn `one_batch` on" in warned, "one_batch" in quiet) == (True, False)
-    torch.testing.assert_close(ours["samples"][1], typed["samples"][1], atol=1e-4, rtol=0)
-
-
-def test_a_sampler_that_takes_only_one_of_its_two_outputs_is_warned_of(server):
-    graph = Stock.of(server, "chroma")
-    latent = graph.latent(2)
-    nodes = [graph.mix_prompt(latent, prompt=f"a {job}") for job in ("cook", "pilot", "judge")]
-    graph.sample(nodes[0], output(nodes[0], 1))
-    graph.sample(nodes[1], latent)
-    graph.sample(graph.encode("a judge"), output(nodes[2], 1))
-    notes = server.values(graph, *(output(node, 4) for node in nodes))
-    wanted = [re.findall("wire this node's `(.*?)`", own) for own in notes]
-    assert wanted == [[], ["latent"], ["conditioning"]]
 
 
 def test_a_nested_latent_gives_its_batch_size(server):

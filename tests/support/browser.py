@@ -12,6 +12,7 @@ from itertools import product
 import pytest
 from playwright.sync_api import sync_playwright
 
+from evenhand.nodes.preview import ROUTE, preview
 from evenhand.tools.definitions import definitions
 
 from . import ROOT
@@ -30,9 +31,10 @@ SETTINGS["Comfy.NodeBadge.NodeSourceBadgeMode"] = "None"
 @contextmanager
 def chromium():
     names = (os.environ.get("EVENHAND_CHROMIUM"), "chromium", "chromium-browser", "google-chrome")
-    if not (program := next(filter(None, map(shutil.which, filter(None, names))), None)):
-        pytest.skip("no Chromium: put it on PATH, or set EVENHAND_CHROMIUM")
+    program = next(filter(None, map(shutil.which, filter(None, names))), None)
     with sync_playwright() as playwright:
+        if not (program := program or shutil.which(playwright.chromium.executable_path)):
+            pytest.skip("no Chromium: run `make test`, which installs it, or set EVENHAND_CHROMIUM")
         browser = playwright.chromium.launch(executable_path=program, args=_FLAGS)
         yield browser
         browser.close()
@@ -97,7 +99,7 @@ class _Backend(SimpleHTTPRequestHandler):
                 f"/extensions/evenhand/{js.name}" for js in ROOT.glob("web/*.js")
             ],
             "/system_stats": lambda: {
-                "system": {"os": "posix", "argv": [], "comfyui_version": "0.26.0"},
+                "system": {"os": "posix", "argv": [], "comfyui_version": "0.33.0"},
                 "devices": [],
             },
             "/i18n": dict,
@@ -111,7 +113,9 @@ class _Backend(SimpleHTTPRequestHandler):
             super().do_GET()
 
     def do_POST(self):
-        self._send(b"{}", "application/json")
+        body = self.rfile.read(int(self.headers["Content-Length"] or 0))
+        answer = preview(json.loads(body)) if self.path.endswith(ROUTE) else {}
+        self._send(json.dumps(answer).encode(), "application/json")
 
     def _send(self, body, kind):
         self.send_response(200)

@@ -40,8 +40,8 @@ class HostError(Exception):
 
 
 class Server:
-    def __init__(self, base, *flags):
-        self.base, self.flags = base, flags
+    def __init__(self, base, *flags, api_nodes=False):
+        self.base, self.flags, self.api_nodes = base, flags, api_nodes
         (base / "custom_nodes").mkdir(parents=True, exist_ok=True)
         for name, target in (("Any-Folder_name", ROOT), ("kit", ROOT / "tests" / "host" / "kit")):
             if not (base / "custom_nodes" / name).exists():
@@ -56,7 +56,9 @@ class Server:
     def __enter__(self):
         folder, python = find_comfy()
         command = [python, "main.py", "--cpu", "--listen", "127.0.0.1", "--port", str(self.port)]
-        command += ["--disable-api-nodes", "--base-directory", str(self.base), *self.flags]
+        # With API nodes, whatever they might call is this same server, which has no such page.
+        command += ["--comfy-api-base", self.url] if self.api_nodes else ["--disable-api-nodes"]
+        command += ["--base-directory", str(self.base), *self.flags]
         command += ["--database-url", "sqlite:///:memory:"]
         with self.log.open("w") as log:
             self.process = subprocess.Popen(command, cwd=folder, stdout=log, stderr=log)

@@ -306,6 +306,11 @@ def KitPlace(name):
 
 
 @node("*", value="*")
+def KitOnly(value):
+    return (value,)
+
+
+@node("*", value="*")
 def KitOnDevice(value):
     """Where the host keeps results, as its own nodes would have put it."""
     return (value.to(comfy.model_management.intermediate_device()),)

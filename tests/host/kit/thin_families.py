@@ -22,6 +22,7 @@ ENCODERS = {  # the module, its tokenizer and its encoder's factory
     "chroma": ("pixart_t5", "PixArtTokenizer", "pixart_te"),
     "flux2": ("flux", "KleinTokenizer", "klein_te"),
     "qwen_image": ("qwen_image", "QwenImageTokenizer", "te"),
+    "qwen_edit": ("qwen_image", "QwenImageTokenizer", "te"),
     "z_image": ("z_image", "ZImageTokenizer", "te"),
     "anima": ("anima", "AnimaTokenizer", "te"),
     "ovis": ("ovis", "OvisTokenizer", "te"),
@@ -58,6 +59,7 @@ DENOISERS = {
         "pos_emb_cls": "rope3d", "use_adaln_lora": True, "adaln_lora_dim": 16,
     }),
 }  # fmt: skip
+DENOISERS["qwen_edit"] = DENOISERS["qwen_image"]
 
 
 def encoder(name):
@@ -73,7 +75,9 @@ def encoder(name):
     options = {f"{key}_model_config": sizes for key in keys} | {"t5xxl_model_config": T5}
     clip = comfy.sd.CLIP(target, model_options=options | {"dtype": torch.float16})
     for part in list(clip.cond_stage_model.modules()):
-        if hasattr(part, "visual"):
+        if hasattr(part, "visual") and name == "qwen_edit":  # which looks at its reference pictures
+            del part.visual.blocks[1:]
+        elif hasattr(part, "visual"):
             part.visual = None
     clip.cond_stage_model.load_state_dict(randomised(clip.cond_stage_model))
     return clip
@@ -97,7 +101,7 @@ class PixelVae:
         self.channels, self.ratio = {"flux2": (128, 16), "sd15": (4, 8), "sdxl": (4, 8)}.get(
             family, (16, 8)
         )
-        self.has_frames = family in ("qwen_image", "anima")
+        self.has_frames = family in ("qwen_image", "qwen_edit", "anima")
 
     def spacial_compression_encode(self):
         return self.ratio
