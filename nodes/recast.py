@@ -159,7 +159,7 @@ class Recast(NodeWithNotes, ReadsGraph):
             given["model"], given["vae"], negative[0] or models.encoder.encode(""),
             **some(*_SAMPLING.keys() - {"seed"}), carried=carried_from(positive[0]),
         )  # fmt: skip
-        pictures = [picture for batch in images for picture in batch]
+        pictures = [picture.cpu() for batch in images for picture in batch]
         found = _people_in(pictures, people, mask, given.get("finder", "photos"), weights)
         sources = [
             Source(pixels, own, Request(text, **some("guard", "subject", "words")))

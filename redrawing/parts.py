@@ -66,7 +66,7 @@ def matched(
     errors = []
     for player in players:
         guess = painter.guess(encoder.encode(all_as(player, players, prompt)[0]), samples, 0)
-        wrong = (guess - samples).float().square().flatten(0, -3).mean(0)
+        wrong = (guess - samples).float().square().flatten(0, -3).mean(0).cpu()
         weights = functional.adaptive_avg_pool2d(masks.float(), (len(wrong), wrong.shape[1]))
         errors.append((weights * wrong).sum((1, 2)) / weights.sum((1, 2)).clamp(min=1e-6))
     costs = torch.stack(errors, 1).numpy()

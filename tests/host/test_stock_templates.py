@@ -132,6 +132,14 @@ def test_one_undo_takes_it_back(server, page, name):
     assert queued() == before
 
 
+def test_a_template_that_drew_new_noise_each_time_still_does(server, page):
+    def base_seed():
+        mixed(page, server.get("/templates/image_z_image_turbo.json"), "a nurse")
+        return page.evaluate(f"{MIXER}.widgets.find(w => w.name == 'base_seed').value")
+
+    assert base_seed() != base_seed()
+
+
 def test_a_child_may_be_cast_beside_a_templates_own_instructions_and_negatives(server, page):
     """Krea's system prompt speaks of intimate anatomy, and Wan's negative is in Chinese."""
     for name in ("image_krea2_turbo_t2i", "video_wan2_2_14B_i2v"):
