@@ -10,7 +10,7 @@ SEED_LIMIT = 2**31 - 1
 """API models take no larger seed."""
 _MOST_ROLE_BYTES = 90
 _NAME = re.compile(
-    r"run\d+-(?P<first>\d+)(?:to(?P<last>\d+))?_(?:.*_)?(?P<cast>[0-9a-f]{8})(?![0-9a-z])"
+    r".*run\d+-(?P<first>\d+)(?:to(?P<last>\d+))?_(?:.*?_)??(?P<cast>[0-9a-f]{8})(?![0-9a-z])"
     r"(?:_(?P<counter>\d+))?"
 )
 
@@ -53,7 +53,7 @@ class NamedPicture:
 
 
 def read_file_name(name: str) -> NamedPicture | None:
-    if not (found := _NAME.search(name)):
+    if not (found := _NAME.match(name)):
         return None
     first = int(found["first"])
     if not found["last"]:

@@ -114,7 +114,7 @@ export class FlatGraph {
       .map(({ socket }) => socket)
       .filter((socket) => {
         const outer = socket.outermost;
-        return outer.place === shown.place && outer.input === shown.input;
+        return outer.place.id === shown.place.id && outer.input === shown.input;
       });
   }
 

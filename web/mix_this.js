@@ -9,6 +9,7 @@ const RESTORER = "EvenhandRestoreRole";
 const SAMPLE_MODELS = /^evenhand_(scenes|sandbox)\./;
 const MIXER_SIZE = [480, 780];
 const GAP = 60;
+const SEPARATOR = null;
 
 const widgetNamed = (node, name) => node.widgets.find((widget) => widget.name === name);
 
@@ -185,13 +186,14 @@ app.registerExtension({
     if (!place) return [];
     if (node.type === MIXER) {
       const canWire = !place.parent && Object.values(unwired(graph, node)).some((sockets) => sockets.length);
-      return canWire ? [{ content: "Wire seeds and names", callback: () => asOneStep(() => wireTheRest(node)) }] : [];
+      return canWire ? [SEPARATOR, { content: "Wire seeds and names", callback: () => asOneStep(() => wireTheRest(node)) }] : [];
     }
     const boxes = promptBoxes(graph, place);
     if (boxes.some((box) => isMixed(graph, box))) return [];
-    return boxes.map((box, index) => ({
+    const items = boxes.map((box, index) => ({
       content: index ? `Mix this prompt (${labelOf(box)})` : "Mix this prompt",
       callback: () => asOneStep(() => mixThis(node, box.input.name)),
     }));
+    return items.length ? [SEPARATOR, ...items] : [];
   },
 });

@@ -32,7 +32,7 @@ def choose_in_menu(page, node_id, item):
         return [...app.canvasPosToClientPos([node.pos[0] + 60, node.pos[1] - 12])];
     }"""
     page.mouse.click(*page.evaluate(place, node_id), button="right")
-    page.get_by_text(item, exact=True).click()
+    page.get_by_role("menuitem", name=item, exact=True).click(timeout=10_000)
 
 
 def menu_of(page, node_id):
