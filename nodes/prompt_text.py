@@ -20,7 +20,7 @@ from .scripts import HIDDEN_WITH_METADATA, MIX_WITH_STARTERS, NOTES, PROMPT, REA
 from .texts import ReadsGraph, check_words_in_graph
 from .wiring import node_with_one_seed
 
-_NAMES_OUTPUT = 4
+_SEEDS_OUTPUT, _NAMES_OUTPUT = 3, 4
 _NOTHING_MIXED = "Warning: nothing of the mix is written into this prompt. The lines below say why."
 
 
@@ -111,7 +111,8 @@ class MixPromptText(NodeWithNotes, ReadsGraph):
 
     @classmethod
     def seen(cls, here: Queued) -> object:
-        return node_with_one_seed(here), bool(here.users(_NAMES_OUTPUT)) and model_files(here)
+        wired = [bool(here.users(output)) for output in (_SEEDS_OUTPUT, _NAMES_OUTPUT)]
+        return node_with_one_seed(here), wired
 
     def write(
         self,
@@ -123,15 +124,22 @@ class MixPromptText(NodeWithNotes, ReadsGraph):
     ) -> dict[str, Any]:
         here, written = Queued.of(graph, node), write_out(**inputs)
         check_words_in_graph(here, inputs["prompt"], parse_mix(inputs["mix"][0]))
-        stored = CastFile(written.cast, model_files(here))
+        seeds = [written.cast.takes[index].seed for index in written.chosen]
+        stored = CastFile(_as_drawn(here, written.cast), model_files(here))
         prefix, one_each = single("filename_prefix", filename_prefix), [1] * len(written.cast)
         cast = named(stored, prefix, inputs["run"][0], one_each).picked(written.chosen)
         prompts = [take.prompt for take in cast.takes]
         notes = written.notes(_check_seeds(here, prompts))
         if here.users(_NAMES_OUTPUT):
             store(stored, png_info, inputs["prompt"])
-        seeds, names = [take.seed for take in cast.takes], [take.name for take in cast.takes]
-        return shown(notes, prompts, cast, notes, seeds, names)
+        return shown(notes, prompts, cast, notes, seeds, [take.name for take in cast.takes])
+
+
+def _as_drawn(here: Queued, cast: Cast) -> Cast:
+    """A file name must not claim a seed that the picture was not drawn on."""
+    if here.users(_SEEDS_OUTPUT):
+        return cast
+    return replace(cast, takes=tuple(replace(take, seed=None) for take in cast.takes))
 
 
 def _check_seeds(here: Queued, prompts: list[str]) -> list[str]:

@@ -32,9 +32,15 @@ def with_saved_names(
     # Checked Sampler feeds both nodes at once, so its Save Image may be the next to run.
     for saver, prefix in zip(savers, prefixes, strict=True):
         due = saver.source("images") == report.source("readings") and prefixes.count(prefix) == 1
-        if prefix and due and len(names) < len(wanted) and readings.rows[0].made:
-            coming = saved_names(prefix, readings.rows[0].size, range(len(readings)))
-            files = [name for name, _ in coming] or files
+        if due and len(names) < len(wanted) and readings.rows[0].made:
+            takes = cast.takes if cast and prefix is None else ()
+            counts = {prefix: len(readings)} if prefix else Counter(take.name for take in takes)
+            coming = [
+                name
+                for each, count in counts.items()
+                for name, _ in saved_names(each, readings.rows[0].size, range(count))
+            ]
+            files = coming if len(coming) == len(files) else files
     rows = (replace(row, file=file) for row, file in zip(readings.rows, files, strict=True))
     return replace(readings, rows=tuple(rows))
 

@@ -48,6 +48,8 @@ def node_with_one_seed(here: Queued) -> str:
 def typed_seed(here: Queued) -> int | None:
     """The seed of the first sampler that Mix Prompt steers, if the graph shows it."""
     for sampler in sorted(samplers_steered_by(here), key=lambda node: len(node.upstream())):
+        if sampler.kind == "EvenhandCheckedSampler":  # it draws a miss again on another seed
+            return None
         for node, name in _seeded([sampler, sampler.source("noise")]):
             seed = node.value(name)
             return seed if isinstance(seed, int) else None

@@ -23,6 +23,7 @@ from support import ROOT
 MIX = "shirt: red 75%, blue 25%"
 GRAPH = {
     "1": {"inputs": {}},
+    "3": {"class_type": "KSampler", "inputs": {"seed": ["1", 3]}},
     "2": {"class_type": "SaveImage", "inputs": {"filename_prefix": ["1", 4]}},
 }
 
@@ -118,6 +119,12 @@ def test_a_picture_does_not_give_away_the_other_prompts_of_a_wired_list(out, tmp
     shutil.move(out / "set", tmp_path / "sent")
     (note,) = audited(tmp_path / "sent").notes
     assert note.startswith("Pictures whose role could not be found: 4, such as a_run0-1")
+
+
+def test_a_name_claims_no_seed_that_is_not_wired(out, monkeypatch):
+    assert "_seed" in queue(out)[2][0]
+    monkeypatch.delitem(GRAPH, "3")
+    assert "_seed" not in queue(out)[2][0]
 
 
 def test_another_prompt_on_the_same_run_has_other_names(out):

@@ -19,7 +19,7 @@ def _packed_model(graph: Example, prompt: Link | str, seed: Link | int) -> Link:
     """The model and its sampler as one node that shows a prompt and a seed, like a stock template."""
     positive = graph.add("CLIPTextEncode", "Positive", clip=graph.clip, text=prompt)
     graph.negative, graph.latent = graph.negative_for(None), graph.empty_latent(1)
-    images = graph.sample(positive, seed=seed)
+    images = graph.sample(positive, seed=seed, cfg=4.0)  # which obeys more often than the usual 2
     sampler = graph.nodes[images[0]]["inputs"]["samples"][0]
     shown = {
         "prompt": (positive[0], "text", "STRING", prompt if isinstance(prompt, str) else ""),
@@ -82,11 +82,13 @@ def checked() -> Example:
     )
     latent, negative = graph.empty_latent(8), graph.negative_for(None)
     graph.column("Prompt and mix", 380)
-    mixed = graph.add("EvenhandPrompt", clip=graph.clip, mix=SCENES.mix, latent=latent)
+    typed = {"prompt": "a photo of a doctor on a beach", "mix": SCENES.mix}
+    mixed = graph.add("EvenhandPrompt", clip=graph.clip, latent=latent, **typed)
     graph.column("Sample and check", 340)
     images = graph.add(
         "EvenhandCheckedSampler", model=graph.model, positive=mixed, negative=negative, vae=graph.vae,
-        latent_image=output(mixed, 1), cast=output(mixed, 2), reader="scenes_colours", **_sampling(graph),
+        latent_image=output(mixed, 1), cast=output(mixed, 2), reader="scenes_colours",
+        **_sampling(graph) | {"seed": 2},  # on which one picture misses, and is drawn again
     )  # fmt: skip
     graph.column("Result", 420)
     graph.add("SaveImage", images=images, filename_prefix=output(mixed, 5))

@@ -35,6 +35,10 @@ def test_an_example_runs(server, name):
             notes = outputs[key]["text"][0]
             assert notes.startswith("No role is unmet.")
             assert ", try 2" in notes  # so the template shows a miss being drawn again
+            saved = [i["filename"] for own in outputs.values() for i in own.get("images", ())]
+            (report,) = (own["report"][0] for own in outputs.values() if "report" in own)
+            listed = (server.base / "output" / report["subfolder"] / "readings.csv").read_text()
+            assert [name in listed and "seed" not in name for name in saved].count(True) == 8
 
 
 def test_the_examples_node_definitions_are_the_hosts(server):
