@@ -112,7 +112,7 @@ class MixPromptText(NodeWithNotes, ReadsGraph):
     @classmethod
     def seen(cls, here: Queued) -> object:
         wired = [bool(here.users(output)) for output in (_SEEDS_OUTPUT, _NAMES_OUTPUT)]
-        return node_with_one_seed(here), wired
+        return node_with_one_seed(here), wired, wired[1] and model_files(here)
 
     def write(
         self,

@@ -81,7 +81,7 @@ class MixPrompt(NodeWithNotes, ReadsGraph):
     @classmethod
     def seen(cls, here: Queued) -> object:
         is_named = bool(here.users(_NAMES_OUTPUT))
-        return sampling_after(here), is_named, is_named and typed_seed(here)
+        return sampling_after(here), is_named and (typed_seed(here), model_files(here))
 
     def encode(
         self,
