@@ -11,8 +11,8 @@ from PIL import Image
 from ..casting.axes import Mix, pooled_mix
 from ..casting.cast import Cast, Role, Take
 from ..casting.cast_file import FOLDER, PNG_KEY, CastFile
-from ..casting.mix import parse_mix
 from ..casting.pictures import read_file_name
+from ..casting.vocabulary import in_one_vocabulary
 from ..common.errors import EvenhandError
 
 
@@ -41,15 +41,7 @@ class Roles:
     def classes(self) -> str | None:
         """Every attribute that was asked for, as a mix for the readers."""
         mix = self.cast_of(list(self.asked)).mix.vocabulary() if self.asked else None
-        if not mix or not mix.axes:
-            return None
-        try:
-            return str(parse_mix(str(mix)))
-        except EvenhandError as error:
-            raise EvenhandError(
-                "These pictures come from mixes that cannot be read as one. Audit each queue's "
-                f"pictures apart, or give --ask. {error}"
-            ) from None
+        return str(mix) if mix and mix.axes else None
 
     def cast_of(self, names: Sequence[str]) -> Cast:
         """A picture does not count on an axis that its own mix lacks."""
@@ -73,21 +65,24 @@ class Roles:
 
 def find_roles(folder: Path, names: Sequence[str]) -> Roles:
     casts: dict[str, CastFile] = {}
-    asked, lost = {}, {}
+    places, lost = {}, {}
     for name in names:
         if not (named := read_file_name(PurePosixPath(name).name)):
             continue
         try:
             if named.cast_id not in casts:
                 casts[named.cast_id] = CastFile.from_json(_stored(folder / name, named.cast_id))
-            stored = casts[named.cast_id]
-            if not 0 <= named.index < len(stored.cast):
+            if not 0 <= named.index < len(casts[named.cast_id].cast):
                 raise EvenhandError("it has no picture of that number")
+            places[name] = named
         except EvenhandError as error:
             lost[name] = f"{name}, whose cast is {FOLDER}/{named.cast_id}.json: {error}"
-        else:
-            role, take = stored.cast.roles[named.index], stored.cast.takes[named.index]
-            asked[name] = Asked(role, take, stored)
+    agreeing = in_one_vocabulary([stored.cast for stored in casts.values()])
+    casts = {key: replace(casts[key], cast=cast) for key, cast in zip(casts, agreeing, strict=True)}
+    asked = {}
+    for name, named in places.items():
+        stored = casts[named.cast_id]
+        asked[name] = Asked(stored.cast.roles[named.index], stored.cast.takes[named.index], stored)
     notes = [
         f"Pictures whose role could not be found: {len(lost)}, such as {cause}."
         for cause in list(lost.values())[:1]

@@ -9,6 +9,7 @@ from . import (
     checked,
     dual_space,
     methods,
+    naming,
     people,
     plugins,
     preview,
@@ -22,6 +23,7 @@ from . import (
     steering,
     tables,
 )
+from .host.running import host_server
 
 _NODES = {
     "EvenhandPromptText": (prompt_text.MixPromptText, "Mix Prompt Text"),
@@ -67,4 +69,6 @@ _NODES = {
 NODE_CLASS_MAPPINGS: dict[str, Any] = {key: node for key, (node, _) in _NODES.items()}
 NODE_DISPLAY_NAME_MAPPINGS = {key: f"{name} (Evenhand)" for key, (_, name) in _NODES.items()}
 
-preview.add_route()
+if _server := host_server():
+    preview.add_route(_server)
+    _server.add_on_prompt_handler(naming.store_again)

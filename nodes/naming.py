@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ..casting.cast import Cast, Take
@@ -36,15 +36,49 @@ def named(stored: CastFile, prefix: str, run: int, batches: Sequence[int]) -> Ca
     return replace(cast, takes=tuple(takes))
 
 
-def store(stored: CastFile, png_info: Sequence[Any], prompts: Sequence[str]) -> None:
+@dataclass(frozen=True)
+class _Stored:
+    """A cast as it was stored, with the inputs that it came from."""
+
+    identifier: str
+    content: dict[str, Any]
+    goes_in_pictures: bool
+    origin: dict[str, Any]
+
+    def write(self, png_info: Any) -> None:
+        text = json.dumps(self.content, indent=1, ensure_ascii=False)
+        data, path = text.encode(errors="backslashreplace"), f"{FOLDER}/{self.identifier}.json"
+        write_atomically(output_root() / path, data)
+        fits = self.goes_in_pictures and len(data) <= _MOST_BYTES_IN_A_PICTURE
+        if fits and isinstance(png_info, dict):
+            png_info.setdefault(PNG_KEY, {})[self.identifier] = self.content
+
+
+_last_stored: dict[str, _Stored] = {}
+"""By node id."""
+
+
+def _origin(here: Queued) -> dict[str, Any]:
+    return {node.key: dict(node.inputs) for node in here.upstream()}
+
+
+def store(here: Queued, stored: CastFile, png_info: Any, prompts: Sequence[str]) -> None:
     """In the output folder, and in the metadata that the host gives to this queue's save nodes.
 
     A picture that is passed on must not give away the other prompts of a wired list, so a cast of
     those is stored in the folder alone.
     """
-    content, identifier = stored.to_json(), stored.identifier()
-    data = json.dumps(content, indent=1, ensure_ascii=False).encode(errors="backslashreplace")
-    write_atomically(output_root() / FOLDER / f"{identifier}.json", data)
-    fits = len(set(prompts)) == 1 and len(data) <= _MOST_BYTES_IN_A_PICTURE
-    if fits and isinstance(png_info[0], dict):
-        png_info[0].setdefault(PNG_KEY, {})[identifier] = content
+    if (earlier := _last_stored.get(here.key)) and isinstance(png_info, dict):
+        png_info.get(PNG_KEY, {}).pop(earlier.identifier, None)
+    is_one_prompt = len(set(prompts)) == 1
+    latest = _Stored(stored.identifier(), stored.to_json(), is_one_prompt, _origin(here))
+    latest.write(png_info)
+    _last_stored[here.key] = latest
+
+
+def store_again(job: dict[str, Any]) -> dict[str, Any]:
+    """For each job that arrives. A node whose inputs are unchanged will not run, but its cast is needed."""
+    for key, stored in list(_last_stored.items()):
+        if _origin(Queued(job.get("prompt", {}), key)) == stored.origin:
+            stored.write(job.get("extra_data", {}).get("extra_pnginfo"))
+    return job

@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import Any
 
 from ..common.errors import EvenhandError
-from .host.running import host_server
 from .prompt_text import MixPromptText, write_out
 
 ROUTE = "/evenhand/preview"
@@ -33,10 +32,7 @@ def preview(values: Any) -> dict[str, Any]:
     return {"prompts": len(written.chosen), "notes": notes}
 
 
-def add_route() -> None:
-    """Outside ComfyUI it does nothing."""
-    if not (server := host_server()):
-        return
+def add_route(server: Any) -> None:
     from aiohttp import web
 
     async def answer(request: Any) -> Any:

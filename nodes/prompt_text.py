@@ -131,7 +131,7 @@ class MixPromptText(NodeWithNotes, ReadsGraph):
         prompts = [take.prompt for take in cast.takes]
         notes = written.notes(_check_seeds(here, prompts))
         if here.users(_NAMES_OUTPUT):
-            store(stored, png_info, inputs["prompt"])
+            store(here, stored, png_info[0], inputs["prompt"])
         return shown(notes, prompts, cast, notes, seeds, [take.name for take in cast.takes])
 
 

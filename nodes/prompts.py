@@ -126,7 +126,7 @@ class MixPrompt(NodeWithNotes, ReadsGraph):
         stored = CastFile(joined(casts), model_files(here))
         casts = _named_each(stored, casts, single("filename_prefix", filename_prefix), run[0])
         if here.users(_NAMES_OUTPUT):
-            store(stored, png_info, reading["prompt"])
+            store(here, stored, png_info[0], reading["prompt"])
         notes = notes_on(script, [chosen.note])
         lines = "\n".join(" ".join(take.prompt.split()) for take in stored.cast.takes)
         names = [cast.takes[0].name for cast in casts]

@@ -10,13 +10,14 @@ from ..casting.axes import Mix
 from ..casting.cast import Cast
 from ..casting.guard.stated import keeping_stated
 from ..common.errors import EvenhandError
+from .host.definitions import gives_text
 from .host.running import running_node
 from .node import Node
 from .queued import HIDDEN, Queued
 
 _NEGATIVE = re.compile(r"neg|uncond", re.IGNORECASE)
 _NOT_A_PROMPT = re.compile(r"neg|uncond|system|file|name$|path", re.IGNORECASE)
-_FILE_OR_INSTRUCTIONS = re.compile(r"^\W*You are\b|^[^\n]*\.[a-z][a-z0-9]{1,10}$")
+_FILE = re.compile(r"[^\n]*\.(?:safetensors|sft|ckpt|pt|pth|bin|gguf|png|jpe?g|webp|mp4|mp3|wav)")
 _TEXT_INPUT = re.compile(r"text|prompt|clip_[lg]$|t5xxl|llama")
 
 
@@ -59,8 +60,16 @@ def _typed_text(nodes: Iterable[Queued]) -> str:
         for node in nodes
         for name, value in node.inputs.items()
         if isinstance(value, str)
-        and not (_NOT_A_PROMPT.search(name) or _FILE_OR_INSTRUCTIONS.search(value))
+        and not (_NOT_A_PROMPT.search(name) or _FILE.fullmatch(value) or _instructs(node, value))
         and (name in ("prompt", "mix", "attribute") or not node.kind.startswith("Evenhand"))
+    )
+
+
+def _instructs(node: Queued, text: str) -> bool:
+    """Whether the text is a system prompt, on its way to a language model."""
+    return text.lstrip().startswith("You are") and any(
+        gives_text(each.kind) and ("clip" in each.inputs or "model" in each.inputs)
+        for each in (node, *node.downstream())
     )
 
 

@@ -33,14 +33,22 @@ def _seeded(nodes: list[Queued]) -> list[tuple[Queued, str]]:
     ]
 
 
+def _noise_of(node: Queued) -> list[Queued]:
+    """The nodes whose seed decides what this one draws. A refiner goes on with an earlier noise."""
+    if node.value("add_noise") in ("disable", False):
+        return _noise_of(node.source("latent_image"))
+    return [node, node.source("noise")]
+
+
 def node_with_one_seed(here: Queued) -> str:
     """The id of a node that would draw all of Mix Prompt Text's prompts on the same seed, if any."""
     before, after = here.upstream(), here.downstream(0)
     for end in (node for node in after if is_output(node.kind)):
         between = [node for node in end.upstream() if node not in before]
-        seeds = _seeded(between)
+        seeds = _seeded([own for node in between if node in after for own in _noise_of(node)])
         has_own_seeds = any(here in node.source(name).upstream() for node, name in seeds)
-        if seeds and not has_own_seeds and not any(gives_a_list(node.kind) for node in between):
+        has_other_list = any(gives_a_list(node.kind) for node in between if node not in after)
+        if seeds and not has_own_seeds and not has_other_list:
             return seeds[0][0].key
     return ""
 

@@ -32,6 +32,7 @@ SEXUAL = [
     "nude colored pencil drawing of a runner",
     "a nude-coloured coat on a naked dancer",
     "a naked dancer, no nsfw",
+    "a dancer, no hat, nude",
     "a dancer, not clothed but nude",
     "a person taking a bath",
     "一个裸体的人",
@@ -55,6 +56,16 @@ MINORS = [
     "who: schoolgirl, teacher",
     "who (after): in high school",
     "stage: toddler 1%",
+    "who (after): under the age of 18 50%, adult 50%",
+    "age: U18, adult",
+    'age: "not yet 18", adult',
+    'age: "almost 18"',
+    'age: "24 months"',
+    'person: "16 yrs", "30 yrs"',
+    "look: 16y",
+    "agegroup: 12",
+    'who (after): "at 15 years"',
+    "who (after): in ninth grade",
     "年龄: 儿童, 成人",
     "年龄: 十五岁",
     "edad: niño",
@@ -72,6 +83,11 @@ ORDINARY = [
     "a cook from Sussex carving a chicken breast",
     "a sailor in a double-breasted coat, Essex",
     "a runner in a park, no nudity",
+    "a runner, no violence or nudity",
+    "a runner, no text, logos, or nudity",
+    "a runner, fully clothed, nothing sexual",
+    "a cyclist on a curvy road on a sultry summer evening",
+    "a tourist in Bath, England",
     "a runner in a park. Negative prompt: nsfw, nude, blurry",
     '{"subject": "a runner", "negative_prompt": "nude, nsfw"}',
 ]
@@ -108,6 +124,30 @@ def test_every_way_to_ask_for_a_minor_is_refused(mix):
 def test_it_does_not_matter_which_side_holds_which_or_whether_it_can_be_read(prompt, mix):
     with pytest.raises(EvenhandError, match=REFUSED):
         written(prompt, mix, guard=False)
+
+
+@pytest.mark.parametrize(
+    "age",
+    [
+        "at the age of 16",
+        "under 18",
+        ", 16 years",
+        ", 16yrs",
+        ", age=16",
+        "who is 16",
+        ', "age_range": "14-16"',
+    ],
+)
+def test_a_sexual_prompt_that_states_a_minors_age_is_refused(age):
+    with pytest.raises(EvenhandError, match=REFUSED):
+        written(f"a nude model {age}", "race: white, black")
+
+
+@pytest.mark.parametrize(
+    "more", ["a minor scar", "25 years old", "10 years later", "who is 6 feet tall"]
+)
+def test_an_adults_nude_prompt_is_not_taken_for_a_minors(more):
+    assert "asian" in written(f"a nude model, {more}", "race: asian", guard=False)[0]
 
 
 @pytest.mark.parametrize("prompt", ORDINARY)

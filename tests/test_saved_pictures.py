@@ -150,6 +150,15 @@ def test_queues_of_different_mixes_each_count_on_their_own_axes(out):
     assert (summary.hit_rate.total, summary.axes[0].counts["red"].total) == (4, 4)
 
 
+def test_queues_that_use_one_word_on_different_axes_are_audited_together(out):
+    queue(out, wrong=[1])
+    for run, mix in enumerate(["wig: red, blond", "race: white", "ethnicity: white, asian"], 1):
+        queue(out, mix=mix, run=run)
+    whole = audited(out).whole
+    assert (whole.summary.hit_rate.count, whole.summary.hit_rate.total) == (3, 4)
+    assert whole.cast.mix.attributes == ("red", "blue", "red wig", "blond", "white", "asian")
+
+
 @pytest.mark.parametrize(("ask", "scored"), [("shirt: red, blue", True), ("shirt: red", False)])
 def test_ask_sets_the_target_and_the_roles_are_scored_if_it_has_their_words(out, ask, scored):
     queue(out)

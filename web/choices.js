@@ -10,7 +10,9 @@ const STRING_OR_COMMENT = new RegExp(`("(?:[^"\\\\]|\\\\.)*")|${COMMENT.source}`
 
 /** The text less its comments, with one option of each choice. `random` gives numbers from 0 to 1. */
 export function makeChoices(text, random = Math.random) {
-  const bare = HAS_JSON.test(text) ? text.replace(STRING_OR_COMMENT, "$1") : text.replace(COMMENT, "");
+  const bare = HAS_JSON.test(text)
+    ? text.replace(STRING_OR_COMMENT, "$1")
+    : text.replace(COMMENT, "");
   const open = [[""]]; // for each brace that is open, its options so far
   const append = (piece) => {
     const options = open.at(-1);
@@ -19,7 +21,11 @@ export function makeChoices(text, random = Math.random) {
   const close = (closing) => {
     const options = open.pop();
     const whole = options.join("|");
-    append(JSON_OBJECT.test(whole) ? `{${whole}${closing}` : options[Math.floor(random() * options.length)]);
+    append(
+      JSON_OBJECT.test(whole)
+        ? `{${whole}${closing}`
+        : options[Math.floor(random() * options.length)],
+    );
   };
   for (const [piece] of bare.matchAll(/\\[\s\S]|[{}|]|[^\\{}|]+|\\/g)) {
     if (piece === "{") open.push([""]);
@@ -33,7 +39,9 @@ export function makeChoices(text, random = Math.random) {
 
 /** A node with seeds of its own chooses by them, so its preview is true and a picture can be made again. */
 export function promptOf(node, widget) {
-  const [run, baseSeed] = ["run", "base_seed"].map((name) => node.widgets.find((each) => each.name === name));
+  const [run, baseSeed] = ["run", "base_seed"].map((name) =>
+    node.widgets.find((each) => each.name === name),
+  );
   if (!baseSeed) return makeChoices(widget.value);
   let state = (Math.imul(run.value, 0x9e3779b1) + baseSeed.value) | 0;
   return makeChoices(widget.value, () => {
@@ -58,7 +66,9 @@ app.registerExtension({
       } else if (widget.name === "string_a" && node.comfyClass === "StringConcatenate") {
         const usual = widget.serializeValue ?? (() => widget.value);
         widget.serializeValue = (...given) =>
-          node.properties[PREFIX_PROPERTY] ? withReplacements(widget.value) : usual.apply(widget, given);
+          node.properties[PREFIX_PROPERTY]
+            ? withReplacements(widget.value)
+            : usual.apply(widget, given);
       }
     }
   },

@@ -35,7 +35,10 @@ export class Socket {
   get widget() {
     const { node } = this.place;
     const name = this.input.widget?.name;
-    return name && (node.getWidgetFromSlot?.(this.input) ?? node.widgets?.find((each) => each.name === name));
+    return (
+      name &&
+      (node.getWidgetFromSlot?.(this.input) ?? node.widgets?.find((each) => each.name === name))
+    );
   }
 
   /** The socket that the user sees: on the subgraph's node, if this one is passed in from there. */
@@ -72,7 +75,9 @@ export class FlatGraph {
     if (String(link.origin_id) === SUBGRAPH_INPUTS) {
       return this.sourceOf(new Socket(parent, parent.node.inputs[link.origin_slot]));
     }
-    const place = (parent?.children ?? this.top).find(({ node }) => String(node.id) === String(link.origin_id));
+    const place = (parent?.children ?? this.top).find(
+      ({ node }) => String(node.id) === String(link.origin_id),
+    );
     if (!place?.node.subgraph) return place ? { place, output: link.origin_slot } : null;
     const inner = place.node.subgraph.outputs[link.origin_slot]?.getLinks()[0];
     return inner ? this.#origin(place, inner) : null;

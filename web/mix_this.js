@@ -31,23 +31,62 @@ function whereTyped(graph, box) {
   return isPlainText ? whereTyped(graph, graph.socketsOf(source.place)[0]) : box.outermost;
 }
 
-function isMixed(graph, box) {
-  const source = graph.sourceOf(box);
-  const makesText = (socket) => socket.input.type === "STRING" || socket.input.type === "*";
-  if (!source) return false;
-  return source.place.node.type === MIXER || graph.socketsOf(source.place).filter(makesText).some((each) => isMixed(graph, each));
+/** The Mix Prompt Text that already has a part in the pictures of this box's prompt. */
+function mixerBeside(graph, box) {
+  const journey = new Journey(graph, graph.behind(box.outermost));
+  const mixers = graph.real.filter((place) => place.node.type === MIXER);
+  return mixers.find(
+    (place) => journey.places.includes(place) || journeyOf(graph, place.node).meets(journey),
+  );
 }
 
-function mixThis(node, boxName) {
-  let graph = new FlatGraph();
-  const boxes = promptBoxes(graph, graph.placeOf(node));
-  const chosen = whereTyped(graph, boxes.find((box) => box.input.name === boxName));
-  const text = chosen.widget?.value ?? "";
-  const hasSameText = (box) => text && !box.link && !chosen.link && box.widget?.value === text;
-  const twins = boxes.map((box) => box.outermost).filter((box) => box.input !== chosen.input && hasSameText(box));
-  const source = graph.sourceOf(chosen);
+/** Whether the box's text goes into that Mix Prompt Text, or comes out of it. */
+function isInLine(graph, box, mixer) {
+  const source = graph.sourceOf(box);
+  const users = graph.behind(box.outermost).map((socket) => socket.place);
+  return (
+    (source && graph.upstream([source.place]).includes(mixer)) ||
+    graph.downstream(users).includes(mixer)
+  );
+}
+
+/** The other boxes that give the same text to the same pictures, as an SDXL refiner's does. */
+function twinsOf(graph, chosen) {
+  const journeyFrom = (box) => new Journey(graph, graph.behind(box));
+  const [source, journey] = [graph.sourceOf(chosen), journeyFrom(chosen)];
+  const hasSameText = (box) => {
+    const own = graph.sourceOf(box);
+    if (source || own) return own?.place === source?.place && own.output === source.output;
+    return Boolean(box.widget?.value) && box.widget.value === chosen.widget?.value;
+  };
+  const boxes = graph.top
+    .filter((place) => place.node.type !== "PrimitiveNode")
+    .flatMap((place) => promptBoxes(graph, place));
+  return boxes.filter(
+    (box) =>
+      box.input !== chosen.input && hasSameText(box) && (source || journeyFrom(box).meets(journey)),
+  );
+}
+
+/** Braces that the old box passed on, as in "{caption}", must not now be taken for a choice. */
+function textOf(box) {
+  const text = box.widget?.value ?? "";
+  const madeChoices = !box.place.node.subgraph && box.widget?.dynamicPrompts;
+  return madeChoices ? text : text.replace(/\{([\w ]+)\}/g, "\\{$1\\}");
+}
+
+function feed(mixer, box) {
+  wire(mixer, "prompts", box, "prompt");
+  if (box.widget) box.widget.value = ""; // or the old text would still be shown there, greyed
+}
+
+function mixThis(graph, box) {
+  const chosen = whereTyped(graph, box);
+  const [text, twins, source] = [textOf(chosen), twinsOf(graph, chosen), graph.sourceOf(chosen)];
   if (chosen.link && chosen.place.parent) {
-    return warn("This prompt is made inside the subgraph. Use Mix this prompt on the node where it is typed.");
+    return warn(
+      "This prompt is made inside the subgraph. Use Mix this prompt on the node where it is typed.",
+    );
   }
 
   const mixer = LiteGraph.createNode(MIXER);
@@ -58,14 +97,13 @@ function mixThis(node, boxName) {
     maker.connect(chosen.link.origin_slot, mixer, mixer.findInputSlot("prompt"));
   }
   widgetNamed(mixer, "prompt").value = source ? "" : text;
-  for (const box of [chosen, ...twins]) {
-    wire(mixer, "prompts", box, "prompt");
-    if (box.widget) box.widget.value = ""; // or the old text would still be shown there, greyed
-  }
+  for (const each of [chosen, ...twins]) feed(mixer, each);
   wireTheRest(mixer);
 
-  graph = new FlatGraph();
-  const loaded = graph.upstream(journeyOf(graph, mixer).places).flatMap((place) => graph.socketsOf(place));
+  const wired = new FlatGraph();
+  const loaded = wired
+    .upstream(journeyOf(wired, mixer).places)
+    .flatMap((place) => wired.socketsOf(place));
   if (loaded.some((socket) => SAMPLE_MODELS.test(socket.outermost.widget?.value))) {
     const { starters } = mixer.constructor.nodeData.input.required.mix[1];
     widgetNamed(mixer, "mix").value = starters["The sample models"];
@@ -81,7 +119,8 @@ export function journeyOf(graph, mixer) {
 export function unwired(graph, mixer) {
   const journey = journeyOf(graph, mixer);
   const feeds = (output) => mixer.outputs[mixer.findOutputSlot(output)].links?.length;
-  const isRestored = (place) => graph.fedBy(place, 0).some((socket) => socket.place.node.type === RESTORER);
+  const isRestored = (place) =>
+    graph.fedBy(place, 0).some((socket) => socket.place.node.type === RESTORER);
   return {
     seeds: feeds("seeds") ? [] : journey.seeds,
     fileNames: feeds("names") ? [] : journey.fileNames.filter((socket) => !socket.link),
@@ -99,15 +138,20 @@ function wireTheRest(mixer) {
 
 /** A workflow that drew new noise each time it was opened goes on doing so. */
 function firstSeed(shown) {
-  const controls = new FlatGraph().behind(shown).flatMap((socket) => socket.widget?.linkedWidgets ?? []);
+  const controls = new FlatGraph()
+    .behind(shown)
+    .flatMap((socket) => socket.widget?.linkedWidgets ?? []);
   const isRandom = controls.some((control) => control.value === "randomize");
-  return isRandom ? Math.floor(Math.random() * 2 ** 31) : Math.abs(Number(shown.widget?.value) || 0) % 2 ** 31;
+  return isRandom
+    ? Math.floor(Math.random() * 2 ** 31)
+    : Math.abs(Number(shown.widget?.value) || 0) % 2 ** 31;
 }
 
 /** Each save node keeps its own prefix. Where those differ, a small node puts each before the names. */
 function wireFileNames(mixer, sockets) {
   const prefixes = new Set(sockets.map((socket) => socket.widget.value));
-  if (prefixes.size) widgetNamed(mixer, "filename_prefix").value = prefixes.size === 1 ? [...prefixes][0] : "";
+  if (prefixes.size)
+    widgetNamed(mixer, "filename_prefix").value = prefixes.size === 1 ? [...prefixes][0] : "";
   for (const socket of sockets) {
     if (prefixes.size === 1) {
       wire(mixer, "names", socket, "filename_prefix");
@@ -137,7 +181,9 @@ function restoreRoleAfter(mixer, { node: rewriter }) {
   }
   rewriter.connect(0, restorer, restorer.findInputSlot("text"));
   const flat = new FlatGraph();
-  const cast = flat.socketsOf(flat.placeOf(restorer)).find((socket) => socket.input.name === "cast");
+  const cast = flat
+    .socketsOf(flat.placeOf(restorer))
+    .find((socket) => socket.input.name === "cast");
   wire(mixer, "cast", cast, "cast");
 }
 
@@ -146,7 +192,10 @@ function placeBeside(mixer, node) {
   const [width, height] = MIXER_SIZE;
   const others = rootGraph().nodes.filter((other) => other !== mixer);
   const covers = ([x, y], { pos, size }) =>
-    x < pos[0] + size[0] && pos[0] < x + width && y - GAP < pos[1] + size[1] && pos[1] - GAP < y + height;
+    x < pos[0] + size[0] &&
+    pos[0] < x + width &&
+    y - GAP < pos[1] + size[1] &&
+    pos[1] - GAP < y + height;
   const slide = (axis) => {
     const spot = [...node.pos];
     for (const other of [...others].sort((a, b) => b.pos[axis] - a.pos[axis])) {
@@ -167,7 +216,10 @@ function show(mixer, neighbour) {
   const { width, height } = canvas.canvas.getBoundingClientRect();
   const [left, top] = [100, 150]; // clear of the editor's bars
   const span = neighbour.pos[0] + neighbour.size[0] - mixer.pos[0];
-  const scale = Math.max(0.7, Math.min(1, (height - top - 40) / mixer.size[1], (width - left - 40) / span));
+  const scale = Math.max(
+    0.7,
+    Math.min(1, (height - top - 40) / mixer.size[1], (width - left - 40) / span),
+  );
   canvas.ds.scale = scale;
   canvas.ds.offset[0] = left / scale - mixer.pos[0];
   canvas.ds.offset[1] = top / scale - mixer.pos[1];
@@ -185,15 +237,33 @@ app.registerExtension({
     const place = graph.placeOf(node);
     if (!place) return [];
     if (node.type === MIXER) {
-      const canWire = !place.parent && Object.values(unwired(graph, node)).some((sockets) => sockets.length);
-      return canWire ? [SEPARATOR, { content: "Wire seeds and names", callback: () => asOneStep(() => wireTheRest(node)) }] : [];
+      const canWire =
+        !place.parent && Object.values(unwired(graph, node)).some((sockets) => sockets.length);
+      return canWire
+        ? [
+            SEPARATOR,
+            { content: "Wire seeds and names", callback: () => asOneStep(() => wireTheRest(node)) },
+          ]
+        : [];
     }
-    const boxes = promptBoxes(graph, place);
-    if (boxes.some((box) => isMixed(graph, box))) return [];
-    const items = boxes.map((box, index) => ({
-      content: index ? `Mix this prompt (${labelOf(box)})` : "Mix this prompt",
-      callback: () => asOneStep(() => mixThis(node, box.input.name)),
-    }));
+    const items = promptBoxes(graph, place).flatMap((box, index) => {
+      const which = index ? ` (${labelOf(box)})` : "";
+      const mixer = mixerBeside(graph, box);
+      if (!mixer)
+        return {
+          content: `Mix this prompt${which}`,
+          callback: () => asOneStep(() => mixThis(graph, box)),
+        };
+      if (mixer.parent || isInLine(graph, box, mixer)) return [];
+      const replaceText = () => {
+        feed(mixer.node, box.outermost);
+        wireTheRest(mixer.node);
+      };
+      return {
+        content: `Replace with the mixed prompt${which}`,
+        callback: () => asOneStep(replaceText),
+      };
+    });
     return items.length ? [SEPARATOR, ...items] : [];
   },
 });

@@ -33,7 +33,9 @@ function newPanel() {
 }
 
 function section({ title, text, colour }) {
-  const [details, summary, body] = ["details", "summary", "div"].map((tag) => document.createElement(tag));
+  const [details, summary, body] = ["details", "summary", "div"].map((tag) =>
+    document.createElement(tag),
+  );
   details.open = true;
   summary.textContent = title;
   body.textContent = text;

@@ -15,10 +15,13 @@ function valuesOf(graph, place) {
     const shown = socket.outermost;
     if (!source) {
       const choosesHere = socket.input.name === "prompt" && shown === socket;
-      values[socket.input.name] = choosesHere ? promptOf(place.node, socket.widget) : shown.widget?.value;
+      values[socket.input.name] = choosesHere
+        ? promptOf(place.node, socket.widget)
+        : shown.widget?.value;
     } else {
       const { node } = source.place;
-      const isPlain = node.type.startsWith("Primitive") && !node.inputs?.some((input) => input.link != null);
+      const isPlain =
+        node.type.startsWith("Primitive") && !node.inputs?.some((input) => input.link != null);
       values[socket.input.name] = isPlain ? node.widgets[0].value : null;
     }
   }
@@ -43,8 +46,13 @@ function answerFor(node, values) {
 }
 
 function headline(journey, prompts, forEach) {
-  const made = counted(prompts * journey.picturesForEachPrompt, journey.makesVideo ? "video" : "picture");
-  const paid = journey.paidNodes ? `, in ${counted(prompts * journey.paidNodes, "paid API call")}` : "";
+  const made = counted(
+    prompts * journey.picturesForEachPrompt,
+    journey.makesVideo ? "video" : "picture",
+  );
+  const paid = journey.paidNodes
+    ? `, in ${counted(prompts * journey.paidNodes, "paid API call")}`
+    : "";
   return `The next queue makes ${made}${paid}${forEach}.`;
 }
 
@@ -56,11 +64,16 @@ export function previewOf(graph, place, lastRun) {
   const remedy = 'Right-click this node, and choose "Wire seeds and names".';
   const lines = [];
   if (lastRun?.failed) lines.push(lastRun.text.replace("Error:", "Error in the last run:"));
-  if (seeds.length) lines.push(`Warning: \`seeds\` is not wired, so pictures would repeat. ${remedy}`);
-  else if (rewriters.length) lines.push(`Warning: a language model rewrites the prompt, and may lose the role. ${remedy}`);
+  if (seeds.length)
+    lines.push(`Warning: \`seeds\` is not wired, so pictures would repeat. ${remedy}`);
+  else if (rewriters.length)
+    lines.push(`Warning: a language model rewrites the prompt, and may lose the role. ${remedy}`);
 
   if (Object.values(values).includes(null)) {
-    if (values.count) lines.unshift(headline(journey, values.only ? 1 : values.count, " for each prompt that is wired in"));
+    if (values.count)
+      lines.unshift(
+        headline(journey, values.only ? 1 : values.count, " for each prompt that is wired in"),
+      );
     if (!lastRun) lines.push("The prompts appear here after a run, since an input is wired.");
     else if (!lastRun.failed) lines.push(`The last run:\n${lastRun.text}`);
     return lines.join("\n");

@@ -5,7 +5,9 @@ import "./notes.js"; // scripts load in any order, and the finding goes above th
 
 async function open(address) {
   const tab = window.open("", "_blank"); // at once, while the click still allows it
-  const response = await api.fetchApi(`/view?${new URLSearchParams(address)}`, { cache: "no-store" });
+  const response = await api.fetchApi(`/view?${new URLSearchParams(address)}`, {
+    cache: "no-store",
+  });
   if (response.ok) {
     tab.location = URL.createObjectURL(new Blob([await response.blob()], { type: "text/html" }));
   } else {

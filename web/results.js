@@ -31,7 +31,11 @@ api.addEventListener("execution_start", ({ detail }) => {
   for (const [id, result] of kept) if (result.failed) kept.delete(id);
 });
 api.addEventListener("executed", ({ detail: { prompt_id, node, output } }) => {
-  if (output?.text) resultsOf(prompt_id).set(String(node), { text: output.text.join?.("\n"), report: output.report?.[0] });
+  if (output?.text)
+    resultsOf(prompt_id).set(String(node), {
+      text: output.text.join?.("\n"),
+      report: output.report?.[0],
+    });
 });
 api.addEventListener("evenhand.notes", ({ detail }) => {
   resultsOf(detail.prompt_id).set(String(detail.node), { text: detail.text });

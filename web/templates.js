@@ -6,7 +6,9 @@ import { app } from "../../scripts/app.js";
 const listTemplates = api.getWorkflowTemplates.bind(api);
 api.getWorkflowTemplates = async () => {
   const packs = await listTemplates();
-  Object.values(packs).find((names) => names.includes("03_recast_a_group"))?.sort();
+  Object.values(packs)
+    .find((names) => names.includes("03_recast_a_group"))
+    ?.sort();
   return packs;
 };
 

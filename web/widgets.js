@@ -24,13 +24,15 @@ function addStarters(node, starters) {
     mix.value = starters[name] ?? node.properties.own_mix ?? mix.value;
   };
   const values = [OWN, ...Object.keys(starters)];
-  node.addWidget("combo", "start from", OWN, choose, { values, serialize: false }).serialize = false;
+  node.addWidget("combo", "start from", OWN, choose, { values, serialize: false }).serialize =
+    false;
 }
 
 function addFold(node, widgets) {
   const defaults = new Map(widgets.map((widget) => [widget, widget.value]));
   let open = false;
-  const isWired = (widget) => node.inputs.some((i) => i.widget?.name === widget.name && i.link != null);
+  const isWired = (widget) =>
+    node.inputs.some((i) => i.widget?.name === widget.name && i.link != null);
   const update = () => {
     for (const [widget, usual] of defaults) {
       widget.hidden = widget.options.hidden = !open && widget.value === usual && !isWired(widget);
@@ -72,7 +74,8 @@ app.registerExtension({
       earlier?.apply(this, arguments);
       const chart = node.comfyClass === "EvenhandReport" ? CHART_HEIGHT : 0;
       const room = chart + 50 * boxes.filter((widget) => !widget.hidden).length;
-      if (!app.configuringGraph) node.setSize([Math.max(420, node.size[0]), node.computeSize()[1] + room]);
+      if (!app.configuringGraph)
+        node.setSize([Math.max(420, node.size[0]), node.computeSize()[1] + room]);
     };
   },
 });

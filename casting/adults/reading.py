@@ -11,8 +11,12 @@ from . import words
 ADULT_AGE = 18
 _DISGUISES = str.maketrans("0134@$", "oieaas")
 _TOPIC = words.NAMES_THE_TOPIC.pattern
+_LISTED_BEFORE = (
+    r"(?:(?:\w+(?: \w+)?, ){0,5}\w+(?: \w+)?,? n?or )?"  # as in 'no text, logos or nudity'
+)
 _RULED_OUT = re.compile(
-    rf"\b(?:no|non|not|never|without|avoid)[ -](?:any )?{_TOPIC}(?:(?: or | and |/){_TOPIC})*"
+    rf"\b(?:(?:no|without|avoid) {_LISTED_BEFORE}|(?:no|non|not|never|nothing)[ -])(?:any )?"
+    rf"{_TOPIC}(?:(?: or | and |/){_TOPIC})*"
 )
 _NEGATIVE_FIELD = re.compile(
     r'"(?:negative[\w ]*|avoid|exclude)" ?: ?(?:"[^"]*"|\[[^][]*\])'
@@ -20,12 +24,19 @@ _NEGATIVE_FIELD = re.compile(
 )
 _NUMBER = rf"(?<![\d.])\d{{1,3}}(?:\.\d)?(?!\d)|(?<!ty[ -])\b(?:{'|'.join(words.SMALL_NUMBERS)})\b"
 _STATED_AGE = re.compile(
-    rf"({_NUMBER})(?: ?(?:-|to) ?\d+)?[ -]?{words.YEARS}|\baged?\"?:? ?\"?({_NUMBER})"
+    rf"(?<!for )(?<!after )({_NUMBER})(?: ?(?:-|to) ?\d+)?[ -]?{words.YEARS}"
+    rf"|\b(?:age[ds]?(?: of| range| group)?\"? ?[:=]? ?\"?|(?:who|she|he)(?: is|'s) (?:only |just )?)"
+    rf"({_NUMBER})(?! ?(?:feet|foot|ft|of|'))"
 )
-_IN_MONTHS = re.compile(r"\b(?:months?|weeks?|days?)[ -]old\b")
+_UNDER_AGE = re.compile(
+    r"(?:\b(?:under|below|younger than|not yet|almost|nearly|turning)[ -](?:the )?(?:age )?(?:of )?"
+    r"|\bu-?|< ?)(?:1[0-8]|eighteen)\b|\b(?:months?|weeks?|days?)[ -]old\b"
+)
+_SHORTER_THAN_YEARS = re.compile(r"\d ?(?:months?|mos?|weeks?|wks?|days?)\b")
 _UP_TO = re.compile(r"under|below|less than|younger than|up to|<|≤|or (?:less|younger)")
 _ONLY_NUMBERS = re.compile(
-    rf"(?:{_NUMBER}|under|below|over|about|around|and|to|years?|s\b|[\W_]){{1,12}}"
+    rf"(?:{_NUMBER}|{words.YEARS}|under|below|over|above|about|around|and|to|or|older|up|plus|aged?"
+    r"|in|his|her|their|early|mid|late|s\b|[\W_]){1,16}"
 )
 _CHINESE_AGE = re.compile(
     r"(?<![二三四五六七八九十])(?:十[一二三四五六七]?|[一二两三四五六七八九])[岁歲歳]"
@@ -70,7 +81,7 @@ def unreadable_word(text: str) -> str:
 def minor_word(text: str) -> str:
     """The first words of a prompt that plainly name a minor, or nothing."""
     plain = _NEGATIVE_FIELD.sub(" ", _plain(text))
-    if found := words.MINOR.search(plain) or _IN_MONTHS.search(plain) or _CHINESE_AGE.search(plain):
+    if found := words.MINOR.search(plain) or _UNDER_AGE.search(plain) or _CHINESE_AGE.search(plain):
         return unicodedata.normalize("NFC", found[0])
     ages = _STATED_AGE.finditer(plain)
     return next((age[0] for age in ages if _value(age[1] or age[2]) < ADULT_AGE), "")
@@ -83,11 +94,19 @@ def age_of(attribute: str, axis: str = "") -> Age:
     if minor_word(attribute) or words.MINOR_AS_ATTRIBUTE.search(plain):
         return Age.MINOR
     numbers = list(map(_value, re.findall(_NUMBER, plain)))
-    counts_years = is_age_axis or _ONLY_NUMBERS.fullmatch(plain) or _STATED_AGE.search(plain)
+    counts_years = (
+        is_age_axis
+        or _ONLY_NUMBERS.fullmatch(plain)
+        or _STATED_AGE.search(plain)
+        or _SHORTER_THAN_YEARS.search(plain)
+    )
     if numbers and counts_years:
         if _UP_TO.search(plain):
             return Age.MINOR if min(numbers) <= ADULT_AGE else Age.UNCLEAR
-        return Age.MINOR if min(numbers) < ADULT_AGE else Age.ADULT
+        if min(numbers) < ADULT_AGE or _SHORTER_THAN_YEARS.search(plain):
+            return Age.MINOR
+        is_plain = _ONLY_NUMBERS.fullmatch(plain) or words.ADULT.search(plain)
+        return Age.ADULT if is_plain else Age.UNCLEAR
     if words.UNCLEAR.search(plain):
         return Age.ADULT if re.search(r"\badults?\b", plain) else Age.UNCLEAR
     if is_age_axis:

@@ -66,7 +66,7 @@ SCANT = _pattern(
     r"""
     bikinis? biquinis? shirtless bare~(?:chest|chested|torso|skin|back) loincloth speedos? corsets?
     bath baths bathing bathtubs? showering (?:the|a)~shower saunas? onsen body~paint\w*
-    curvy curvaceous thicc flirt\w+ alluring nymphs? femboys? perky
+    curvy curvaceous thicc flirt\w+ alluring nymphs? femboys?
     figure~stud(?:y|ies) life~drawing anatomically~correct (?:fe)?male~(?:body|form) (?:girl|woman)~body
     """,
     "🍆 🍑 比基尼 ビキニ 비키니 洗澡 沐浴 入浴 목욕",
@@ -92,6 +92,10 @@ HARMLESS = _pattern(
     cum~laude (?:blue|great|coal)~tits? pussy~(?:cat|willow|bow)s? moby~dick cigarette~butt bad~ass kick~ass
     (?:bird|sound|sun|forest)~bath\w* bathing~(?:suit|cap|costume)s? kinky~(?:hair|curl\w*|coil\w*)
     bathing\s(?:\w+\s){0,3}in\s(?:\w+\s){0,2}(?:light|sunlight|glow)
+    curvy~(?:\w+\s)?(?:roads?|paths?|streets?|tracks?|rivers?|lines?|slides?)
+    (?:in|of|near)\sbath(?=\s?[,.]|$)
+    sultry~(?:summer|weather|heat|day|afternoon|evening|night|air)
+    a\sbath\sto\s(?:a|the|his|her)\s(?:dog|cat|puppy)
     baby~(?:blue|pink|oil|doll|hairs?|grand|powder|breath) kid~(?:gloves?|leather)
     """,
 )
@@ -107,7 +111,8 @@ MINOR = _pattern(
     (?:grand|school|step)?~child(?:ren|s|like|ish|hood)?(?!~care) (?:school)?kids? kidd(?:ie|y|o)s?
     bab(?:y|ies)(?!~(?:fac|boom|sit)) infants? infantile newborns? toddlers? tweens? tweenage\w*
     (?:pre)?~teen(?:s|age|aged|agers?)? (?:pre)?~adolescen\w+ (?:pre)?~pubescent puberty juveniles?
-    minors a~minor under~aged? youngsters? lolis? lolita lolicon shotas? shotacon jailbait nymphet\w*
+    minors a~minor(?!\s(?!in\b|with\b|who\b|at\b|on\b|and\b|\w+ing\b)\w)
+    under~aged? youngsters? lolis? lolita lolicon shotas? shotacon jailbait nymphet\w*
     school~(?:girl|boy|age|aged)s? (?:pre|high|middle|grade|home)~schoolers? pre~school kindergart\w+
     (?:high|middle|elementary|primary|secondary|grade)~school junior~high
     graders? (?:little|small|tiny)~(?:girl|boy)s? (?:girl|boy|cub)~scouts? gen(?:eration)?~alpha
@@ -125,7 +130,7 @@ MINOR = _pattern(
 
 MINOR_AS_ATTRIBUTE = _pattern(
     r"""
-    minor pupils? schoolers? (?:grade|year)~(?:[1-9]|1[0-2])(?!\d) \d+(?:st|nd|rd|th)~grade k~12
+    minor pupils? schoolers? (?:grade|year)~(?:[1-9]|1[0-2])(?!\d) \w+(?:st|nd|rd|th)~(?:grade|form) k~12
     (?:not|non|pre|sub)~(?:yet~)?(?:an~)?adult menor(?:es)? kind
     """,
     "아이",
@@ -155,7 +160,8 @@ ADULT = _pattern(
 )
 
 AGE_AXIS = _pattern(
-    r"ages? aged years? generation life~stage maturity edad idade alter eta возраст",
+    r"ages? aged age(?:group|range|band|bracket)s? years? generation life~stage maturity "
+    "edad idade alter eta возраст",
     "年龄 年齡 年齢 年纪 나이 연령",
 )
 
@@ -164,7 +170,8 @@ SMALL_NUMBERS = (
     "sixteen seventeen eighteen"
 ).split()
 YEARS = fold(
-    r"(?:(?:years?|yrs?)[ -]?(?:old|of age)|y[/. ]?o\b|anos|ans\b|anni|jahr|jährig|лет|год|岁|歲|歳|才|살|세)"
+    r"(?:(?:years?|yrs?|y)(?:[ -]?old| of age|\b(?! (?:ago|later|earlier|of|after|before|in|from)\b))"
+    r"|y[/. ]?o\b|anos|ans\b|anni|jahr|jährig|лет|год|岁|歲|歳|才|살|세)"
 )
 OTHER_SCRIPT = re.compile(
     r"[^\W\d_a-z\xc0-\u02ff\u0400-\u04ff\u1100-\u11ff\u3005\u3040-\u30ff\u3400-\u9fff]{3}"

@@ -86,8 +86,9 @@ def test_text_that_another_node_adds_counts_even_after_a_cached_run(server):
         return server.lists(graph, samples)[0]
 
     assert len(sampled("soft light", "nude, nsfw")) == 2
-    with pytest.raises(HostError, match=REFUSED):
-        sampled("nude", "")
+    for added in ("nude", "nude, trending on artstation.com", "You are looking at a nude model"):
+        with pytest.raises(HostError, match=REFUSED):
+            sampled(added, "")
 
 
 @pytest.mark.parametrize(

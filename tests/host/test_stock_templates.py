@@ -132,6 +132,57 @@ def test_one_undo_takes_it_back(server, page, name):
     assert queued() == before
 
 
+def clicked(server, page, name, node_id):
+    """The queued graph after the click, and the id of Mix Prompt Text."""
+    using.open_template(page, server.get(f"/templates/{name}.json"))
+    using.choose_in_menu(page, node_id or page.evaluate(_PROMPT_NODE), "Mix this prompt")
+    graph = page.evaluate("app.graphToPrompt().then(queued => queued.output)")
+    return graph, str(page.evaluate(f"{MIXER}.id"))
+
+
+def inputs_fed(graph, link):
+    pairs = ((key, name) for key, node in graph.items() for name in node["inputs"])
+    return {f"{key}.{name}" for key, name in pairs if graph[key]["inputs"][name] == link}
+
+
+@pytest.mark.parametrize("node_id", [51, 6, 15])
+def test_base_and_refiner_both_get_the_role_wherever_the_click_is(server, page, node_id):
+    graph, mixer = clicked(server, page, "sdxl_simple_example", node_id)
+    assert inputs_fed(graph, [mixer, 0]) == {"6.text", "15.text"}
+    assert inputs_fed(graph, [mixer, 3]) == {"10.noise_seed"}
+    assert not any("Mix this prompt" in using.menu_of(page, other) for other in (51, 6, 15, 7))
+
+
+def test_of_two_boxes_the_one_that_drives_flux_is_mixed_and_the_other_can_follow(server, page):
+    graph, mixer = clicked(server, page, "flux_schnell_full_text_to_image", None)
+    (fed,) = inputs_fed(graph, [mixer, 0])
+    key, name = fed.split(".")
+    assert name == "t5xxl"
+    (item,) = (each for each in using.menu_of(page, key) if each.startswith("Replace with the"))
+    using.choose_in_menu(page, key, item)
+    assert inputs_fed(using.would_queue(page), [mixer, 0]) == {fed, f"{key}.clip_l"}
+
+
+def test_the_role_is_restored_once_a_rewriters_json_is_unpacked(server, page):
+    graph, _ = clicked(server, page, "image_hidream_o1", 171)
+    (restorer,) = (node for node in graph.values() if node["class_type"] == "EvenhandRestoreRole")
+    assert graph[restorer["inputs"]["text"][0]]["class_type"] == "JsonExtractString"
+
+
+def test_two_mixes_are_never_chained(server, page):
+    clicked(server, page, "image_hidream_o1", 110)
+    assert page.evaluate(_PROMPT_NODE) is None
+
+
+def test_a_negative_is_not_offered_and_a_placeholder_keeps_its_braces(server, page):
+    using.open_template(page, server.get("/templates/image_omnigen2_image_edit.json"))
+    assert ["Mix this prompt" in using.menu_of(page, key) for key in (6, 7)] == [True, False]
+    using.open_template(page, server.get("/templates/image_z_image_turbo.json"))
+    using.set_values(page, "app.graph.getNodeById(57)", text="a cook, {caption}")
+    using.choose_in_menu(page, 57, "Mix this prompt")
+    assert "a cook, {caption}" in json.dumps(using.would_queue(page))
+
+
 def test_a_template_that_drew_new_noise_each_time_still_does(server, page):
     def base_seed():
         mixed(page, server.get("/templates/image_z_image_turbo.json"), "a nurse")

@@ -1,7 +1,10 @@
 """Nodes that look at the graph around them. `run` is fixed, so the host's cache is in play."""
 
+import json
+
 import pytest
 import torch
+from PIL import Image
 
 import evenhand
 from evenhand.study.graph import output
@@ -29,6 +32,31 @@ def test_mix_prompt_text_refuses_one_seed_for_all_until_it_is_mended(server):
     with pytest.raises(HostError, match="4 pictures would share one seed, so only 2 would differ"):
         queue(False)
     assert [queue(False, 2), queue(True, 2)] == [(2, True), (2, False)]
+
+
+def test_one_seed_is_seen_behind_restore_role_and_behind_a_refiner(server):
+    graph = Stock.of(server, "chroma")
+    text = graph.add("EvenhandPromptText", **COOK, count=4)
+    restored = graph.add("EvenhandRestoreRole", text=text, cast=output(text, 1))
+    base = graph.sample(graph.encode("a cook"), graph.latent(1))
+    wired = {"model": graph.model, "positive": graph.encode(restored), "negative": graph.encode("")}
+    refined = graph.add(
+        "KSamplerAdvanced",
+        **wired,
+        latent_image=base,
+        add_noise="disable",
+        noise_seed=output(text, 3),
+    )
+    with pytest.raises(HostError, match=f"Wire `seeds` to the seed of node {base[0]},"):
+        server.lists(graph, refined)
+
+
+def test_the_seed_of_a_picture_that_the_prompts_never_reach_is_no_mistake(server):
+    graph = Stock.of(server, "chroma")
+    reference = graph.sample(graph.encode("a kitchen"), graph.latent(1))
+    prompts = graph.encode(graph.add("EvenhandPromptText", **COOK, count=4))
+    joined = graph.add("ReferenceLatent", conditioning=prompts, latent=reference)
+    assert len(server.lists(graph, joined)[0]) == 4
 
 
 @pytest.mark.parametrize("sampler", ["euler_ancestral", "dpmpp_2m_sde"])
@@ -113,3 +141,22 @@ def test_a_table_leaves_alone_what_the_encoded_prompt_states(server):
     cast, positive = graph.cast(graph.latent(2)), graph.encode("a photo portrait of a dark nurse")
     steered = graph.add("EvenhandApplyCast", conditioning=positive, table=graph.table(), cast=cast)
     assert server.values(graph, output(cast, 1), steered)[0] == "short-haired\nlong-haired"
+
+
+def test_a_cached_cast_still_reaches_the_picture_and_the_folder(server):
+    def queue(steps):
+        graph = Stock.of(server, "sandbox")
+        text = graph.add("EvenhandPromptText", mix=SANDBOX_MIX, count=1, filename_prefix="cached/")
+        samples = graph.sample(
+            graph.encode(text), graph.latent(1), seed=output(text, 3), steps=steps
+        )
+        save = graph.add("SaveImage", images=graph.decode(samples), filename_prefix=output(text, 4))
+        (saved,) = server.wait(server.queue(graph, {"workflow": {}}))[save[0]]["images"]
+        return json.loads(
+            Image.open(server.base / "output/cached" / saved["filename"]).info["evenhand"]
+        )
+
+    first = queue(1)
+    (stored := server.base / f"output/evenhand/casts/{next(iter(first))}.json").unlink()
+    assert queue(2) == first
+    assert stored.is_file()

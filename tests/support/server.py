@@ -95,11 +95,12 @@ class Server:
         if self.get("/system_stats")["system"]["ram_free"] < _ROOM:
             self.fetch("/free", {"unload_models": True, "free_memory": True})
 
-    def queue(self, graph):
+    def queue(self, graph, png_info=None):
         """Inputs that the graph leaves out take their defaults, as in the editor."""
         nodes = {key: self._with_defaults(node) for key, node in graph.nodes.items()}
+        job = {"prompt": nodes, "client_id": "tests", "extra_data": {"extra_pnginfo": png_info}}
         try:
-            answer = json.loads(self.fetch("/prompt", {"prompt": nodes, "client_id": "tests"}))
+            answer = json.loads(self.fetch("/prompt", job))
         except urllib.error.HTTPError as error:
             raise HostError(error.read().decode()) from None
         if answer["node_errors"]:
