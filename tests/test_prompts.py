@@ -202,9 +202,9 @@ def test_a_long_prompt_is_read_without_recursion(unit):
     assert read(prompt)[0].count(unit) >= prompt.count(unit) - 4
 
 
-def test_every_prompt_box_expands_choices_as_clip_text_encode_does():
+def test_every_prompt_box_has_its_choices_made_by_our_script_and_not_the_editors():
     boxes = {
-        key: options["dynamicPrompts"]
+        key: options["makesChoices"] and not options["dynamicPrompts"]
         for key, node in NODE_CLASS_MAPPINGS.items()
         for inputs in node.INPUT_TYPES().values()
         if "prompt" in inputs

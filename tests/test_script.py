@@ -30,7 +30,7 @@ def write(prompt, mix=GENDER, count=2, **inputs):
     node = NODE_CLASS_MAPPINGS["EvenhandPromptText"]()
     answer = node.write(prompt=prompts, **{name: [value] for name, value in given.items()})
     assert answer["ui"]["text"] == [answer["result"][2]]
-    return answer["result"]
+    return answer["result"][:3]
 
 
 def test_none_writes_nothing_and_after_stays_beside_the_person():
