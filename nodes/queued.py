@@ -1,5 +1,6 @@
 """What the queued graph shows of the nodes around one: how they are wired, and their settings."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -69,27 +70,35 @@ class Queued:
     def everything(self) -> list["Queued"]:
         return [Queued(self.graph, key) for key in self.graph]
 
+    def _wires(self) -> Iterator[tuple[str, int, str]]:
+        """Each wire of the graph, as its source, that node's output, and the node that it feeds."""
+        for key, node in self.graph.items():
+            links = filter(_is_link, node.get("inputs", {}).values())
+            yield from ((source, output, key) for source, output in links)
+
     def users(self, output: int | None = None) -> list["Queued"]:
         """The nodes that are wired to that output, or to any."""
-        return [
-            node
-            for node in self.everything()
-            if any(
-                _is_link(link) and link[0] == self.key and output in (None, link[1])
-                for link in node.inputs.values()
-            )
-        ]
+        keys = (
+            user
+            for source, own_output, user in self._wires()
+            if source == self.key and output in (None, own_output)
+        )
+        return [Queued(self.graph, key) for key in dict.fromkeys(keys)]
 
     def downstream(self, output: int | None = None) -> list["Queued"]:
         """All that needs that output, or any, the nearest first."""
-        found = self.users(output)
-        for node in found:
-            found += [user for user in node.users() if user not in found]
-        return found
+        fed = defaultdict(list)
+        for source, _, user in self._wires():
+            fed[source].append(user)
+        keys = [node.key for node in self.users(output)]
+        for key in keys:
+            keys += [user for user in dict.fromkeys(fed[key]) if user not in keys]
+        return [Queued(self.graph, key) for key in keys]
 
-    def ends(self, output: int | None = None) -> list["Queued"]:
+    def ends(self) -> list["Queued"]:
         """The last nodes that its result reaches, such as Save Image."""
-        return [node for node in self.downstream(output) if not node.users()]
+        used = {source for source, _, _ in self._wires()}
+        return [node for node in self.downstream() if node.key not in used]
 
     def steers(self, sampler: "Queued") -> bool:
         """Whether the sampler's positive comes from here, other than by way of an earlier picture."""

@@ -91,24 +91,30 @@ export class FlatGraph {
     return this.cachedWires;
   }
 
+  #wiresBy(end) {
+    const grouped = new Map();
+    for (const each of this.wires) {
+      const place = each[end]?.place;
+      if (!grouped.has(place)) grouped.set(place, []);
+      grouped.get(place).push(each);
+    }
+    return (place) => grouped.get(place) ?? [];
+  }
+
   /** These places, and all that their results reach through sockets that `mayPass`. */
   downstream(places, mayPass = () => true) {
-    const found = new Set(places);
+    const [found, wiresFrom] = [new Set(places), this.#wiresBy("source")];
     for (const place of found) {
-      for (const { socket, source } of this.wires) {
-        if (source?.place === place && mayPass(socket)) found.add(socket.place);
-      }
+      for (const { socket } of wiresFrom(place)) if (mayPass(socket)) found.add(socket.place);
     }
     return [...found];
   }
 
   /** These places, and all that they need. */
   upstream(places) {
-    const found = new Set(places);
+    const [found, wiresInto] = [new Set(places), this.#wiresBy("socket")];
     for (const place of found) {
-      for (const { socket, source } of this.wires) {
-        if (socket.place === place && source) found.add(source.place);
-      }
+      for (const { source } of wiresInto(place)) if (source) found.add(source.place);
     }
     return [...found];
   }
