@@ -187,25 +187,18 @@ function restoreRoleAfter(mixer, { node: rewriter }) {
   wire(mixer, "cast", cast, "cast");
 }
 
-/** To the left of the node, or above it, wherever that covers nothing and is nearer. */
+/** In the first free room to the left of the node. */
 function placeBeside(mixer, node) {
   const [width, height] = MIXER_SIZE;
-  const others = rootGraph().nodes.filter((other) => other !== mixer);
-  const covers = ([x, y], { pos, size }) =>
-    x < pos[0] + size[0] &&
-    pos[0] < x + width &&
-    y - GAP < pos[1] + size[1] &&
-    pos[1] - GAP < y + height;
-  const slide = (axis) => {
-    const spot = [...node.pos];
-    for (const other of [...others].sort((a, b) => b.pos[axis] - a.pos[axis])) {
-      if (covers(spot, other)) spot[axis] = other.pos[axis] - MIXER_SIZE[axis] - 2 * GAP;
-    }
-    return spot;
-  };
-  const [left, above] = [slide(0), slide(1)];
-  // A screen is wider than it is tall, so a step sideways counts for less.
-  mixer.pos = node.pos[0] - left[0] <= 2 * (node.pos[1] - above[1]) ? left : above;
+  const top = node.pos[1];
+  const isInRow = ({ pos, size }) => top - GAP < pos[1] + size[1] && pos[1] - GAP < top + height;
+  const row = rootGraph().nodes.filter((other) => other !== mixer && isInRow(other));
+  let left = node.pos[0];
+  for (const { pos, size } of row.sort((a, b) => b.pos[0] - a.pos[0])) {
+    const isCovered = left < pos[0] + size[0] && pos[0] < left + width;
+    if (isCovered) left = pos[0] - width - 2 * GAP;
+  }
+  mixer.pos = [left, top];
   mixer.setSize(MIXER_SIZE);
 }
 
