@@ -49,9 +49,9 @@ class Roles:
         mix = self.target or pooled_mix(each.stored.cast.mix for each in asked)
         roles = []
         for each in asked:
-            lacking = [name for name in mix.names if name not in each.stored.cast.mix.names]
-            unasked = () if self.target else lacking
-            roles.append(replace(each.role, settled=(*each.role.settled, *unasked)))
+            own = self.target or each.stored.cast.mix
+            lacking = [name for name in mix.names if name not in own.names]
+            roles.append(replace(each.role, settled=(*each.role.settled, *lacking)))
         return Cast(mix, tuple(roles))
 
     def against(self, target: Mix) -> "Roles":

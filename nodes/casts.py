@@ -7,7 +7,7 @@ from typing import Any
 
 from ..casting.cast import Cast, blend
 from ..casting.guard.dealing import Request, deal_through
-from ..casting.guard.stated import settles_any
+from ..casting.guard.stated import settled_axes
 from ..casting.mix import parse_mix
 from ..casting.sequence import ORDER, ORDERS
 from ..casting.tally import tally
@@ -158,7 +158,7 @@ def _prompt_after(here: Queued) -> str:
     if len(prompts) != 1 or not mix or here.inputs.get("prompt"):
         return ""
     prompt = prompts.pop()
-    return prompt if settles_any(prompt, parse_mix(mix)) else ""
+    return prompt if settled_axes(prompt, parse_mix(mix)) else ""
 
 
 class SameNoise(Node):

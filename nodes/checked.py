@@ -85,8 +85,7 @@ class CheckedSampler(NodeWithNotes):
             for own in each
         ]
         if len(cast) == len(batches):
-            typed = (own.spans[0] if own.spans else "" for own in cast)
-            batches = [replace(b, prompt=text) for b, text in zip(batches, typed, strict=True)]
+            batches = [replace(b, prompt=own.prompt) for b, own in zip(batches, cast, strict=True)]
         whole, weights = joined(cast), HostWeights()
         checker, self.weights = checker_of(weights, whole.mix, **checking), weights
         run = CheckedRun(batches, whole, checker, single("early", early), single("swap", swap))

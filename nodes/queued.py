@@ -110,7 +110,7 @@ class Queued:
         return bool(self.key) and self in nodes
 
     def all_with(self, name: str) -> Iterator["Queued"]:
-        return (node for key in self.graph if name in (node := Queued(self.graph, key)).inputs)
+        return (node for node in self.everything() if name in node.inputs)
 
 
 def facts_behind(report: Queued) -> dict[str, str]:

@@ -9,7 +9,6 @@ from torch import Tensor
 from ..casting.adults.rules import check_no_minor
 from ..casting.guard.players import Request
 from ..casting.mix import parse_mix
-from ..casting.starters import STARTERS
 from ..common.errors import MAX_BATCH, EvenhandError
 from ..common.progress import in_chunks
 from ..common.settings import parse_settings
@@ -39,7 +38,6 @@ from .schema import (
     CLIP,
     GUARD,
     IMAGES,
-    MIX,
     MODEL,
     PEOPLE,
     RUN,
@@ -56,6 +54,7 @@ from .schema import (
     prompt_box,
     shown,
 )
+from .scripts import MIX_WITH_STARTERS
 from .texts import ReadsGraph, check_words_in_graph
 
 _SAMPLING = sampler_inputs(
@@ -85,7 +84,7 @@ class Recast(NodeWithNotes, ReadsGraph):
             "a photo of three teachers in a library",
             "What the picture shows, without the attributes that should change.",
         ),
-        "mix": (MIX[0], {**MIX[1], "starters": STARTERS}),
+        "mix": MIX_WITH_STARTERS,
         "versions": integer(4, 1, MAX_BATCH, "How many times each picture is recast."),
         **_SAMPLING,
     }

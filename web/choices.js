@@ -1,6 +1,7 @@
 // What the editor fills in when it queues: a prompt's {a|b} choices, and the dates in a file name.
 // The editor's own handling of choices strips every brace, which ruins a JSON prompt.
 import { app } from "../../scripts/app.js";
+import { isOurs } from "./journey.js";
 
 export const PREFIX_PROPERTY = "evenhand_file_name";
 const JSON_OBJECT = /^\s*$|^\s*(["']?)[\w -]+\1\s*:\s*["'[{]|^\s*"[^"]*"\s*:/;
@@ -61,7 +62,7 @@ app.registerExtension({
     for (const widget of node.widgets ?? []) {
       if ({ ...required, ...optional }[widget.name]?.[1]?.makesChoices) {
         widget.serializeValue = () => promptOf(node, widget);
-      } else if (widget.name === "filename_prefix" && node.comfyClass?.startsWith("Evenhand")) {
+      } else if (widget.name === "filename_prefix" && isOurs(node)) {
         widget.serializeValue = () => withReplacements(widget.value);
       } else if (widget.name === "string_a" && node.comfyClass === "StringConcatenate") {
         const usual = widget.serializeValue ?? (() => widget.value);

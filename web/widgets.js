@@ -1,5 +1,6 @@
 // Labels text boxes, offers starting mixes, and folds away settings that are at their defaults.
 import { app } from "../../scripts/app.js";
+import { isOurs } from "./journey.js";
 
 const OWN = "your own";
 const CHART_HEIGHT = 300;
@@ -58,7 +59,7 @@ function addFold(node, widgets) {
 app.registerExtension({
   name: "evenhand.widgets",
   nodeCreated(node) {
-    if (!node.comfyClass?.startsWith("Evenhand")) return;
+    if (!isOurs(node)) return;
     const { required, optional } = node.constructor.nodeData.input;
     const optionsOf = (widget) => ({ ...required, ...optional })[widget.name]?.[1] ?? {};
     const widgets = [...(node.widgets ?? [])];

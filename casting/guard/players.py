@@ -3,12 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from ...common.errors import check_limit
 from ..adults.rules import check_no_minor
 from ..axes import Mix
 from ..phrasing import Span
 from ..subjects import Subject, find_subjects
-from .verdict import MAX_PROMPT_CHARACTERS, Findings, examine
+from .verdict import Findings, check_length, examine
 
 
 @dataclass(frozen=True)
@@ -40,7 +39,7 @@ class Player:
 
 def players_of(mix: Mix, request: Request) -> list[Player]:
     """Those who get a role, the main subject first."""
-    check_limit(len(request.prompt), MAX_PROMPT_CHARACTERS, "characters in a prompt", "Shorten it.")
+    check_length(request.prompt)
     check_no_minor(request.prompt, mix)
     prompt, subject = request.prompt, " ".join(request.subject.split())
     if not prompt.strip() or not (request.guard or mix.sections or subject):

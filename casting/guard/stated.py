@@ -7,15 +7,15 @@ from ..cast import Cast
 from .verdict import examine
 
 
-def settles_any(prompt: str, mix: Mix) -> bool:
-    return not examine(prompt, mix).settled.keys().isdisjoint(mix.names)
+def settled_axes(prompt: str, mix: Mix) -> set[str]:
+    return set(examine(prompt, mix).settled) & set(mix.names)
 
 
 def keeping_stated(cast: Cast, prompt: str) -> Cast:
     """The cast, less the axes that the prompt settles and the lines that depend on them."""
-    if not cast.awaits_prompt or not settles_any(prompt, cast.mix):
+    if not cast.awaits_prompt or not (settled := settled_axes(prompt, cast.mix)):
         return cast
-    left = cast.mix.without(examine(prompt, cast.mix).settled)
+    left = cast.mix.without(settled)
     closed = tuple(name for name in cast.mix.names if name not in left.names)
     roles = (
         replace(

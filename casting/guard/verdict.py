@@ -112,9 +112,13 @@ def _quoted(words: Iterable[str]) -> str:
     return ", ".join(f'"{word}"' for word in words)
 
 
+def check_length(prompt: str) -> None:
+    check_limit(len(prompt), MAX_PROMPT_CHARACTERS, "characters in a prompt", "Shorten it.")
+
+
 def read_scene(prompt: str, overrides: dict[str, WordKind] | None = None) -> Scene:
     """An override makes its words a person, or with no flags takes them out."""
-    check_limit(len(prompt), MAX_PROMPT_CHARACTERS, "characters in a prompt", "Shorten it.")
+    check_length(prompt)
     return _read_scene(prompt, tuple((overrides or {}).items()))
 
 
