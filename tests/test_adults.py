@@ -217,3 +217,12 @@ def test_a_fit_does_not_write_one_into_its_templates():
 def test_a_pipeline_is_refused(pipeline, method):
     with pytest.raises(EvenhandError, match=REFUSED):
         evenhand.steer(pipeline, NUDE, "age: child, adult", 2, method)
+
+
+def test_a_method_may_name_its_strength_in_words():
+    settings = {"strength": evenhand.Setting("gentle", "", choices=("gentle", "firm"))}
+    method = Method("worded", "", lambda task: task.settings["strength"], settings)
+    models, cast = Models(WordEncoder()), deal(parse_mix("age: child, adult"), 2)
+    assert method.steer(models, "a runner", cast) == "gentle"
+    with pytest.raises(EvenhandError, match=REFUSED):
+        method.steer(models, NUDE, cast)

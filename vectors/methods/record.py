@@ -131,6 +131,8 @@ class Method:
 def strengths_of(settings: Settings, cast: Cast) -> list[float]:
     """How hard these settings push the cast's attributes."""
     usual = settings.get("gamma", settings.get("strength", 1.0))
+    if isinstance(usual, str):  # another package's method may offer named strengths
+        usual = 1.0
     return Gammas.parse(usual, settings.get("axis_gammas", "")).on(cast)
 
 
