@@ -37,6 +37,14 @@ def test_cast_shows_what_would_go_wrong_in_silence(server, graph, prompt, batch,
     assert server.run(graph)[cast[0]]["text"][0].startswith(first)
 
 
+def test_cast_warns_when_it_cannot_see_the_prompt(server, graph):
+    cast = graph.cast(graph.latent(1), prompt="")
+    text = graph.add("StringConcatenate", string_a=NURSE, string_b="")
+    positive = graph.add("EvenhandRewritePrompt", clip=graph.clip, cast=cast, prompt=text)
+    graph.add("KitDump", value=graph.sample(positive, graph.latent(1), steps=1))
+    assert server.run(graph)[cast[0]]["text"][0].startswith("Warning: wire your prompt to `prompt`")
+
+
 def test_a_fit_is_refused_at_once_unless_the_prompt_settles_what_it_lacks(server, graph):
     logged = graph.add("KitLogEncodes", clip=graph.clip, name="fit.log")
     rice = graph.add("EvenhandFitRice", clip=logged, templates="a {concept}", **SMALL)
