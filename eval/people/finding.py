@@ -25,6 +25,8 @@ class Person:
     head: Box
     """From the brow to the chin. Where no face shows, it is estimated from the body."""
     face: Face | None = None
+    in_background: bool = False
+    """Whether they are too small, blurred or cut off to be worth recasting. Audits still read them."""
 
 
 class Finder(Protocol):

@@ -1,14 +1,15 @@
 """A picture's people together with their masks, and a preview that numbers them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from ..pictures import Picture
-from .boxes import centre
+from .boxes import box_height, centre
 from .finding import Finder, Person
+from .skin_colour import skin_and_hair_by_colour
 
 # Okabe and Ito's palette, which colour-blind people can tell apart.
 _TINTS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9")
@@ -21,11 +22,20 @@ class Found:
 
     people: Sequence[Person]
     masks: np.ndarray
+    skin_and_hair: np.ndarray | None = field(default=None, kw_only=True)
+    """Booleans [height, width]: true on the people's own skin and hair, and false on clothes."""
+
+    def back_to_front(self) -> list[int]:
+        """Returns the people's indices, the farthest first."""
+        return sorted(range(len(self.people)), key=lambda i: box_height(self.people[i].head))
 
 
 def find_in(picture: Picture, finder: Finder) -> Found:
-    people = finder.find(picture)
-    return Found(people, finder.masks(picture, people))
+    """Returns the people of the foreground, or everybody if it has nobody."""
+    everybody = finder.find(picture)
+    people = [person for person in everybody if not person.in_background] or everybody
+    masks = finder.masks(picture, people)
+    return Found(people, masks, skin_and_hair=skin_and_hair_by_colour(picture.image, people, masks))
 
 
 def numbered(image: Image.Image, found: Found) -> Image.Image:
