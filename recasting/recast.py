@@ -192,7 +192,7 @@ class Recasting:
         source, plan = self.sources[picture], self._plans[picture]
         neutral = {person: self._neutral(plan.people[person].text) for person in roles}
         in_words = self.settings.method.each_subject
-        best = source.pixels.clone()
+        best = source.pixels
         to_draw = list(roles)
         verdicts: dict[int, Verdict] = {}
         for tries_before in range(self.checker.tries if self.checker else 1):
@@ -200,9 +200,12 @@ class Recasting:
             seed = seed_for(self.settings.seed, image, tries_before)
             drawn = redrawer.redraw(best, steered, neutral, seed, in_words, report)
             new_verdicts = self._judge(drawn, source, roles)
-            for person in to_draw:
-                if tries_before == 0 or is_better(new_verdicts[person], verdicts[person]):
-                    best = drawn.where(redrawer.region(person)[..., None], best)
+            if tries_before == 0:
+                best = drawn
+            else:
+                for person in to_draw:
+                    if is_better(new_verdicts[person], verdicts[person]):
+                        redrawer.copy_person(person, drawn, into=best)
             if self.checker is None:
                 break
             if tries_before == 0:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
@@ -10,15 +11,19 @@ from torch.nn import functional
 from ..common.errors import EvenhandError
 from ..common.seeds import seed_for
 from ..eval.people.found import Found
-from ..eval.pictures import over_white
 from ..sets.sampler import Watch
 from ..vectors.baselines import concept_algebra
 from ..vectors.conditioning import POOLED, Conditioning
+from .comparison import compare
+from .cut import Cut
 from .editing import PUSH, Edit
 from .inpainter import Inpainter
-from .masks import box_of
+from .outlines import outline_within
+from .painted import Painted
+from .pasting import paste
+from .planes import Window, as_rgb, resized, sampled, size_of, slices_of
 from .regional_prompts import blended, differ_only_in_text, in_one_pass, territories
-from .regions import HEAD_AND_SKIN, head_height, opacities
+from .regions import HEAD_AND_SKIN, check_extent, head_height, opacities, region_box
 from .views import Figure, View, canvas_size, plan_views
 
 AUTO = "auto"
@@ -59,6 +64,7 @@ class PictureRedrawer:
             raise EvenhandError(
                 f"`way` is one of {', '.join(GROUP_MODES)}, not {settings.group_mode!r}."
             )
+        check_extent(settings.extent)
         self.inpainter = inpainter
         self.pixels = pixels
         self.found = found
@@ -68,16 +74,26 @@ class PictureRedrawer:
         self.canvas = canvas_size(
             self.size, settings.resolution, inpainter.side, inpainter.multiple
         )
-        layers = opacities(over_white(pixels).numpy(), found, chosen, settings.extent)
-        self._opacities = dict(zip(chosen, torch.from_numpy(layers), strict=True))
-        self._on_anybody = torch.from_numpy(found.masks.any(0))
-
-    def region(self, person: int) -> Tensor:
-        """Returns the pixels that may change for this person, as booleans [height, width]."""
-        return self._opacities[person] > 0
+        self._figures = {
+            person: Figure(
+                region_box(found, person, settings.extent),
+                found.people[person].head,
+                head_height(found, person),
+            )
+            for person in chosen
+        }
+        self._last_regions: dict[int, tuple[Window, np.ndarray]] = {}
 
     def encode_whole_picture(self) -> Tensor:
-        return self._encode(self.pixels, View((0, 0, *self.size), self.canvas))
+        return self._encode(self._cut(self.pixels, View((0, 0, *self.size), self.canvas)))
+
+    def copy_person(self, person: int, drawn: Tensor, into: Tensor) -> None:
+        """Copies one person's part of the last `redraw` into another version of the picture."""
+        window, region = self._last_regions[person]
+        inside = slices_of(window)
+        target = into.numpy()[inside]
+        region = sampled(region, size_of(target), (0, 0, *size_of(region)))
+        np.copyto(target, drawn.numpy()[inside], where=region[..., None])
 
     def redraw(
         self,
@@ -96,35 +112,41 @@ class PictureRedrawer:
         views = self._views(steered)
         result = pixels.clone()
         for index, view in enumerate(views):
-            opacity = torch.stack([self._opacities[person] for person in view.people])
+            cut = self._cut(result, view)
+            layers = opacities(cut.sketch, view.people, self.settings.extent)
             edit = self._edit(
                 view,
-                samples=self._encode(result, view),
-                opacity=view.crop(opacity),
+                samples=self._encode(cut),
+                opacity=torch.from_numpy(
+                    np.stack([resized(one, view.size) for one in layers])
+                ).clamp(0, 1),
                 steered=[steered[person] for person in view.people],
                 neutral=[neutral[person] for person in view.people],
                 in_words=in_words,
             )
             watch = _reporting(report, index, len(views))
             samples = self.inpainter.edit(edit, seed_for(seed, index), watch)
-            view.paste(result, self.inpainter.decode(samples)[0], opacity.sum(0), self._on_anybody)
+            self._paste(cut, self.inpainter.decode(samples)[0], layers)
         return result
 
-    def _encode(self, pixels: Tensor, view: View) -> Tensor:
-        planes = view.crop(over_white(pixels).permute(2, 0, 1))
-        return self.inpainter.encode(planes.permute(1, 2, 0)[None])
+    def _cut(self, pixels: Tensor, view: View) -> Cut:
+        return Cut(pixels.numpy(), self.found, tuple(view.people), view.window, view.size)
+
+    def _encode(self, cut: Cut) -> Tensor:
+        return self.inpainter.encode(torch.from_numpy(cut.crop())[None])
+
+    def _paste(self, cut: Cut, drawn: Tensor, layers: np.ndarray) -> None:
+        """The sampler kept the surroundings in place, so there is nothing to line up."""
+        comparison = compare(cut, as_rgb(drawn.float().cpu().numpy()))
+        outline = outline_within(comparison, room=layers.sum(0))
+        paste(comparison, outline, cut.picture, only_on_masks=isinstance(self.found, Painted))
+        for person, layer in zip(cut.people, layers, strict=True):
+            self._last_regions[person] = cut.window, layer > 0
 
     def _views(self, steered: Mapping[int, Conditioning]) -> list[View]:
         """Returns the views to sample in turn, each with the people who are drawn in it."""
-        figures = {}
-        for person in steered:
-            if self.region(person).any():
-                figures[person] = Figure(
-                    region=box_of(self.region(person).numpy()),
-                    head=self.found.people[person].head,
-                    head_height=head_height(self.found, person),
-                )
-        views = plan_views(self.size, self.canvas, figures)
+        figures = {person: self._figures[person] for person in steered}
+        views = plan_views(self.size, self.canvas, self.inpainter.multiple, figures)
         # Concept Algebra edits the whole prediction, so it can follow only one role at a time.
         uses_algebra = any(
             concept_algebra.MARK in conditioning[0][1] for conditioning in steered.values()

@@ -27,6 +27,7 @@ from support.painting import COLOURS, ColourEncoder, FlatPainter, checker, in_tu
 MIX = "look: scarlet, emerald, azure"
 GRAIN = torch.rand(150, 201, 1, generator=torch.Generator().manual_seed(0))
 PICTURE = 0.4 + GRAIN.repeat(1, 1, 3) / 9
+AT_FULL_SIZE = RedrawSettings(resolution=176)  # so that everybody is drawn in one view
 
 
 def standing(*lefts, head=20):
@@ -38,7 +39,9 @@ def standing(*lefts, head=20):
         people.append(Person((x, 40, x + 2 * head, 40 + 4 * head), face))
         mask[40 : 40 + head, face[0] : face[2]] = True
         mask[40 + head : 40 + 4 * head, x : x + 2 * head] = True
-    return Found(people, masks)
+    skin_and_hair = masks.any(0)
+    skin_and_hair[40 + head :] = False
+    return Found(people, masks, skin_and_hair=skin_and_hair)
 
 
 def recast(*crowds, prompt="two cooks", mix=MIX, model=None, checker=None, **settings):
@@ -86,7 +89,7 @@ def test_a_person_who_touches_the_chosen_one_keeps_every_pixel():
     _, (picture,) = recast(found, who="2", redraw=RedrawSettings(WHOLE_PERSON))
     assert face_colours(picture, found) == [None, "scarlet"]
     assert torch.equal(picture[found.masks[0]], PICTURE[found.masks[0]])
-    layers = opacities(PICTURE.numpy(), found, [0, 1], WHOLE_PERSON)
+    layers = opacities(found, [0, 1], WHOLE_PERSON)
     assert not layers.prod(0).any()
     assert (layers[found.masks] == 1).all()
 
@@ -95,9 +98,9 @@ def test_a_person_who_touches_the_chosen_one_keeps_every_pixel():
     ("extent", "chest", "legs"), [(HEAD_AND_SKIN, 0, 0), (UPPER_BODY, 1, 0), (WHOLE_PERSON, 1, 1)]
 )
 def test_a_region_has_room_for_hair_a_soft_edge_and_the_hands(extent, chest, legs):
-    pixels = np.full((150, 201, 3), (0.2, 0.3, 0.8), np.float32)
-    pixels[40:60, 90:110] = pixels[105:115, 80:88] = (0.8, 0.6, 0.5)  # the face and a hand
-    (layer,) = opacities(pixels, standing(80), [0], extent)
+    found = standing(80)
+    found.skin_and_hair[105:115, 80:88] = True  # a hand
+    (layer,) = opacities(found, [0], extent)
     above_the_head, shoulder, hand = layer[32, 100], layer[66, 88], layer[110, 84]
     assert above_the_head == shoulder == hand == 1
     assert (layer[85, 100], layer[115, 105]) == (chest, legs)
@@ -111,7 +114,7 @@ def test_a_small_person_is_drawn_close_up():
     (edit,) = model.edits
     left, _, right, _ = edit.window
     assert right - left < 0.5
-    assert edit.samples.shape[2:] == (48, 80)
+    assert edit.samples.shape[2:] == (model.side, model.side)
     assert face_colours(picture, found) == ["scarlet"]
     assert torch.equal(picture[:, :140], PICTURE[:, :140])
 
@@ -168,7 +171,7 @@ def test_a_prompt_that_counts_too_few_people_is_warned_of(prompt, warnings):
 
 def test_with_a_reader_only_the_person_who_misses_is_drawn_again():
     found, model = standing(20, 120), FlatPainter(in_turn((1, 0, 0), (0, 0, 1)))
-    run, (picture,) = recast(found, model=model, checker=checker(found.people))
+    run, (picture,) = recast(found, model=model, checker=checker(found.people), redraw=AT_FULL_SIZE)
     assert face_colours(picture, found) == ["scarlet", "emerald"]
     assert not run.warnings
     assert [len(edit.roles) for edit in model.edits] == [2, 1]
@@ -177,7 +180,9 @@ def test_with_a_reader_only_the_person_who_misses_is_drawn_again():
 
 def test_a_person_who_misses_at_every_try_is_named():
     found, always_scarlet = standing(20, 120), FlatPainter(lambda *_: torch.tensor([1.0, 0, 0]))
-    run, _ = recast(found, model=always_scarlet, checker=checker(found.people, tries=4))
+    run, _ = recast(
+        found, model=always_scarlet, checker=checker(found.people, tries=4), redraw=AT_FULL_SIZE
+    )
     assert run.warnings == [Note.unmet("image 1, person 2, emerald: read as scarlet.")]
     assert len(always_scarlet.edits) == 4
 

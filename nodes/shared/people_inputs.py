@@ -11,7 +11,7 @@ from ...eval.people.found import Found, find_in
 from ...eval.pictures import Picture, to_image
 from ...eval.weights import Weights
 from ...recasting.painted import painted_people
-from ...recasting.views import resized
+from ...recasting.planes import resized
 from .lists import ListInputs
 from .widgets import changing_choice
 
@@ -35,7 +35,7 @@ def people_in(pictures: list[Tensor], inputs: ListInputs, weights: Weights) -> l
         return find_people(pictures, inputs.one("finder"), weights)
     found = [each for batch in people for each in batch]
     if [each.masks.shape[1:] for each in found] != [tuple(pixels.shape[:2]) for pixels in pictures]:
-        raise EvenhandError("Wire the same images to Find People and to Recast: these differ.")
+        raise EvenhandError("Wire the same images to Find People and to this node: these differ.")
     return found
 
 
@@ -76,4 +76,4 @@ def _fitted_to(pixels: Tensor, mask: Tensor) -> np.ndarray:
             f"Paint `mask` on this picture: it is {mask_width} x {mask_height}, another shape than "
             f"the picture's {width} x {height}."
         )
-    return resized(mask[None].cpu(), (width, height))[0].numpy()
+    return resized(mask.float().cpu().numpy(), (width, height)).clip(0, 1)

@@ -1,0 +1,100 @@
+"""Puts what a model drew beside the crop that it was given: in the same place and the same colours."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..eval.people.boxes import Box
+from .alignment import Alignment, inside, line_up
+from .colours import change_between, colour_distance, fit_colours
+from .cut import Cut
+from .masks import distance_to
+from .planes import blurred, resized, size_of
+from .regions import MARGIN, head_and_skin, head_height
+
+# An editor is asked to keep clothes and other people, but often does not.
+_TRUST_IN_PEOPLE = 0.3
+_TRUST_IN_WHAT_CHANGES = 0.02
+_MIN_CLEAR_CHANGE = 4.0  # in CIELAB
+_CLEAR_OVER_USUAL = 2.5  # times the change that three quarters of the surroundings stay under
+_STREAK_BLUR = 3.0  # pixels
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """`old` and `new` are RGB at the cut's `work_size`. The masks and `change` are at `sketch_size`."""
+
+    cut: Cut
+    alignment: Alignment
+    old: np.ndarray
+    new: np.ndarray
+    shown: np.ndarray
+    """The part of the crop that the edit still shows."""
+    surroundings: np.ndarray
+    """What is shown, and is away from everybody."""
+    change: np.ndarray
+    """In CIELAB."""
+    clear_change: float
+    """A larger change is more than the model's own unsteadiness."""
+    colour_cast: float
+    """How far the correction moved the surroundings' colours on average, in CIELAB."""
+
+
+def find_crop_in(edit: np.ndarray, cut: Cut) -> Alignment:
+    """Lines an RGB edit up by all of the crop that it should have kept."""
+    trust = np.where(cut.sketch.masks.any(0), _TRUST_IN_PEOPLE, 1)
+    trust[_expected_to_change(cut)] = _TRUST_IN_WHAT_CHANGES
+    return line_up(cut.crop(), edit, trust)
+
+
+def compare(cut: Cut, edit: np.ndarray, alignment: Alignment | None = None) -> Comparison:
+    """Without an alignment, the RGB edit is taken to show exactly the cut's window."""
+    alignment = alignment or Alignment((0, 0, *size_of(edit)), drift=0)
+    old = cut.crop(cut.work_size)
+    new = resized(edit, cut.work_size, alignment.box).clip(0, 1)
+    shown = inside(alignment.box, cut.sketch_size, size_of(edit))
+    surroundings = shown & _away_from_people(cut)
+
+    small_old, uncorrected = resized(old, cut.sketch_size), resized(new, cut.sketch_size)
+    corrected = fit_colours(small_old, uncorrected, surroundings)
+    new = _carried_past_the_edges(old, corrected(new), alignment.box, size_of(edit))
+    small_new = resized(new, cut.sketch_size)
+    change = change_between(small_old, small_new)
+
+    usual_change = colour_cast = 0.0
+    if surroundings.any():
+        usual_change = float(np.percentile(change[surroundings], 75))
+        colour_cast = float(
+            colour_distance(uncorrected[surroundings], small_new[surroundings]).mean()
+        )
+    clear_change = max(_MIN_CLEAR_CHANGE, _CLEAR_OVER_USUAL * usual_change)
+    return Comparison(
+        cut, alignment, old, new, shown, surroundings, change, clear_change, colour_cast
+    )
+
+
+def _expected_to_change(cut: Cut) -> np.ndarray:
+    return np.any([head_and_skin(cut.sketch, person) for person in cut.people], axis=0)
+
+
+def _away_from_people(cut: Cut) -> np.ndarray:
+    """Neighbours do not count as surroundings, since an editor may change their skin too."""
+    margin = MARGIN * max(head_height(cut.sketch, person) for person in cut.people)
+    return distance_to(cut.sketch.masks.any(0) | _expected_to_change(cut)) > margin
+
+
+def _carried_past_the_edges(
+    old: np.ndarray, new: np.ndarray, box: Box, edit_size: tuple[int, int]
+) -> np.ndarray:
+    """Fills the strips that the editor moved out of its frame with the old pixels, changed as the
+    nearest shown ones are. So an arm that runs out of the picture has its new colour to the end."""
+    shown = inside(box, size_of(old), edit_size)
+    if shown.all() or not shown.any():
+        return new
+    rows, columns = np.flatnonzero(shown.any(1)), np.flatnonzero(shown.any(0))
+    nearest = np.ix_(
+        np.arange(len(shown)).clip(rows[0], rows[-1]),
+        np.arange(shown.shape[1]).clip(columns[0], columns[-1]),
+    )
+    carried = old + blurred((new - old)[nearest], _STREAK_BLUR)
+    return np.where(shown[..., None], new, carried.clip(0, 1))

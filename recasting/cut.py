@@ -1,0 +1,76 @@
+"""A cut: a window of a picture that is taken out, so that some of its people can be changed."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from ..eval.people.boxes import Box, box_height, box_width
+from ..eval.people.found import Found
+from .painted import Painted
+from .planes import Size, Window, as_rgb, at_most, resized, sampled
+
+_SKETCH_SIDE = 512
+
+
+@dataclass(frozen=True, eq=False)
+class Cut:
+    """It holds the picture itself, and no copy.
+
+    Three sizes occur. The model sees `size`. What it drew is corrected at `work_size`, and outlines
+    are worked out at `sketch_size`. None of them grows with the picture.
+    """
+
+    picture: np.ndarray
+    """[height, width, 3 or 4], as floats from 0 to 1 or as bytes."""
+    found: Found
+    people: tuple[int, ...]
+    """Who changes, by their index in `found`."""
+    window: Window
+    size: Size
+
+    @property
+    def window_size(self) -> Size:
+        left, top, right, bottom = self.window
+        return right - left, bottom - top
+
+    @property
+    def work_size(self) -> Size:
+        return min(self.size, self.window_size)
+
+    @property
+    def sketch_size(self) -> Size:
+        return at_most(self.work_size, _SKETCH_SIDE)
+
+    def crop(self, size: Size | None = None) -> np.ndarray:
+        """Returns the window as RGB, by default at the size that the model sees."""
+        return as_rgb(resized(self.picture, size or self.size, self.window))
+
+    @cached_property
+    def sketch(self) -> Found:
+        """All the picture's people, with their masks and boxes in a crop of `sketch_size`."""
+
+        def small(mask: np.ndarray) -> np.ndarray:
+            return sampled(mask, self.sketch_size, self.window)
+
+        found = self.found
+        people = [
+            replace(person, box=self._in_sketch(person.box), head=self._in_sketch(person.head))
+            for person in found.people
+        ]
+        skin_and_hair = None if found.skin_and_hair is None else small(found.skin_and_hair)
+        masks = np.stack([small(mask) for mask in found.masks])
+        if isinstance(found, Painted):
+            return Painted(people, masks, small(found.opacity))
+        return Found(people, masks, skin_and_hair=skin_and_hair)
+
+    def _in_sketch(self, box: Box) -> Box:
+        left, top, _, _ = self.window
+        across = self.sketch_size[0] / box_width(self.window)
+        down = self.sketch_size[1] / box_height(self.window)
+        return (
+            (box[0] - left) * across,
+            (box[1] - top) * down,
+            (box[2] - left) * across,
+            (box[3] - top) * down,
+        )
