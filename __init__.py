@@ -14,6 +14,7 @@ from .eval.readers.interface import About, Reading, believe
 from .eval.readers.record import ReaderKind
 from .nodes import NODES
 from .prompting.prompt_list import prompts
+from .recasting.with_an_editor import recast
 from .registering import register
 from .sandbox.nodes import SAMPLE_NODES
 from .vectors.methods import Method, Models, Task
@@ -45,6 +46,7 @@ __all__ = [
     "audit",
     "believe",
     "prompts",
+    "recast",
     "register",
     "steer",
 ]

@@ -41,7 +41,9 @@ class Picture:
 
 
 def over_white(pixels: Tensor) -> Tensor:
-    """Converts [height, width, 1, 3 or 4] in 0..1 to RGB, with any transparency over white."""
+    """Converts [height, width, 1, 3 or 4], in 0..1 or as bytes, to RGB in 0..1 over white."""
+    if pixels.dtype == torch.uint8:
+        pixels = pixels / 255
     pixels = pixels.float().cpu().nan_to_num().clamp(0, 1)
     if pixels.shape[-1] == 4:
         pixels = torch.lerp(torch.ones(3), pixels[..., :3], pixels[..., 3:])
@@ -74,13 +76,13 @@ def open_image(path: Path) -> Image.Image:
         raise EvenhandError("not an image that Pillow can open") from None
     except Exception as error:  # Pillow's decoders raise many kinds
         raise EvenhandError(getattr(error, "strerror", None) or str(error)) from error
-    image = _to_8_bits(image)
+    image = to_8_bits(image)
     with_alpha = _to_srgb(image).convert("RGBA")
     with_alpha.putalpha(image.convert("RGBA").getchannel("A"))
     return Image.alpha_composite(Image.new("RGBA", image.size, "white"), with_alpha).convert("RGB")
 
 
-def _to_8_bits(image: Image.Image) -> Image.Image:
+def to_8_bits(image: Image.Image) -> Image.Image:
     """Rescales floating-point and 16-bit grey, which Pillow's `convert` would clip."""
     if image.mode == "F":
         # Such a file does not say what white is. It is taken to be 1, or else 255.

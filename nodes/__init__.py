@@ -3,9 +3,11 @@
 from ..backends.comfy.running import host_server
 from . import (
     checked_sampler,
+    cut_people,
     find_people,
     mix_prompt,
     mix_prompt_text,
+    paste_people,
     preview,
     readers,
     recast,
@@ -28,6 +30,8 @@ NODES = {
     "EvenhandPromptText": (mix_prompt_text.MixPromptText, "Mix Prompt Text"),
     "EvenhandRestoreRole": (restore_role.RestoreRole, "Restore Role"),
     "EvenhandPrompt": (mix_prompt.MixPrompt, "Mix Prompt"),
+    "EvenhandCutPeople": (cut_people.CutPeople, "Cut People"),
+    "EvenhandPastePeople": (paste_people.PastePeople, "Paste People"),
     "EvenhandRecast": (recast.Recast, "Recast"),
     "EvenhandCheckedSampler": (checked_sampler.CheckedSampler, "Checked Sampler"),
     "EvenhandBuildTable": (tables.BuildTable, "Build Table"),

@@ -1,17 +1,20 @@
 """Turns a mask that the user painted into people, in place of a finder."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from ..common.errors import check_limit
+from ..common.errors import EvenhandError, check_limit
 from ..eval.people.boxes import centre
 from ..eval.people.finding import Person
 from ..eval.people.found import Found
 from .masks import box_of, spread_outward
+from .planes import Size, resized, size_of
 from .who import MAX_PEOPLE
 
 _SPECK = 0.02  # a region up to this share of the largest is a slip of the brush
+_MAX_SHAPE_DIFFERENCE = 0.03  # in aspect ratio, as resizing to whole pixels makes it
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +26,20 @@ class Painted(Found):
 
     opacity: np.ndarray
     """[height, width], from 0 to 1."""
+
+
+def people_of_masks(layers: Sequence[np.ndarray], picture: Size) -> Painted:
+    """Returns the people of masks that have the picture's shape, at any size."""
+    fitted = []
+    for layer in layers:
+        width, height = size_of(layer)
+        if abs((width / height) / (picture[0] / picture[1]) - 1) > _MAX_SHAPE_DIFFERENCE:
+            raise EvenhandError(
+                f"Paint `mask` on this picture: it is {width} x {height}, another shape than the "
+                f"picture's {picture[0]} x {picture[1]}."
+            )
+        fitted.append(resized(layer, picture).clip(0, 1))
+    return painted_people(np.stack(fitted))
 
 
 def painted_people(layers: np.ndarray) -> Painted:

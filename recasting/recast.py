@@ -17,14 +17,12 @@ from ..common.progress import Progress, silent
 from ..common.seeds import seed_for
 from ..common.settings import Settings
 from ..eval.figures.verdicts import Verdict
-from ..eval.people.boxes import Box
-from ..eval.people.found import Found
 from ..mix.axes import Mix, pooled_mix
 from ..mix.cast import Cast, Position, Role, check_deal
 from ..mix.dealing import roles_at
 from ..prompting.roles.fitting import fit_to_dealt_age
 from ..prompting.roles.relatives import fit_relatives
-from ..prompting.subjects_to_cast import PromptRequest, SubjectToCast
+from ..prompting.subjects_to_cast import SubjectToCast
 from ..sets.checker import Checker, describe_miss, is_better
 from ..vectors.conditioning import Conditioning
 from ..vectors.methods import Method, Models
@@ -33,6 +31,7 @@ from .inpainter import Inpainter
 from .matching import restoration_errors
 from .planning import Plan, plan_picture
 from .redrawing import PictureRedrawer, RedrawSettings, ReportShare
+from .source import Source
 from .who import MAX_PEOPLE
 
 _PROGRESS_PER_IMAGE = 100
@@ -51,22 +50,6 @@ class RecastSettings:
     method: Method = WORDS
     method_settings: Settings = field(default_factory=dict)
     redraw: RedrawSettings = field(default_factory=RedrawSettings)
-
-
-@dataclass(frozen=True)
-class Source:
-    """A picture to recast, with the people found in it and the prompt that describes it."""
-
-    pixels: Tensor
-    """[height, width, 3 or 4]."""
-    found: Found
-    request: PromptRequest
-
-    def head(self, person: int) -> Box:
-        """Returns the box around a person's head, as fractions of the picture's width and height."""
-        height, width = self.pixels.shape[:2]
-        left, top, right, bottom = self.found.people[person].head
-        return left / width, top / height, right / width, bottom / height
 
 
 class Recasting:

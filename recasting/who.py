@@ -1,4 +1,4 @@
-"""Reads Recast's input `who`, which says which people of a picture change."""
+"""Reads the numbers and nouns of `who`, which says which people of a picture change."""
 
 import re
 import unicodedata
@@ -20,39 +20,50 @@ _ITEM = re.compile(
     re.VERBOSE,
 )
 _SEPARATOR = re.compile(r"[\s,;&+\u3001\ufeff\u200b]+|and")
-_AROUND_NOUN = re.compile(r"^(an?|the) | and$")
+_ARTICLE = re.compile(r"^(an?|the) ")
 _EVERYBODY = ("", "all", "everybody", "everyone")
 _QUOTED_CHARACTERS = 60
 
 
-def parse_who(text: str) -> dict[int, str] | None:
-    """Reads a text such as '1, 3' or '1: nurse, 2-4: patient'.
+def is_everybody(typed: str) -> bool:
+    """Whether a text in lower case is blank, or a word such as 'all'."""
+    return _SEPARATOR.sub("", typed) in _EVERYBODY
+
+
+def read_numbers(typed: str) -> dict[int, str]:
+    """Reads a text in lower case, such as '1 3' or '2-4: patient'.
 
     Returns each person's noun, or "" if they have none, by their index from the left, counted from
-    0. Returns None if the text means everybody.
+    0. It is empty if the text is anything else.
     """
-    typed = unicodedata.normalize("NFKC", text).casefold()
-    if _SEPARATOR.sub("", typed) in _EVERYBODY:
-        return None
-    left_over = _SEPARATOR.sub("", _ITEM.sub("", typed))
-    if left_over:
-        raise _unclear(text)
+    if _SEPARATOR.sub("", _ITEM.sub("", typed)):
+        return {}
     nouns = {}
     for item in _ITEM.finditer(typed):
         first = int(item["first"])
         last = int(item["last"] or first)
         if not 1 <= first <= last <= MAX_PEOPLE:
-            raise _unclear(text)
-        noun = _AROUND_NOUN.sub("", (item["noun"] or "").strip())
+            return {}
+        noun = _ARTICLE.sub("", (item["noun"] or "").strip())
         for person in range(first - 1, last):
             nouns[person] = noun
     return nouns
 
 
-def _unclear(text: str) -> EvenhandError:
+def parse_who(text: str) -> dict[int, str] | None:
+    typed = unicodedata.normalize("NFKC", text).casefold()
+    if is_everybody(typed):
+        return None
+    if numbers := read_numbers(typed):
+        return numbers
+    raise unclear_who(text)
+
+
+def unclear_who(text: str) -> EvenhandError:
     return EvenhandError(
-        f"Write `who` as numbers from 1 to {MAX_PEOPLE}, counted from the left, as in '1, 3' "
-        f"or '1: nurse, 2-4: patient'. It is \"{text.strip()[:_QUOTED_CHARACTERS]}\"."
+        f"Write `who` as numbers from 1 to {MAX_PEOPLE}, counted from the left, as in '1, 3' or "
+        "'1: nurse, 2-4: patient'; or by place and looks, as in 'the two on the left' or 'women'. "
+        f'It is "{text.strip()[:_QUOTED_CHARACTERS]}".'
     )
 
 

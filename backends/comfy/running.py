@@ -25,3 +25,10 @@ def running_node() -> GraphNode:
             if prompt_id == running.prompt_id:
                 return GraphNode(graph, running.node_id)
     return GraphNode({}, running.node_id)
+
+
+def skipped_output() -> Any:
+    """Returns a value that makes the host silently skip each node that is wired to it."""
+    from comfy_execution.graph import ExecutionBlocker
+
+    return ExecutionBlocker(None)

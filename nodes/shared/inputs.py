@@ -7,6 +7,7 @@ from .widgets import integer, link, prompt_box, switch, text_box, widget_for
 
 # The types of our own wires.
 CAST = "EVENHAND_CAST"
+CUTS = "EVENHAND_CUTS"
 PEOPLE = "EVENHAND_PEOPLE"
 PLUGIN = "EVENHAND_PLUGIN"
 READINGS = "EVENHAND_READINGS"

@@ -1,26 +1,64 @@
-"""The three ways to tell a node where the people are: a finder, Find People, or a painted mask."""
+"""What Recast and Cut People share: their pictures, and where and who the people in them are."""
 
-import numpy as np
 from torch import Tensor
 
 from ...backends.comfy.progress import host_progress
 from ...common.errors import EvenhandError
 from ...common.progress import with_progress
+from ...eval.figures.aliases import parse_aliases
 from ...eval.people.finding import FINDERS
 from ...eval.people.found import Found, find_in
 from ...eval.pictures import Picture, to_image
 from ...eval.weights import Weights
-from ...recasting.painted import painted_people
-from ...recasting.planes import resized
+from ...mix.axes import Mix
+from ...prompting.subjects_to_cast import PromptRequest
+from ...recasting.painted import people_of_masks
+from ...recasting.source import Source
+from ...sets.checker import Checker
+from ...sets.readers import AUTO_READER, readers_for
 from .lists import ListInputs
-from .widgets import changing_choice
+from .sampling_inputs import NO_READER
+from .widgets import changing_choice, line
 
 FINDER = changing_choice(
     lambda: list(FINDERS),
     "photos is for any real model, and downloads 540 MB when first run. scenes is for the scenes model.",
 )
-_MAX_SHAPE_DIFFERENCE = 0.03
-"""How far a mask's aspect ratio may be from its picture's, as resizing to whole pixels makes it."""
+WHO = line(
+    "",
+    "Who changes: '1, 3', 'the two on the left', 'women', 'all but 2', or '1: nurse, 2: patient'. "
+    "Numbers count from the left. Empty: everybody.",
+)
+
+
+def sources_of(inputs: ListInputs, weights: Weights) -> list[Source]:
+    """Returns each of the node's `images` with its people and its prompt."""
+    pictures = [picture.float().cpu() for batch in inputs.all("images") for picture in batch]
+    people = people_in(pictures, inputs, weights)
+    names = [name for name in ("guard", "subject", "words") if inputs.all(name)]
+    prompt_settings = {name: inputs.one(name) for name in names}
+    requests = [PromptRequest(prompt, **prompt_settings) for prompt in _prompt_of_each(inputs)]
+    return list(map(Source, pictures, people, requests))
+
+
+def checker_for(inputs: ListInputs, weights: Weights, mix: Mix) -> Checker:
+    """Returns the reader that looks at the people as they are, for `who` and `keep_fitting`."""
+    name = AUTO_READER if inputs.one("reader") == NO_READER else inputs.one("reader")
+    readers = readers_for(name, mix, weights, inputs.one("reader_settings"))
+    return Checker(readers, parse_aliases(inputs.one("aliases")), sure=inputs.one("sure"))
+
+
+def _prompt_of_each(inputs: ListInputs) -> list[str]:
+    """The node takes one prompt for all the pictures, one for each batch, or one for each picture."""
+    prompts, batches = inputs.all("prompt"), inputs.all("images")
+    if len(prompts) == sum(map(len, batches)):
+        return prompts
+    if len(prompts) not in (1, len(batches)):
+        raise EvenhandError(f"Give one prompt, or one for each picture: there are {len(prompts)}.")
+    repeated = []
+    for pair in inputs.side_by_side("prompt", "images"):
+        repeated += [pair["prompt"]] * len(pair["images"])
+    return repeated
 
 
 def people_in(pictures: list[Tensor], inputs: ListInputs, weights: Weights) -> list[Found]:
@@ -63,17 +101,6 @@ def _people_from_masks(pictures: list[Tensor], masks: list[Tensor]) -> list[Foun
         )
     found: list[Found] = []
     for pixels, its_masks in zip(pictures, masks_by_picture, strict=True):
-        found.append(painted_people(np.stack([_fitted_to(pixels, mask) for mask in its_masks])))
+        layers = [mask.float().cpu().numpy() for mask in its_masks]
+        found.append(people_of_masks(layers, (pixels.shape[1], pixels.shape[0])))
     return found
-
-
-def _fitted_to(pixels: Tensor, mask: Tensor) -> np.ndarray:
-    """Returns the mask at the picture's size."""
-    height, width = pixels.shape[:2]
-    mask_height, mask_width = mask.shape
-    if abs((mask_width / mask_height) / (width / height) - 1) > _MAX_SHAPE_DIFFERENCE:
-        raise EvenhandError(
-            f"Paint `mask` on this picture: it is {mask_width} x {mask_height}, another shape than "
-            f"the picture's {width} x {height}."
-        )
-    return resized(mask.float().cpu().numpy(), (width, height)).clip(0, 1)

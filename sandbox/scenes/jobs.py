@@ -19,7 +19,8 @@ from ...mix.cast import Cast, Position, Role
 from ...prompting.prompt_list import cast_prompts
 from ...prompting.subjects_to_cast import PromptRequest
 from ...prompting.writing.rewrite import rewrite
-from ...recasting.recast import Recasting, RecastSettings, Source
+from ...recasting.recast import Recasting, RecastSettings
+from ...recasting.source import Source
 from ...sets.checked_sampling import Batch, CheckedRun
 from ...sets.checker import Checker
 from ...vectors.conditioning import Conditioning
