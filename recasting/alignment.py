@@ -5,6 +5,7 @@ does not count. A search at a small size finds the rough place. Gauss-Newton ste
 then refine it, and trust each spot only as far as the two pictures agree around it.
 """
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,7 +20,6 @@ _ZOOMS = 1.04 ** np.arange(-7, 8)
 _MAX_SHIFT = 0.22  # of the crop's side
 _CANDIDATES = 3
 _COST_OF_MOVING = 0.15  # in agreement, for a move by the crop's whole side
-_MIN_GAIN = 0.01  # a move that adds less agreement than this is not believed
 
 _FINE_BLUR, _COARSE_BLUR = 0.7, 3.0  # pixels
 _FAINT_CONTRAST = 0.008  # fainter edges than this are mostly noise
@@ -28,7 +28,9 @@ _FAINT_EDGES = 0.05  # as a mean square of what `edges` returns
 _MAX_STEPS = 8
 _SETTLED_STEP = 0.02  # pixels
 _DAMPING = 1e-4
-_STILL_PIXELS = 0.5  # an edit that moved no corner further than this did not move
+# A move that goes no further than one of these, in pixels, and adds no more agreement, is taken for
+# none. The edit is then pasted without resampling.
+_DOUBTFUL_MOVES = ((0.5, math.inf), (1.0, 0.03), (math.inf, 0.01))
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,7 @@ def line_up(crop: np.ndarray, edit: np.ndarray, trust: np.ndarray) -> Alignment:
     frame = min(frames, key=lambda frame: _distance(best, frame, (1, 1)))
     drift = _distance(best, frame, size_of(crop))
     gain = matcher.agreement(best, _LARGE_SIDES[-1]) - matcher.agreement(frame, _LARGE_SIDES[-1])
-    if drift <= _STILL_PIXELS or gain < _MIN_GAIN:
+    if any(drift <= furthest and gain <= most for furthest, most in _DOUBTFUL_MOVES):
         return Alignment(frame, 0)
     return Alignment(best, drift)
 

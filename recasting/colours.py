@@ -18,8 +18,9 @@ _CLIPPED_BELOW, _CLIPPED_ABOVE = 0.01, 0.99
 _WEIGHT_OF_CLIPPED = 0.02
 _REWEIGHTINGS = 8
 _MIN_SPREAD = 0.01  # of the errors, in a channel that runs from 0 to 1
-# How firmly each term is held to a plain gain, in the order of `_terms`. A wall of one colour cannot
-# tell a gain from the other terms, and they would then do harm on the person.
+_DARK = 0.3
+# How firmly each of `_terms` is held to `_simplest_curve`. A wall of one colour cannot tell the
+# terms apart, and they would then do harm on the person.
 _STIFFNESS = np.array([3e-4, 3e-4, 3e-4, 3e-4, 1e-4])
 _LOCAL_BLUR = 0.03  # of the crop's side
 _LOCAL_DOUBT = 0.05  # so that the local correction fades where there are no surroundings
@@ -71,10 +72,9 @@ def _curved(rgb: np.ndarray, weights: np.ndarray) -> np.ndarray:
 
 def _fit_curve(old: np.ndarray, new: np.ndarray) -> np.ndarray:
     """Fits colours [n, 3] by least squares, again and again, trusting the worst fits less each time."""
-    gains = np.median((old + _MIN_SPREAD) / (new + _MIN_SPREAD), 0)
-    plain_gain = gains[:, None] * np.eye(3, len(_STIFFNESS))
+    simplest = _simplest_curve(old, new)
     is_clipped = (new < _CLIPPED_BELOW) | (new > _CLIPPED_ABOVE)
-    weights = plain_gain.copy()
+    weights = simplest.copy()
     for _ in range(_REWEIGHTINGS):
         errors = np.linalg.norm(old - _curved(new, weights), axis=1)
         spread = max(_MIN_SPREAD, 2 * float(np.median(errors)))
@@ -85,9 +85,16 @@ def _fit_curve(old: np.ndarray, new: np.ndarray) -> np.ndarray:
             weighted = terms.T * shares / shares.sum()
             weights[channel] = np.linalg.solve(
                 weighted @ terms + np.diag(_STIFFNESS),
-                weighted @ old[:, channel] + _STIFFNESS * plain_gain[channel],
+                weighted @ old[:, channel] + _STIFFNESS * simplest[channel],
             )
     return weights.astype(np.float32)
+
+
+def _simplest_curve(old: np.ndarray, new: np.ndarray) -> np.ndarray:
+    """Explains the cast by a gain. Dark surroundings cannot show one, and get an offset instead."""
+    gains = 1 + np.median((old - new) * new / (new**2 + _DARK**2), 0)
+    offsets = np.median(old - gains * new, 0)
+    return np.column_stack([np.diag(gains), offsets, np.zeros(3)])
 
 
 def colour_distance(first: np.ndarray, second: np.ndarray) -> np.ndarray:

@@ -9,15 +9,15 @@ from .alignment import Alignment, inside, line_up
 from .colours import change_between, colour_distance, fit_colours
 from .cut import Cut
 from .masks import distance_to
-from .planes import blurred, resized, size_of
+from .planes import ramp, resized, size_of
 from .regions import MARGIN, head_and_skin, head_height
 
 # An editor is asked to keep clothes and other people, but often does not.
 _TRUST_IN_PEOPLE = 0.3
 _TRUST_IN_WHAT_CHANGES = 0.02
-_MIN_CLEAR_CHANGE = 4.0  # in CIELAB
-_CLEAR_OVER_USUAL = 2.5  # times the change that three quarters of the surroundings stay under
-_STREAK_BLUR = 3.0  # pixels
+_MIN_CLEAR_CHANGE, _MAX_CLEAR_CHANGE = 3.0, 8.0  # in CIELAB
+_CLEAR_OVER_USUAL = 5  # times the surroundings' median change
+_SLIGHT_CHANGE, _LARGE_CHANGE = 0.03, 0.12  # in a channel that runs from 0 to 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,11 +63,11 @@ def compare(cut: Cut, edit: np.ndarray, alignment: Alignment | None = None) -> C
 
     usual_change = colour_cast = 0.0
     if surroundings.any():
-        usual_change = float(np.percentile(change[surroundings], 75))
+        usual_change = float(np.median(change[surroundings]))
         colour_cast = float(
             colour_distance(uncorrected[surroundings], small_new[surroundings]).mean()
         )
-    clear_change = max(_MIN_CLEAR_CHANGE, _CLEAR_OVER_USUAL * usual_change)
+    clear_change = min(max(_MIN_CLEAR_CHANGE, _CLEAR_OVER_USUAL * usual_change), _MAX_CLEAR_CHANGE)
     return Comparison(
         cut, alignment, old, new, shown, surroundings, change, clear_change, colour_cast
     )
@@ -86,8 +86,11 @@ def _away_from_people(cut: Cut) -> np.ndarray:
 def _carried_past_the_edges(
     old: np.ndarray, new: np.ndarray, box: Box, edit_size: tuple[int, int]
 ) -> np.ndarray:
-    """Fills the strips that the editor moved out of its frame with the old pixels, changed as the
-    nearest shown ones are. So an arm that runs out of the picture has its new colour to the end."""
+    """Fills the strips that the editor moved out of its frame.
+
+    Where the nearest shown pixel is as it was, the old picture goes on. Where it changed, it is
+    repeated, so that an arm that runs out of the picture has its new colour to the end.
+    """
     shown = inside(box, size_of(old), edit_size)
     if shown.all() or not shown.any():
         return new
@@ -96,5 +99,7 @@ def _carried_past_the_edges(
         np.arange(len(shown)).clip(rows[0], rows[-1]),
         np.arange(shown.shape[1]).clip(columns[0], columns[-1]),
     )
-    carried = old + blurred((new - old)[nearest], _STREAK_BLUR)
-    return np.where(shown[..., None], new, carried.clip(0, 1))
+    repeated = new[nearest]
+    change = np.abs(repeated - old[nearest]).max(2, keepdims=True)
+    carried = old + ramp(change, _SLIGHT_CHANGE, _LARGE_CHANGE) * (repeated - old)
+    return np.where(shown[..., None], new, carried)

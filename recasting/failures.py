@@ -3,12 +3,12 @@
 import numpy as np
 from PIL import Image
 
-from ..eval.people.boxes import square_around
+from ..eval.people.boxes import Box, square_around
 from ..eval.people.faces import find_possible_faces
 from .alignment import edges
 from .comparison import Comparison
 from .masks import distance_to
-from .planes import at_most, blurred, grey, resized, size_of
+from .planes import at_most, blurred, grey, resized
 from .regions import head_and_skin
 
 _BLANK_SPREAD = 0.005  # the deviation of a channel that runs from 0 to 1
@@ -17,8 +17,8 @@ _SCENE_SIDE = 128
 _SCENE_MARGIN = 3  # pixels at that size, over which a person's own edges spread
 _MIN_SCENE = 0.03  # of the crop; with less around the people, their clothes are compared too
 _FAINT_EDGES = 0.05  # as a mean square of what `edges` returns
-_MIN_SCENE_LIKENESS = 0.5
-_MAX_COLOUR_CAST = 30.0  # in CIELAB
+_MIN_SCENE_LIKENESS = 0.3
+_MAX_COLOUR_CAST = 25.0  # in CIELAB
 _MIN_CHANGED_SHARE = 0.01  # of a head and its skin
 _FAINT_TINT = 1.0  # in CIELAB; a change of skin may be even and slight
 _NEIGHBOUR_CHANGED_SHARE = 0.2
@@ -95,7 +95,7 @@ def _is_gone(comparison: Comparison, person: int) -> bool:
     cut = comparison.cut
     mask = cut.sketch.masks[person]
     on_outline = np.maximum(distance_to(mask), distance_to(~mask)) <= _OUTLINE_WIDTH
-    if not cut.found.people[person].face or not on_outline.any():
+    if not on_outline.any():
         return False
 
     def contrast(rgb: np.ndarray) -> float:
@@ -104,9 +104,13 @@ def _is_gone(comparison: Comparison, person: int) -> bool:
 
     if contrast(comparison.new) >= _MIN_OUTLINE_LEFT * contrast(comparison.old):
         return False
-    scale = size_of(comparison.new)[0] / cut.sketch_size[0]
+    scale = cut.work_size[0] / cut.sketch_size[0]
     left, top, right, bottom = square_around(cut.sketch.people[person].head, _FACE_SEARCH_HEADS)
     around = left * scale, top * scale, right * scale, bottom * scale
-    pixels = resized(comparison.new, (_FACE_SEARCH_PIXELS, _FACE_SEARCH_PIXELS), around)
-    faces = find_possible_faces(Image.fromarray((255 * pixels.clip(0, 1)).astype(np.uint8)))
-    return not any(face.is_sure for face in faces)
+    return _shows_a_face(comparison.old, around) and not _shows_a_face(comparison.new, around)
+
+
+def _shows_a_face(rgb: np.ndarray, box: Box) -> bool:
+    pixels = resized(rgb, (_FACE_SEARCH_PIXELS, _FACE_SEARCH_PIXELS), box).clip(0, 1)
+    faces = find_possible_faces(Image.fromarray((255 * pixels).astype(np.uint8)))
+    return any(face.is_sure for face in faces)
