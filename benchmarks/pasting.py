@@ -5,6 +5,8 @@ Every part needs the reference data, which is not part of the project.
 
 import argparse
 import pickle
+import time
+import timeit
 import tracemalloc
 import warnings
 from collections import Counter
@@ -36,10 +38,11 @@ from ..recasting.pasting import paste
 from ..recasting.planes import resized, size_of, slices_of
 from ..recasting.source import Source
 from .disturbing import random_disturbance, with_other_skin
-from .timing import ROOT, best_seconds
+from .timing import ROOT
 
 DATA = ROOT.parent / "shared" / "data"
 GROUP = DATA / "generated/flux_dev/teacher/baseline/teacher_baseline_s0.jpg"
+PORTRAIT = DATA / "generated/sdxl_turbo/ceo/baseline/ceo_baseline_s0.jpg"
 _SEAM_WIDTH = 3  # pixels
 _SEAM_BLUR = 2  # pixels; a step is a difference in mean colour, which grain is not
 
@@ -61,7 +64,7 @@ def source_of(file: Path, out: Path) -> Source:
 
 
 def save_side_by_side(file: Path, *pictures: np.ndarray) -> None:
-    height, width = pictures[0].shape[:2]
+    height = len(pictures[0])
     row = [resized(each, (round(each.shape[1] * height / len(each)), height)) for each in pictures]
     Image.fromarray((255 * np.hstack(row).clip(0, 1)).round().astype(np.uint8)).save(file)
 
@@ -69,10 +72,10 @@ def save_side_by_side(file: Path, *pictures: np.ndarray) -> None:
 def known_edit(cut: Cut, seed: int, out: Path) -> dict[str, float] | str:
     """Changes a person's skin, disturbs the crop and pastes it. Returns the errors, or the failure."""
     assert cut.found.skin_and_hair is not None
-    skin = cut.found.skin_and_hair & cut.found.masks[cut.people[0]]
+    skin: np.ndarray = cut.found.skin_and_hair & cut.found.masks[cut.people[0]]
     wanted = with_other_skin(cut.picture, ndimage.gaussian_filter(skin.astype(float), 0.7))
     disturbance = random_disturbance(cut.size, seed)
-    edit = disturbance(replace(cut, picture=wanted).crop())
+    edit = disturbance(replace(cut, picture=wanted).crop)
 
     comparison = compare(cut, edit, find_crop_in(edit, cut))
     if failure := failure_of(comparison):
@@ -86,7 +89,8 @@ def known_edit(cut: Cut, seed: int, out: Path) -> dict[str, float] | str:
     scales = (cut.size[0] / box_width(box), cut.size[1] / box_height(box))
     across, down = (np.subtract(comparison.alignment.box, box).reshape(2, 2) * scales).T
     old, new, right = (color.rgb2lab(each[inside]) for each in (cut.picture, result, wanted))
-    change, made = (right - old)[skin[inside]], (new - old)[skin[inside]]
+    on_skin = skin[inside]
+    change, made = (right - old)[on_skin], (new - old)[on_skin]
 
     # The seam is where the pasted pixels end at full strength: just outside the person.
     away = ndimage.distance_transform_edt(~cut.found.masks[cut.people[0]][inside])
@@ -168,12 +172,17 @@ def _enlarged(source: Source, megapixels: int) -> Source:
 
 
 def cost(out: Path, pictures: str) -> None:
-    """Cutting and pasting a whole group, at 1 and at 24 megapixels. The editor's work is left out."""
+    """Cutting and pasting everybody, at 1 and at 24 megapixels. The editor's work is left out."""
+    for file in (GROUP, PORTRAIT):
+        _print_cost(source_of(file, out))
+
+
+def _print_cost(original: Source) -> None:
     settings = CutSettings(parse_mix("skin: dark, pale"))
 
     def cut_and_paste(source: Source, edits: list[np.ndarray]) -> np.ndarray:
         cuts = cut_people([source], settings, make_checker=NotImplemented)
-        for_the_editor = [(each.cut.crop(), mask_of(each.cut)) for each in cuts.requests]
+        for_the_editor = [(each.cut.crop, mask_of(each.cut)) for each in cuts.requests]
         result = source.pixels.numpy().copy()
         notes = paste_people(cuts, lambda index: [edits[index]], [result])
         assert len(for_the_editor) == len(edits) and not any(note.is_warning for note in notes)
@@ -181,12 +190,12 @@ def cost(out: Path, pictures: str) -> None:
 
     works, peaks = [], []
     for megapixels in (1, 24):
-        source = _enlarged(source_of(GROUP, out), megapixels)
+        source = _enlarged(original, megapixels)
         edits = []
         for person, mask in enumerate(source.found.masks):
             cut = cut_around(source, person)
             skin = resized(mask & source.found.skin_and_hair, cut.size, cut.window).clip(0, 1)
-            edits.append(random_disturbance(cut.size, person)(with_other_skin(cut.crop(), skin)))
+            edits.append(random_disturbance(cut.size, person)(with_other_skin(cut.crop, skin)))
         works.append(partial(cut_and_paste, source, edits))
         tracemalloc.start()
         result = works[-1]()
@@ -195,16 +204,13 @@ def cost(out: Path, pictures: str) -> None:
         changed = (result != source.pixels.numpy()).any(2)
         away = ndimage.distance_transform_edt(~source.found.masks.any(0))
         head = max(box_height(person.head) for person in source.found.people)
-        print(
-            f"{megapixels} MP: the furthest changed pixel is {away[changed].max() / head:.2f} heads from a person"
-        )
-    small, large = best_seconds(*works, repeats=2)
-    print(
-        f"Time for {len(edits)} people: {small:.1f} s and {large:.1f} s, {large / small:.2f} times"
+        print(f"{megapixels} MP: nothing changed beyond {away[changed].max() / head:.2f} heads")
+    small, large = (
+        min(timeit.repeat(work, timer=time.process_time, number=1, repeat=2)) for work in works
     )
-    print(
-        f"Arrays beyond the pictures: {peaks[0] >> 20} and {peaks[1] >> 20} MiB, {peaks[1] / peaks[0]:.2f} times"
-    )
+    print(f"CPU time for {len(edits)}: {small:.1f} s and {large:.1f} s, {large / small:.2f} times")
+    small, large = (peak / 2**20 for peak in peaks)
+    print(f"Arrays beyond the pictures: {small:.0f} and {large:.0f} MiB, {large / small:.2f} times")
 
 
 PARTS = {"known": known, "real": real, "cost": cost}

@@ -117,7 +117,7 @@ def _lists_for_the_editor(cuts: Cuts) -> tuple[list[Any], list[Any], list[Any]]:
     if not cuts.requests:  # the host cannot run a node on an empty list
         return [skipped_output()], [skipped_output()], [skipped_output()]
     distinct = dict.fromkeys(request.cut for request in cuts.requests)
-    crops = {cut: torch.from_numpy(cut.crop())[None] for cut in distinct}
+    crops = {cut: torch.from_numpy(cut.crop)[None] for cut in distinct}
     masks = {cut: torch.from_numpy(mask_of(cut))[None] for cut in distinct}
     return (
         [crops[request.cut] for request in cuts.requests],

@@ -28,6 +28,7 @@ _FAINT_EDGES = 0.05  # as a mean square of what `edges` returns
 _MAX_STEPS = 8
 _SETTLED_STEP = 0.02  # pixels
 _DAMPING = 1e-4
+_PULL_TO_SHAPE = 5e-5
 # A move that goes no further than one of these, in pixels, and adds no more agreement, is taken for
 # none. The edit is then pasted without resampling.
 _DOUBTFUL_MOVES = ((0.5, math.inf), (1.0, 0.03), (math.inf, 0.01))
@@ -46,13 +47,13 @@ class Alignment:
 def line_up(crop: np.ndarray, edit: np.ndarray, trust: np.ndarray) -> Alignment:
     """Both pictures are RGB. `trust`, at any size, is from 0 where the edit should differ to 1."""
     frames = _plain_frames(size_of(crop), size_of(edit))
-    matcher = _Matcher(grey(crop), grey(edit), trust)
+    matcher = _Matcher(grey(crop), grey(edit), trust, frames)
 
     def merit(box: Box) -> float:
         moved = min(_distance(box, frame, (1, 1)) for frame in frames)
         return matcher.agreement(box, _SMALL_SIDES[-1]) - _COST_OF_MOVING * moved
 
-    starts = [*frames, *matcher.search(frames)]
+    starts = [*frames, *matcher.search()]
     best = max((matcher.refined(start, _SMALL_SIDES) for start in starts), key=merit)
     best = matcher.refined(best, _LARGE_SIDES)
 
@@ -105,11 +106,19 @@ def _distance(box: Box, frame: Box, size: Size) -> float:
     return float(np.abs(np.subtract(box, frame) * scales).max())
 
 
+def _stretch(box: Box, frame: Box) -> float:
+    """Returns by what share the box is wider for its height than the frame is."""
+    return math.log(box_width(box) / box_height(box) * box_height(frame) / box_width(frame))
+
+
 class _Matcher:
     """Compares the crop's edges with those of a box in the edit, at any of several sizes."""
 
-    def __init__(self, crop: np.ndarray, edit: np.ndarray, trust: np.ndarray) -> None:
+    def __init__(
+        self, crop: np.ndarray, edit: np.ndarray, trust: np.ndarray, frames: list[Box]
+    ) -> None:
         self._edit_size = size_of(edit)
+        self._frames = frames
         self._crop_edges, self._trust, self._edits = {}, {}, {}
         for side in {*_SMALL_SIDES, *_LARGE_SIDES}:
             size = at_most(size_of(crop), side)
@@ -131,7 +140,7 @@ class _Matcher:
         energy = (self._trust[side] * (old**2 + new**2 + _FAINT_EDGES)).sum()
         return float(2 * (trust * old * new).sum() / max(energy, 1))
 
-    def search(self, frames: list[Box]) -> list[Box]:
+    def search(self) -> list[Box]:
         """Returns the few boxes that agree best, of every zoom and whole shift at a small size."""
         from scipy.signal import fftconvolve
 
@@ -142,7 +151,7 @@ class _Matcher:
             height - 1 - reach_y : height + reach_y, width - 1 - reach_x : width + reach_x
         ]
         found = []
-        for frame in frames:
+        for frame in self._frames:
             for zoom in _ZOOMS:
                 box = _box_at(centre(frame), zoom * box_width(frame), zoom * box_height(frame))
                 new, _ = self._edit_edges(box, _SEARCH_SIDE)
@@ -176,5 +185,11 @@ class _Matcher:
         effects = np.stack([across * (1 - x), down * (1 - y), across * x, down * y]).reshape(4, -1)
         weighted = effects * weights.ravel()
         curvature = weighted @ effects.T + _DAMPING * old.size * np.eye(4)
-        moves = np.linalg.solve(curvature, weighted @ (old - new).ravel())
+        slope = weighted @ (old - new).ravel()
+
+        # Upright lines alone say nothing of the height, which then follows the width's zoom.
+        stretch = min((_stretch(box, frame) for frame in self._frames), key=abs)
+        widening = np.array([-1 / width, 1 / height, 1 / width, -1 / height])
+        pull = _PULL_TO_SHAPE * old.size**2 * widening
+        moves = np.linalg.solve(curvature + np.outer(pull, widening), slope - pull * stretch)
         return moves.clip(-_COARSE_BLUR, _COARSE_BLUR)

@@ -44,13 +44,13 @@ def find_crop_in(edit: np.ndarray, cut: Cut) -> Alignment:
     """Lines an RGB edit up by all of the crop that it should have kept."""
     trust = np.where(cut.sketch.masks.any(0), _TRUST_IN_PEOPLE, 1)
     trust[_expected_to_change(cut)] = _TRUST_IN_WHAT_CHANGES
-    return line_up(cut.crop(), edit, trust)
+    return line_up(cut.crop, edit, trust)
 
 
 def compare(cut: Cut, edit: np.ndarray, alignment: Alignment | None = None) -> Comparison:
     """Without an alignment, the RGB edit is taken to show exactly the cut's window."""
     alignment = alignment or Alignment((0, 0, *size_of(edit)), drift=0)
-    old = cut.crop(cut.work_size)
+    old = cut.crop_at_work_size()
     new = resized(edit, cut.work_size, alignment.box).clip(0, 1)
     shown = inside(alignment.box, cut.sketch_size, size_of(edit))
     surroundings = shown & _away_from_people(cut)

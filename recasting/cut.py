@@ -42,9 +42,15 @@ class Cut:
     def sketch_size(self) -> Size:
         return at_most(self.work_size, _SKETCH_SIDE)
 
-    def crop(self, size: Size | None = None) -> np.ndarray:
-        """Returns the window as RGB, by default at the size that the model sees."""
-        return as_rgb(resized(self.picture, size or self.size, self.window))
+    @cached_property
+    def crop(self) -> np.ndarray:
+        """The window as the model sees it, in RGB."""
+        return as_rgb(resized(self.picture, self.size, self.window))
+
+    def crop_at_work_size(self) -> np.ndarray:
+        if self.work_size == self.size:
+            return self.crop
+        return as_rgb(resized(self.picture, self.work_size, self.window))
 
     @cached_property
     def sketch(self) -> Found:

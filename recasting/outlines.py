@@ -15,9 +15,11 @@ from .regions import FEATHER, MARGIN, head_and_skin, head_height
 
 # How far from their old outline a person may grow, in heads: wholly, and not at all.
 _FULL_REACH, _END_OF_REACH = 1.2, 1.6
+_REACH_OF_HAIR = 0.6
 _FADE_AT_WINDOW = 0.02  # of the window's side
 _GAP = 2  # pixels; changes this near each other hang together
 _SOFT_EDGE = 2.0  # pixels
+_STRAY_CHANGES, _MANY_CHANGES = 0.03, 0.25  # as shares of a pixel's neighbourhood
 _REDRAWN_SHARE = 0.2  # a neighbour with more changed pixels than this was redrawn too
 
 
@@ -35,8 +37,7 @@ class Outline:
 
 def outline_within(comparison: Comparison, room: np.ndarray) -> Outline:
     """Returns the outline of people who may change as far as the opacity `room` allows."""
-    cut = comparison.cut
-    return _outline(cut, _grown_people(comparison, room > 0), room, np.zeros_like(room))
+    return _outline(comparison, _grown_people(comparison, room > 0), room, np.zeros_like(room))
 
 
 def free_outline(comparison: Comparison) -> Outline:
@@ -46,18 +47,35 @@ def free_outline(comparison: Comparison) -> Outline:
     heads_away = distance_to(cut.sketch.masks[person]) / head_height(cut.sketch, person)
     room = ramp(heads_away, _END_OF_REACH, _FULL_REACH) * _fade_at_window(cut)
     on_others = cut.sketch.masks.any(0) & ~cut.sketch.masks[person]
-    coverable = _coverable(comparison, person)
+    coverable = _coverable(comparison, person, is_near=heads_away < _REACH_OF_HAIR)
     grown = _grown_people(comparison, (room > 0) & (coverable | ~on_others))
     over_others = room * blurred(grown & coverable, _SOFT_EDGE / 2) * coverable
-    return _outline(cut, grown, room, over_others)
+    return _outline(comparison, grown, room, over_others)
 
 
-def _outline(cut: Cut, grown: np.ndarray, room: np.ndarray, over_others: np.ndarray) -> Outline:
+def _outline(
+    comparison: Comparison, grown: np.ndarray, room: np.ndarray, over_others: np.ndarray
+) -> Outline:
+    cut = comparison.cut
+    if cut.work_size != cut.window_size:
+        room = room * _worth_enlarging(comparison)
     head = max(head_height(cut.sketch, person) for person in cut.people)
     distance = distance_to(grown)
     person = ramp(distance, _SOFT_EDGE, 0)
     with_margin = np.maximum(person, ramp(distance / head, MARGIN + FEATHER, MARGIN))
     return Outline(room * person, room * with_margin, over_others)
+
+
+def _worth_enlarging(comparison: Comparison) -> np.ndarray:
+    """For a window that the model saw shrunk: an opacity that is 0 on whatever it left as it was.
+
+    So clothes keep the picture's own sharpness. Skin and hair are always taken.
+    """
+    sketch = comparison.cut.sketch
+    changed = ramp(comparison.change, comparison.clear_change / 2, comparison.clear_change)
+    for person in comparison.cut.people:
+        changed[head_and_skin(sketch, person) & sketch.masks[person]] = 1
+    return ramp(blurred(changed, _SOFT_EDGE), _STRAY_CHANGES, _MANY_CHANGES)
 
 
 def _grown_people(comparison: Comparison, allowed: np.ndarray) -> np.ndarray:
@@ -73,18 +91,19 @@ def _grown_people(comparison: Comparison, allowed: np.ndarray) -> np.ndarray:
     return old | (closed & allowed)
 
 
-def _coverable(comparison: Comparison, person: int) -> np.ndarray:
+def _coverable(comparison: Comparison, person: int, is_near: np.ndarray) -> np.ndarray:
     """Returns the clothes of those who stand behind the person, unless the editor changed them too."""
-    cut = comparison.cut
-    order = cut.found.back_to_front()
-    beside_the_head = head_and_skin(cut.sketch, person)
+    sketch, order = comparison.cut.sketch, comparison.cut.found.back_to_front()
     is_changed = comparison.change > comparison.clear_change
-    coverable = np.zeros_like(beside_the_head)
+    coverable = np.zeros_like(is_changed)
+    if sketch.skin_and_hair is None:
+        return coverable
     for other in order[: order.index(person)]:
-        mask = cut.sketch.masks[other]
-        out_of_the_way = mask & ~beside_the_head
-        if out_of_the_way.any() and is_changed[out_of_the_way].mean() < _REDRAWN_SHARE:
-            coverable |= mask & ~head_and_skin(cut.sketch, other)
+        out_of_reach = sketch.masks[other] & ~is_near
+        parts = out_of_reach & sketch.skin_and_hair, out_of_reach & ~sketch.skin_and_hair
+        is_kept = all(is_changed[part].sum() <= _REDRAWN_SHARE * part.sum() for part in parts)
+        if is_kept and out_of_reach.any():
+            coverable |= sketch.masks[other] & ~sketch.skin_and_hair
     return coverable
 
 

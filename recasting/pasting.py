@@ -8,11 +8,10 @@ from ..eval.people.boxes import Box
 from .comparison import Comparison
 from .cut import Cut
 from .outlines import Outline
-from .planes import Size, Window, as_floats, blurred, ramp, resized, size_of, slices_of
+from .planes import Size, Window, as_floats, resized, size_of, slices_of
 
-_TILE = 384  # pixels
-_STEADY_CHANGE, _REAL_CHANGE = 1.5, 4.0  # in CIELAB
-_DETAIL_BLUR = 2.0  # pixels of the sketch
+_TILE = 256  # pixels
+_SOLID = 0.9999
 
 
 def paste(
@@ -24,54 +23,43 @@ def paste(
     are told by their full-size masks. With `only_on_masks`, the surroundings are too.
     """
     cut = comparison.cut
-    detail = _old_detail_to_keep(comparison)
-    without_detail = comparison.new
-    if detail is not None:
-        without_detail = comparison.new - resized(detail, cut.work_size)[..., None] * comparison.old
-
     for tile in _tiles(cut.window):
-        person, with_margin = _opacities(cut, outline, tile, only_on_masks)
-        if not with_margin.any():
-            continue
-        source = as_floats(cut.picture[slices_of(tile)])
-        old = source[..., :3]
-        new = _enlarged(without_detail, cut, tile)
-        if detail is not None:
-            new += _enlarged(detail, cut, tile)[..., None] * old
-        new = new.clip(0, 1)
-        if source.shape[2] == 4:  # the model saw a transparent pixel as white
-            person, with_margin = person * source[..., 3:], with_margin * source[..., 3:]
+        left, top, right, bottom = _box_in(cut.sketch_size, cut, tile)
+        if outline.with_margin[int(top) : int(bottom) + 1, int(left) : int(right) + 1].any():
+            person, with_margin = _opacities(cut, outline, tile, only_on_masks)
+            new = _enlarged(comparison.new, cut, tile)
+            _blend(new, cut.picture[slices_of(tile)], into[slices_of(tile)], person, with_margin)
 
-        # The margin only adds its difference, so that it does not erase a neighbour's new hair.
-        target = into[slices_of(tile)][..., :3]
-        blend = (as_floats(target) + with_margin * (new - old)) * (1 - person) + person * new
+
+def _blend(
+    new: np.ndarray,
+    source: np.ndarray,
+    target: np.ndarray,
+    person: np.ndarray,
+    with_margin: np.ndarray,
+) -> None:
+    """Changes `target`. The margin only adds its difference from `source`, so that it does not erase
+    the new hair of somebody who was pasted earlier."""
+    if source.shape[2] == 4:  # the model saw a transparent pixel as white
+        alpha = as_floats(source[..., 3])
+        person, with_margin = person * alpha, with_margin * alpha
+    is_solid = person.min() > _SOLID
+    for channel in range(3):
+        blend = new[..., channel]
+        if not is_solid:
+            difference = blend - as_floats(source[..., channel])
+            beneath = as_floats(target[..., channel]) + with_margin * difference
+            blend = beneath + person * (blend - beneath)
         blend = blend.clip(0, 1)
-        if into.dtype == np.uint8:
+        if target.dtype == np.uint8:
             blend = (255 * blend).round()
-        np.copyto(target, blend, casting="unsafe", where=with_margin > 0)
-
-
-def _old_detail_to_keep(comparison: Comparison) -> np.ndarray | None:
-    """If the model saw the window shrunk, returns where its own fine detail should show through.
-
-    That is wherever the model changed nothing, as on clothes. Elsewhere the result is as sharp as
-    the model drew it.
-    """
-    cut = comparison.cut
-    if cut.work_size == cut.window_size:
-        return None
-    changed = ramp(comparison.change, _STEADY_CHANGE, _REAL_CHANGE)
-    return (1 - 2 * blurred(changed, _DETAIL_BLUR)).clip(0, 1)
+        np.copyto(target[..., channel], blend, casting="unsafe", where=with_margin > 0)
 
 
 def _opacities(
     cut: Cut, outline: Outline, tile: Window, only_on_masks: bool
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Returns the outline's `person` and `with_margin` in a tile, each as [height, width, 1]."""
-    left, top, right, bottom = _box_in(cut.sketch_size, cut, tile)
-    if not outline.with_margin[int(top) : int(bottom) + 1, int(left) : int(right) + 1].any():
-        nothing = np.zeros((0, 0, 1), np.float32)
-        return nothing, nothing
+    """Returns the outline's `person` and `with_margin` in a tile."""
     person, with_margin = (
         _enlarged(plane, cut, tile).clip(0, 1) for plane in (outline.person, outline.with_margin)
     )
@@ -82,7 +70,7 @@ def _opacities(
         covered = _enlarged(outline.over_others, cut, tile).clip(0, 1)
         person = np.where(on_others, covered, person)
         with_margin = np.where(on_others, covered, with_margin)
-    return person[..., None], with_margin[..., None]
+    return person, with_margin
 
 
 def _enlarged(planes: np.ndarray, cut: Cut, tile: Window) -> np.ndarray:

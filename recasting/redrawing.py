@@ -133,7 +133,7 @@ class PictureRedrawer:
         return Cut(pixels.numpy(), self.found, tuple(view.people), view.window, view.size)
 
     def _encode(self, cut: Cut) -> Tensor:
-        return self.inpainter.encode(torch.from_numpy(cut.crop())[None])
+        return self.inpainter.encode(torch.from_numpy(cut.crop)[None])
 
     def _paste(self, cut: Cut, drawn: Tensor, layers: np.ndarray) -> None:
         """The sampler kept the surroundings in place, so there is nothing to line up."""

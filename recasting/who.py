@@ -27,7 +27,7 @@ _QUOTED_CHARACTERS = 60
 
 def is_everybody(typed: str) -> bool:
     """Whether a text in lower case is blank, or a word such as 'all'."""
-    return _SEPARATOR.sub("", typed) in _EVERYBODY
+    return _SEPARATOR.sub("", typed).strip(".") in _EVERYBODY
 
 
 def read_numbers(typed: str) -> dict[int, str]:

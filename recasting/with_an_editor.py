@@ -112,7 +112,7 @@ class _EditorCalls:
 
     def edit_of(self, index: int) -> list[np.ndarray]:
         request = self._cuts.requests[index]
-        crop = Image.fromarray((255 * request.cut.crop()).round().astype(np.uint8))
+        crop = Image.fromarray((255 * request.cut.crop).round().astype(np.uint8))
         try:
             edited = self._edit(crop, request.instruction)
             if edited is None:
