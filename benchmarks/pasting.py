@@ -72,7 +72,7 @@ def save_side_by_side(file: Path, *pictures: np.ndarray) -> None:
 def known_edit(cut: Cut, seed: int, out: Path) -> dict[str, float] | str:
     """Changes a person's skin, disturbs the crop and pastes it. Returns the errors, or the failure."""
     assert cut.found.skin_and_hair is not None
-    skin: np.ndarray = cut.found.skin_and_hair & cut.found.masks[cut.people[0]]
+    skin = cut.found.skin_and_hair & cut.found.masks[cut.people[0]]
     wanted = with_other_skin(cut.picture, ndimage.gaussian_filter(skin.astype(float), 0.7))
     disturbance = random_disturbance(cut.size, seed)
     edit = disturbance(replace(cut, picture=wanted).crop)
@@ -94,7 +94,8 @@ def known_edit(cut: Cut, seed: int, out: Path) -> dict[str, float] | str:
 
     # The seam is where the pasted pixels end at full strength: just outside the person.
     away = ndimage.distance_transform_edt(~cut.found.masks[cut.people[0]][inside])
-    seam = (away > _SEAM_WIDTH) & (away <= 2 * _SEAM_WIDTH) & ~cut.found.masks.any(0)[inside]
+    on_anybody = cut.found.masks[:, inside[0], inside[1]].any(0)
+    seam = (away > _SEAM_WIDTH) & (away <= 2 * _SEAM_WIDTH) & ~on_anybody
     step = ndimage.gaussian_filter(new - right, (_SEAM_BLUR, _SEAM_BLUR, 0))[seam]
     return {
         "error at the worst corner, px": float(np.hypot(abs(across).max(), abs(down).max())),
