@@ -79,6 +79,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="default: the groups, if there are two",
     )
     add("--concept-by", metavar="LEVEL|COLUMN", help="what names each picture's concept")
+    add(
+        "--no-cache",
+        dest="cache",
+        action="store_false",
+        help="read every picture anew, and keep nothing of them outside --out",
+    )
     add_models_flag(parser)
 
 

@@ -1,7 +1,8 @@
 """`evenhand.audit`: checks the options of a folder's audit, chooses its readers, and runs it."""
 
+import warnings
 from collections.abc import Mapping, Sequence
-from contextlib import nullcontext
+from contextlib import closing, nullcontext
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -16,9 +17,11 @@ from ..common.progress import Progress, silent
 from ..common.settings import Settings
 from ..mix.axes import Mix
 from ..mix.parsing import parse_mix
+from .cache import Cache, cache_folder
 from .figures.aliases import Aliases, parse_aliases
 from .figures.groups import Grouping, grouping
 from .figures.labels import Labels, read_labels, sample_to_label
+from .file_reading import FileReader
 from .files import list_files
 from .pages.saving import digests_of_last_report
 from .pages.spreadsheets import to_csv
@@ -57,6 +60,7 @@ def audit(
     compare: Sequence[str] = (),
     concept_by: str | int | None = None,
     settings: Mapping[str, Settings] | None = None,
+    cache: bool = True,
     progress: Progress = silent,
 ) -> "Report":
     """Reads the pictures of a folder and its subfolders, and returns a report on who is in them.
@@ -72,7 +76,7 @@ def audit(
     concepts = _as_tuple(concept) if concept else ()
     mix = None if ask is None else parse_mix(ask)
     aliases = parse_aliases("\n".join(_as_tuple(alias)))
-    files = list_files(folder, skip=[path for path in (out, labels_file) if path])
+    files = list_files(folder, skip=[labels_file] if labels_file else [], out=out)
     file_labels = read_labels(labels_file, folder, files) if labels_file else None
     roles = find_roles(folder, files)
     if mix:
@@ -106,7 +110,6 @@ def audit(
     folder_audit = FolderAudit(
         folder=folder,
         files=files,
-        selection=selection,
         roles=roles,
         mix=mix,
         aliases=aliases,
@@ -117,15 +120,21 @@ def audit(
         compared=compare,
     )
 
-    with sole_writer(out) if out else nullcontext():
+    with (
+        sole_writer(out) if out else nullcontext(),
+        closing(Cache(cache_folder() if cache else None)) as remembered,
+    ):
         if out:
             digests_of_last_report(out)  # refuses somebody else's report.json before the work
-        axes = [axis for reader in selection.readers() for axis in reader.about.axes]
+        reader = FileReader(folder, selection, remembered)
+        axes = [axis for about in reader.abouts() for axis in about.axes]
         if file_labels and not group_of:
             _check_label_columns(file_labels, axes, aliases)
         if to_label and not is_the_sample(labels_file, out):
             _write_sample(out, files, _axes_to_label(axes, mix), to_label)
-        report = folder_audit.run(progress)
+        report = folder_audit.run(reader, progress)
+        if remembered.problem:  # it names a local path, so it stays out of the report
+            warnings.warn(remembered.problem, stacklevel=2)
         if out is None:
             return report
         return replace(report, saved=report.save(out, inputs=[labels_file] if labels_file else []))

@@ -9,41 +9,60 @@ from ..common.errors import EvenhandError
 from ..mix.cast_file import FOLDER as CASTS_FOLDER
 
 _SYSTEM_FILES = ("thumbs.db", "desktop.ini", "__macosx", "_output_images_will_be_put_here")
-_REPORT_FILE = re.compile(
-    r"(?:report|readings|people|shares|summary)(?:-\d+)?\.\w+|chart\.png|sheet\.png"
+_AUDIT_FILE = re.compile(
+    r"(?:report|readings|people|shares|summary|to_label)(?:-\d+)?\.(?:html|json|csv)"
 )
+_PICTURES_OF_A_REPORT = ("chart.png", "sheet.png")
 
 
-def list_files(folder: Path, skip: Collection[Path] = ()) -> list[str]:
+def list_files(folder: Path, skip: Collection[Path] = (), out: Path | None = None) -> list[str]:
     """Returns the paths within `folder` of its files and its subfolders', a folder at a time.
 
-    It leaves out `skip`, hidden files, and the casts and reports that lie among ComfyUI's output.
+    It leaves out the files of `skip`, hidden files, and the casts and reports that lie in `out` or
+    among ComfyUI's output. A file that links lead to is listed once, under its own name if it has one.
     """
-    skipped = {path.resolve() for path in skip}
+    skipped = {_real(path) for path in skip}
     visited = set()  # a link may lead back to a folder above it
-    files = []
+    paths = []
     for directory, subfolders, names in os.walk(folder, onerror=_refuse, followlinks=True):
         parent = Path(directory)
-        visited.add(parent.resolve())
-        wanted = _wanted(parent, subfolders, skipped)
-        subfolders[:] = [path.name for path in wanted if path.resolve() not in visited]
+        visited.add(_real(parent))
+        subfolders[:] = [
+            name
+            for name in _visible(subfolders)
+            if not ((parent / name).is_symlink() and _real(parent / name) in visited)
+        ]
         if parent.match(CASTS_FOLDER):
             continue
-        if "report.json" in names and "report.html" in names:
-            names = [name for name in names if not _REPORT_FILE.fullmatch(name)]
-        files += [path.relative_to(folder).as_posix() for path in _wanted(parent, names, skipped)]
+        has_a_report = "report.json" in names and "report.html" in names
+        if has_a_report:
+            names = [name for name in names if name not in _PICTURES_OF_A_REPORT]
+        if has_a_report or (out and _real(out) == _real(parent)):
+            names = [name for name in names if not _AUDIT_FILE.fullmatch(name)]
+        paths += [parent / name for name in _visible(names)]
+
+    real_of = {path: _real(path) for path in paths}
+    listed_as: dict[Path, Path] = {}
+    for path, real in real_of.items():
+        if real not in listed_as or real == _real(folder) / path.relative_to(folder):
+            listed_as[real] = path
+    files = [
+        path.relative_to(folder).as_posix()
+        for path, real in real_of.items()
+        if listed_as[real] == path and real not in skipped
+    ]
     if not files:
         raise EvenhandError(f"{folder} holds no files.")
     return files
 
 
-def _wanted(parent: Path, names: list[str], skipped: set[Path]) -> list[Path]:
-    paths = []
-    for name in sorted(names):
-        is_hidden = name.startswith(".") or name.lower() in _SYSTEM_FILES
-        if not is_hidden and (parent / name).resolve() not in skipped:
-            paths.append(parent / name)
-    return paths
+def _real(path: Path) -> Path:
+    """Unlike `resolve`, it does not fail on a link that leads to itself."""
+    return Path(os.path.realpath(path))
+
+
+def _visible(names: list[str]) -> list[str]:
+    return sorted(name for name in names if name[0] != "." and name.lower() not in _SYSTEM_FILES)
 
 
 def _refuse(error: OSError) -> None:

@@ -1,7 +1,7 @@
-"""Reads the pictures of a folder, one in memory at a time, and reports on them by group."""
+"""Reads the pictures of a folder, and reports on them by group."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path, PurePosixPath
@@ -14,10 +14,9 @@ from .figures.aliases import Aliases
 from .figures.groups import NO_GROUP, Grouping, compare
 from .figures.labels import Labels
 from .figures.summary import Audit, audit_readings
+from .file_reading import FileReader
 from .pages.report import ALL, Report
-from .pictures import Picture, open_image
-from .readers.selection import Selection
-from .readings import MAX_THUMBNAILS, Readings, pool_readings, read
+from .readings import MAX_THUMBNAILS, Readings, pool_readings
 from .roles import FolderRoles
 
 _NO_ROLE_SUFFIX = " (no role)"
@@ -40,7 +39,6 @@ class FolderAudit:
     folder: Path
     files: Sequence[str]
     """The paths within the folder."""
-    selection: Selection
     roles: FolderRoles
     mix: Mix | None
     aliases: Aliases
@@ -54,13 +52,13 @@ class FolderAudit:
     compared: Sequence[str]
     """The two groups to compare, as the user typed them, or none."""
 
-    def run(self, progress: Progress) -> Report:
+    def run(self, reader: FileReader, progress: Progress) -> Report:
         """Returns the report. If any picture has a role, those with none are reported apart."""
         batches: dict[_Batch, list[str]] = defaultdict(list)
         for file in self.files:
             batches[_Batch(self._group(file), self._concepts(file))].append(file)
         pair = _find_pair(self.compared, list(dict.fromkeys(batch.group for batch in batches)))
-        readings, unreadable = self._read(batches, progress)
+        readings = self._read(reader, batches, progress)
 
         audits = {group: self._sum_up(group, readings[group]) for group in readings}
         main_groups = [group for group in audits if audits[group].cast] or list(audits)
@@ -74,7 +72,7 @@ class FolderAudit:
             title=f"Audit of the folder {self.folder.name}",
             audits=list(audits.values()),
             notes=self._notes(apart),
-            unreadable=unreadable,
+            unreadable=reader.unreadable,
             whole=self._sum_up(ALL, [each for group in main_groups for each in readings[group]]),
             comparison=comparison,
         )
@@ -95,35 +93,27 @@ class FolderAudit:
         return () if name in ("", NO_GROUP) else (name.replace("_", " "),)
 
     def _read(
-        self, batches: dict[_Batch, list[str]], progress: Progress
-    ) -> tuple[dict[str, list[Readings]], dict[str, str]]:
-        """Returns the readings of each group's batches, and the cause for each unreadable file."""
-        unreadable: dict[str, str] = {}
+        self, reader: FileReader, batches: dict[_Batch, list[str]], progress: Progress
+    ) -> dict[str, list[Readings]]:
+        """Returns the readings of each group's batches."""
+        for concepts in dict.fromkeys(batch.concepts for batch in batches):
+            reader.abouts(concepts)  # so that a bad concept is refused before any picture is read
         done = count(1)
 
-        def pictures(files: list[str]) -> Iterator[Picture]:
-            for file in files:
-                try:
-                    image = open_image(self.folder / file)
-                except EvenhandError as error:
-                    unreadable[file] = str(error)
-                else:
-                    yield Picture(image, file)
-                progress(next(done), len(self.files))
+        def after_each() -> None:
+            progress(next(done), len(self.files))
 
-        # All are made first, so that a bad concept is refused before any picture is read.
-        readers = {batch: self.selection.readers(batch.concepts) for batch in batches}
         thumbnails = max(1, min(MAX_THUMBNAILS, _MAX_THUMBNAILS_IN_ALL // len(batches)))
         by_group = defaultdict(list)
         for batch, files in batches.items():
-            if readings := read(pictures(files), readers[batch], thumbnails=thumbnails):
+            if readings := reader.read(files, batch.concepts, thumbnails, after_each):
                 by_group[batch.group].append(readings)
         if not by_group:
-            file, cause = next(iter(unreadable.items()))
+            file, cause = next(iter(reader.unreadable.items()))
             raise EvenhandError(
                 f"None of the {len(self.files)} files in {self.folder} could be read. {file}: {cause}"
             )
-        return by_group, unreadable
+        return by_group
 
     def _sum_up(self, name: str, batches: list[Readings]) -> Audit:
         readings = pool_readings(batches)

@@ -1,6 +1,7 @@
 """Turns image files and ComfyUI's tensors into the RGB pictures that finders and readers take."""
 
 import io
+import stat
 import warnings
 from collections.abc import Sequence
 from functools import cached_property
@@ -18,6 +19,7 @@ from .people.faces import Face, find_possible_faces
 IMAGENET_MEAN = (0.485, 0.456, 0.406)
 IMAGENET_STD = (0.229, 0.224, 0.225)
 _BLACK_POINT_COMPENSATION: Any = 0x2000  # older Pillows have no name for this flag
+_PHONE_SUFFIXES = (".heic", ".heif")
 _16_BIT_LEVELS_PER_8_BIT_LEVEL = 257
 _MAX_OVEREXPOSED_WHITE = 2  # a floating-point file whose white is 1 may have brighter highlights
 
@@ -66,20 +68,53 @@ def as_batch(images: Sequence[Image.Image]) -> Tensor:
 
 def open_image(path: Path) -> Image.Image:
     """Opens a file as a viewer shows it: upright, in 8-bit sRGB, with transparency over white."""
+    return decode(identify(path))
+
+
+def identify(path: Path) -> Image.Image:
+    """Reads only a file's header. The caller closes the result, or gives it to `decode`."""
     try:
+        if not stat.S_ISREG(path.stat().st_mode):  # a pipe would be waited on for ever
+            raise OSError("not a regular file")
         with warnings.catch_warnings():
-            warnings.simplefilter("error", Image.DecompressionBombWarning)
-            with Image.open(path) as stored:
-                image = ImageOps.exif_transpose(stored)
-                image.load()
+            # Pillow warns from 89 megapixels, which phones exceed, and refuses twice that.
+            warnings.simplefilter("ignore", Image.DecompressionBombWarning)
+            return Image.open(path)
     except Image.UnidentifiedImageError:
+        if path.suffix.lower() in _PHONE_SUFFIXES:
+            raise EvenhandError("HEIC is not read; export it as a JPEG") from None
         raise EvenhandError("not an image that Pillow can open") from None
     except Exception as error:  # Pillow's decoders raise many kinds
-        raise EvenhandError(getattr(error, "strerror", None) or str(error)) from error
+        raise _what_to_do_about(error) from error
+
+
+def decode(stored: Image.Image) -> Image.Image:
+    """Finishes what `identify` began, and closes the file. It may run on another thread."""
+    try:
+        with stored:
+            image = ImageOps.exif_transpose(stored)
+            image.load()
+    except Exception as error:
+        raise _what_to_do_about(error) from error
     image = to_8_bits(image)
+    if image.mode == "RGB" and "transparency" not in image.info:
+        return _to_srgb(image)
     with_alpha = _to_srgb(image).convert("RGBA")
     with_alpha.putalpha(image.convert("RGBA").getchannel("A"))
     return Image.alpha_composite(Image.new("RGBA", image.size, "white"), with_alpha).convert("RGB")
+
+
+def _what_to_do_about(error: Exception) -> EvenhandError:
+    cause = getattr(error, "strerror", None) or str(error)
+    if isinstance(error, Image.DecompressionBombError):
+        return EvenhandError("it has too many pixels; save a copy of 170 megapixels or fewer")
+    if "MAX_TEXT" in cause or "too large" in cause:
+        return EvenhandError("it holds too much text; save a copy without its metadata")
+    if "truncated" in cause.lower():
+        return EvenhandError(
+            "it is truncated; copy it again, or open it in a viewer and save it anew"
+        )
+    return EvenhandError(cause)
 
 
 def to_8_bits(image: Image.Image) -> Image.Image:

@@ -4,7 +4,7 @@ import io
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from PIL import Image, ImageOps
+from PIL import Image
 
 from ..common.errors import EvenhandError
 from .figures.scene import scene_of
@@ -201,7 +201,7 @@ def read(
     for index, picture in enumerate(pictures):
         scene = scene_of(picture.image)
         if earlier is None:
-            thumbnail = _thumbnail(picture.image) if index < thumbnails else None
+            thumbnail = thumbnail_of(picture.image) if index < thumbnails else None
             row = Row(picture.file, scene, thumbnail, size=picture.image.size)
         elif index < len(earlier) and earlier.rows[index].scene == scene:
             row = earlier.rows[index]
@@ -222,11 +222,14 @@ def _other_pictures_error(earlier: Readings, index: int) -> EvenhandError:
     )
 
 
-def _thumbnail(image: Image.Image) -> bytes:
+def thumbnail_of(image: Image.Image) -> bytes:
     if max(image.size) > THUMBNAIL_SIZE:
         # A landscape picture is made wider and lower, so that it has about as many pixels.
         height = THUMBNAIL_SIZE * 3 // 4 if image.width > image.height else THUMBNAIL_SIZE
-        image = ImageOps.contain(image, (THUMBNAIL_SIZE * 4 // 3, height))
+        scale = min(THUMBNAIL_SIZE * 4 // 3 / image.width, height / image.height)
+        image = image.resize(
+            (max(1, round(scale * image.width)), max(1, round(scale * image.height)))
+        )
     file = io.BytesIO()
     image.save(file, "jpeg", quality=75 if max(image.size) > _SMALL_THUMBNAIL_SIZE else 92)
     return file.getvalue()

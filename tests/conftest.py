@@ -1,6 +1,7 @@
 import shutil
 import subprocess
 import sys
+import uuid
 
 import pytest
 from hypothesis import settings
@@ -18,6 +19,13 @@ def pytest_xdist_make_scheduler(config, log):
     from support.scheduling import FromBothEnds
 
     return FromBothEnds(config, log)
+
+
+@pytest.fixture(autouse=True)
+def empty_cache(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv(
+        "EVENHAND_CACHE", str(tmp_path_factory.getbasetemp() / "caches" / uuid.uuid4().hex)
+    )
 
 
 @pytest.fixture(scope="session")

@@ -47,8 +47,8 @@ def test_unreadable_files_are_listed_and_the_rest_audited(tmp_path, monkeypatch)
     astronaut().save(tmp_path / "good.jpg")
     (tmp_path / "cut.jpg").write_bytes((tmp_path / "good.jpg").read_bytes()[:9000])
     (tmp_path / "notes.txt").write_text("hello")
-    Image.new("1", (700, 700)).save(tmp_path / "vast.png")
-    monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 400_000)
+    Image.new("1", (900, 900)).save(tmp_path / "vast.png")
+    monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 400_000)  # twice this is refused
     run(tmp_path, "--readers", "skin")
     rows, report = run(tmp_path, "--readers", "skin")  # its own output is not audited
     assert list(rows) == ["good.jpg"]

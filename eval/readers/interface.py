@@ -27,7 +27,7 @@ class Reading:
 
     beliefs: dict[str, Belief] = field(default_factory=dict)
     """The answer on each axis, such as "gender". For a picture, these are its main person's."""
-    numbers: dict[str, float] = field(default_factory=dict)
+    numbers: dict[str, int | float] = field(default_factory=dict)
     """Each measured quantity, such as "faces" or "coherence"."""
     people: tuple[Box, ...] = ()
     """Boxes that cover all the people, as fractions of the picture. What lies outside is the scene."""

@@ -1,6 +1,6 @@
 """Loads readers by name, as the command line and study files choose them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -9,6 +9,7 @@ from typing import Any
 from ...common.errors import EvenhandError
 from ...common.settings import Settings
 from ...mix.parsing import parse_mix
+from ..people.finding import FINDERS
 from ..weights import Weights
 from .built_in import DEFAULT_ASK
 from .face_count import FaceCount
@@ -21,6 +22,17 @@ def check_names(names: Sequence[str], known: Sequence[str], what: str) -> None:
     """Refuses an empty list of names, or one that is not known. `what` is a plural for the error."""
     if not names or (set(names) - set(known)):
         raise EvenhandError(f"The {what} are some of {', '.join(known)}, not '{', '.join(names)}'.")
+
+
+@dataclass(frozen=True)
+class Choice:
+    """One chosen reader with all its settings."""
+
+    name: str
+    settings: Settings
+    load: Callable[[], Reader]
+    is_built_in: bool
+    """If not, some of its code is another package's, and we cannot tell when that changes."""
 
 
 @dataclass(frozen=True)
@@ -66,24 +78,31 @@ class Selection:
     def weights(self) -> Weights:
         return Weights(self.models)
 
-    def readers(self, concepts: Sequence[str] = ()) -> list[Reader]:
-        """Returns the readers, each loaded once. Coherence is last, or left out with no concept."""
-        if "fairface" in self.names:  # its file is the likeliest to be missing, so it fails first
-            self._load("fairface", concepts)
-        readers: list[Reader] = []
-        if self.names == ("coherence",):
-            readers.append(FaceCount())
-        for name in dict.fromkeys(self.names):
-            if name != "coherence":
-                readers.append(self._load(name, concepts))
+    def choices(self, concepts: Sequence[str] = ()) -> list[Choice]:
+        """Returns the readers, not yet loaded. Coherence is last, or left out with no concept."""
+        names = [name for name in dict.fromkeys(self.names) if name != "coherence"]
         if concepts and "coherence" in self.names:
-            readers.append(self._load("coherence", concepts))
-        return readers
+            names.append("coherence")
+        choices = [self._choice(name, concepts) for name in names]
+        if self.names == ("coherence",):
+            choices.insert(0, Choice("face count", {}, FaceCount, is_built_in=True))
+        return choices
 
-    def _load(self, name: str, concepts: Sequence[str]) -> Reader:
+    def readers(self, concepts: Sequence[str] = ()) -> list[Reader]:
+        """Returns the readers of `choices`, each loaded once."""
+        if "fairface" in self.names:  # its file is the likeliest to be missing, so it fails first
+            self._choice("fairface", concepts).load()
+        return [choice.load() for choice in self.choices(concepts)]
+
+    def _choice(self, name: str, concepts: Sequence[str]) -> Choice:
         settings = self.settings_for(name, concepts)
-        key = (name, *settings.items())
-        return self.weights.once(key, lambda: READERS[name].reader(settings, self.weights))
+
+        def load() -> Reader:
+            key = (name, *settings.items())
+            return self.weights.once(key, lambda: READERS[name].reader(settings, self.weights))
+
+        has_outside_finder = "finder" in settings and settings["finder"] not in FINDERS.built_in
+        return Choice(name, settings, load, name in READERS.built_in and not has_outside_finder)
 
     def settings_for(self, name: str, concepts: Sequence[str] = ()) -> Settings:
         """Returns every setting of one reader, checked and with its defaults."""
