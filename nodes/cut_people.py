@@ -15,6 +15,7 @@ from ..recasting.choosing import Who
 from ..recasting.cutting import MAX_SIZE, Cuts, CutSettings, cut_people, mask_of
 from ..recasting.instructions import TEMPLATE
 from ..recasting.windows import EDIT_SIDE
+from ..sets.checker import SURE
 from ..sets.readers import AUTO_READER
 from .graph.checks import ReadsGraph, check_minors_in_prompts
 from .shared.inputs import CAST, CUTS, GUARD, IMAGES, MIX_WITH_STARTERS, PEOPLE, RUN, SHUFFLE, WORDS
@@ -22,7 +23,7 @@ from .shared.lists import ListInputs
 from .shared.node import NodeWithNotes, with_notes
 from .shared.people_inputs import FINDER, WHO, checker_for, sources_of
 from .shared.sampling_inputs import READER_SETTINGS, reader_input
-from .shared.widgets import integer, link, prompt_box, switch, text_box
+from .shared.widgets import integer, link, number, prompt_box, switch, text_box
 
 _MORE_SETTINGS = {
     "prompt": prompt_box(
@@ -47,6 +48,7 @@ _MORE_SETTINGS = {
     "guard": GUARD,
     "words": WORDS,
     **READER_SETTINGS,
+    "sure": number(SURE, 0.5, 1, "For `keep_fitting`: how sure the reader must be that they fit."),
 }
 
 

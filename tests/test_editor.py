@@ -63,6 +63,18 @@ def test_recast_opens_with_what_a_first_use_needs(page):
     assert sorted(shown) == sorted([*settings, *controls, "notes"])
 
 
+def test_cut_people_folds_its_settings_and_makes_choices_in_its_prompt_only(page):
+    shown = visible_widgets(page, "LiteGraph.createNode('EvenhandCutPeople')")
+    controls = ["increment", "start from", "fold", "notes"]
+    assert sorted(shown) == sorted(["mix", "versions", "who", "run", *controls])
+    load(page, shipped("07_cut_edit_and_paste"))
+    cut = "app.graph.findNodesByType('EvenhandCutPeople')[0]"
+    using.set_values(page, cut, prompt="two {nuns|monks}", instruction="{role} {a|b}")
+    queued = graph_to_queue(page)[str(page.evaluate(f"{cut}.id"))]["inputs"]
+    assert queued["prompt"] in ("two nuns", "two monks")
+    assert queued["instruction"] == "{role} {a|b}"
+
+
 def test_settings_are_folded_until_asked_for_or_changed(page):
     load(page, shipped("03_recast_a_group"))
     assert {"push", "aliases"}.isdisjoint(visible_widgets(page, RECAST))

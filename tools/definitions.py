@@ -46,6 +46,8 @@ _STOCK: dict[str, tuple[dict[str, Any], list[str]]] = {
         ["LATENT"],
     ),
     "VAEDecode": ({"samples": "LATENT", "vae": "VAE"}, ["IMAGE"]),
+    "VAEEncode": ({"pixels": "IMAGE", "vae": "VAE"}, ["LATENT"]),
+    "SetLatentNoiseMask": ({"samples": "LATENT", "mask": "MASK"}, ["LATENT"]),
     "SaveImage": ({"images": "IMAGE", "filename_prefix": ("STRING", {"default": "evenhand"})}, []),
     "LoadImage": ({"image": ["example.png"]}, ["IMAGE", "MASK"]),
     "PreviewImage": ({"images": "IMAGE"}, []),
@@ -53,6 +55,7 @@ _STOCK: dict[str, tuple[dict[str, Any], list[str]]] = {
         {"string_a": _TEXT, "string_b": _TEXT, "delimiter": ("STRING", {"default": ""})},
         ["STRING"],
     ),
+    "StringReplace": ({"string": _TEXT, "find": _TEXT, "replace": _TEXT}, ["STRING"]),
     "PreviewAny": ({"source": "*"}, []),
     "PrimitiveStringMultiline": ({"value": _TEXT}, ["STRING"]),
 }

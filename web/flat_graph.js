@@ -162,8 +162,11 @@ function groupBy(items, keyOf) {
   return groups;
 }
 
-/** Wires an output of a top-level node to a socket. Each subgraph in between gains an input. */
-export function connect(node, outputName, socket, newInputName) {
+/**
+ * Wires an output of a top-level node, given by its name or number, to a socket.
+ * Each subgraph in between gains an input.
+ */
+export function connect(node, output, socket, newInputName) {
   let { instance, input } = socket.outermost;
   while (instance.parent) {
     const subgraphNode = instance.parent.node;
@@ -172,7 +175,7 @@ export function connect(node, outputName, socket, newInputName) {
     input = subgraphNode.inputs.find((each) => each.name === name);
     instance = instance.parent;
   }
-  node.connect(node.findOutputSlot(outputName), instance.node, instance.node.inputs.indexOf(input));
+  node.connect(output, instance.node, instance.node.inputs.indexOf(input));
 }
 
 function unusedInputName(subgraph, wanted) {

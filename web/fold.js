@@ -6,7 +6,9 @@ import { translated } from "./texts.js";
 export function addFold(node) {
   const widgets = (node.widgets ?? []).filter(({ name }) => inputOptions(node, name).advanced);
   if (!widgets.length) return;
-  const defaults = new Map(widgets.map((widget) => [widget, widget.value]));
+  // Until a new node is added to the graph, a widget may hold the value of another node's namesake.
+  const defaultOf = (widget) => inputOptions(node, widget.name).default ?? widget.value;
+  const defaults = new Map(widgets.map((widget) => [widget, defaultOf(widget)]));
   let isOpen = false;
 
   const isWired = (widget) =>
@@ -34,6 +36,7 @@ export function addFold(node) {
     canvasOnly: true,
   });
   button.serialize = false;
+  node.showChangedSettings = update;
   runAfter(node, "onConfigure", update);
   update();
 }

@@ -1,10 +1,12 @@
 // Our items in a node's right-click menu.
 import { app } from "../../scripts/app.js";
+import { editAround } from "./edit_workflow.js";
 import { FlatGraph } from "./flat_graph.js";
 import { feedPrompts, mixThisPrompt } from "./mix_this.js";
-import { MIX_PROMPT_TEXT } from "./nodes.js";
+import { CUT_PEOPLE, MIX_PROMPT_TEXT } from "./nodes.js";
 import { promptBoxesOf } from "./prompt_boxes.js";
 import { PromptPath } from "./prompt_path.js";
+import { recastWithThis } from "./recast_with_this.js";
 import { translated } from "./texts.js";
 import { addMissingWires, missingWires } from "./wiring.js";
 
@@ -34,6 +36,7 @@ function itemsForMixNode(graph, { node, parent }) {
 
 /** A picture gets one mix at most. If it has one already, the box may take the same prompts. */
 function itemsForPromptBox(graph, box, suffix) {
+  if (isPartOfRecast(graph, box)) return [];
   const existing = mixNodeOfSamePictures(graph, box);
   if (!existing)
     return [menuItem(translated("Mix this prompt") + suffix, () => mixThisPrompt(graph, box))];
@@ -43,6 +46,20 @@ function itemsForPromptBox(graph, box, suffix) {
     addMissingWires(existing.node);
   };
   return [menuItem(translated("Replace with the mixed prompt") + suffix, replacePrompt)];
+}
+
+/** Says whether the box's text goes to a model that takes the instructions of Cut People. */
+function isPartOfRecast(graph, box) {
+  const instructed = graph.queued
+    .filter(({ node }) => node.type === CUT_PEOPLE)
+    .flatMap((cut) => graph.socketsFedBy(cut, cut.node.findOutputSlot("instructions")));
+  const users = graph.socketsBehind(box.outermost).map((socket) => socket.instance);
+  const carriesText = (socket) => socket.input.type === "STRING";
+  const reached = graph.downstream(
+    instructed.map((socket) => socket.instance),
+    carriesText,
+  );
+  return users.some((user) => reached.includes(user));
 }
 
 /** The Mix Prompt Text that already has a part in the pictures of this box's prompt, if any. */
@@ -67,9 +84,12 @@ function areWiredTogether(graph, box, instance) {
 function itemsFor(graph, instance) {
   if (instance.node.type === MIX_PROMPT_TEXT) return itemsForMixNode(graph, instance);
   // The likeliest box comes first, and only the others need their names.
-  return promptBoxesOf(graph, instance).flatMap((box, index) =>
+  const items = promptBoxesOf(graph, instance).flatMap((box, index) =>
     itemsForPromptBox(graph, box, index === 0 ? "" : ` (${box.label})`),
   );
+  const edit = editAround(graph, instance);
+  if (edit) items.push(menuItem(translated("Recast with this"), () => recastWithThis(graph, edit)));
+  return items;
 }
 
 app.registerExtension({

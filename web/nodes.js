@@ -2,9 +2,14 @@
 
 export const MIX_PROMPT_TEXT = "EvenhandPromptText";
 export const RESTORE_ROLE = "EvenhandRestoreRole";
+export const CUT_PEOPLE = "EvenhandCutPeople";
+export const PASTE_PEOPLE = "EvenhandPastePeople";
 export const REPORT = "EvenhandReport";
 
 export const isOurs = (node) => Boolean(node.comfyClass?.startsWith("Evenhand"));
+
+/** Says whether each run of the node is a call to a paid API. */
+export const isPaid = (node) => Boolean(node.constructor.nodeData?.api_node);
 
 export const widgetNamed = (node, name) => node.widgets.find((widget) => widget.name === name);
 

@@ -2,7 +2,8 @@
 // subgraph that hides it. They are not saved with the workflow.
 import { app } from "../../scripts/app.js";
 import { FlatGraph } from "./flat_graph.js";
-import { isOurs, MIX_PROMPT_TEXT, REPORT } from "./nodes.js";
+import { CUT_PEOPLE, isOurs, MIX_PROMPT_TEXT, REPORT } from "./nodes.js";
+import { withPaidCalls } from "./paid_edits.js";
 import { showPanels } from "./panels.js";
 import { previewOf } from "./preview.js";
 import { resultOf } from "./results.js";
@@ -15,6 +16,8 @@ const BOX_HEIGHTS = {
   EvenhandPromptText: 260,
   EvenhandRestoreRole: 70,
   EvenhandRecast: 150,
+  EvenhandCutPeople: 150,
+  EvenhandPastePeople: 150,
   EvenhandCheckedSampler: 150,
   EvenhandInstallModel: 150,
   EvenhandCast: 150,
@@ -55,6 +58,13 @@ function nodeOnCanvas(instance) {
   return instance.node.graph === app.canvas.graph ? instance.node : nodeOnCanvas(instance.parent);
 }
 
+/** Two nodes have something to say before they run. */
+function notesOf(graph, instance, lastRun) {
+  if (instance.node.type === MIX_PROMPT_TEXT) return previewOf(graph, instance, lastRun);
+  if (instance.node.type === CUT_PEOPLE) return withPaidCalls(graph, instance, lastRun);
+  return lastRun;
+}
+
 function refresh() {
   if (!app.canvas?.graph || app.configuringGraph) return;
   const graph = new FlatGraph();
@@ -62,7 +72,7 @@ function refresh() {
   for (const instance of graph.queued.filter(({ node }) => isOurs(node))) {
     const { node } = instance;
     const lastRun = resultOf(instance.id);
-    const notes = node.type === MIX_PROMPT_TEXT ? previewOf(graph, instance, lastRun) : lastRun;
+    const notes = notesOf(graph, instance, lastRun);
     const text = notes?.text ?? "";
     const box = boxes.get(node);
     if (box && box.value !== text) {

@@ -22,6 +22,28 @@ export function placeLeftOf(node, neighbour) {
   node.pos = [left, top];
 }
 
+/** Puts the node at `left` and `top`, and moves all that starts further right out of its way. */
+export function placeInNewColumn(node, left, top) {
+  const graph = rootGraph();
+  const [width, height] = node.size;
+  const others = graph.nodes.filter((other) => other !== node);
+  const isInRow = ({ pos, size }) => top - GAP < pos[1] + size[1] && pos[1] - GAP < top + height;
+  const staying = others.filter((other) => other.pos[0] < left && isInRow(other));
+  const start = Math.max(left, ...staying.map(({ pos, size }) => pos[0] + size[0] + GAP));
+  const shift = start - left + width + GAP;
+  for (const group of graph.groups) {
+    const [groupLeft, groupWidth] = [group.pos[0], group.size[0]];
+    const holdsLeftPart = others.some(({ pos }) => groupLeft <= pos[0] && pos[0] < left);
+    if (groupLeft + groupWidth <= left) continue;
+    if (holdsLeftPart) group.size = [groupWidth + shift, group.size[1]];
+    else group.pos = [groupLeft + shift, group.pos[1]];
+  }
+  for (const item of [...others, ...graph.reroutes.values()]) {
+    if (item.pos[0] >= left) item.pos = [item.pos[0] + shift, item.pos[1]];
+  }
+  node.pos = [start, top];
+}
+
 /** Selects the node and shows it at a size that can be read, with its neighbour if there is room. */
 export function bringIntoView(node, neighbour) {
   const { canvas } = app;

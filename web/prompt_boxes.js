@@ -1,5 +1,6 @@
 // Finds the boxes of somebody's workflow that hold a positive prompt.
 import { isOurs } from "./nodes.js";
+import { PromptPath } from "./prompt_path.js";
 
 const PROMPT_NAME = /prompt|text|value|string|positive|caption|description|clip_[lg]|t5xxl/i;
 const NOT_A_PROMPT_NAME = /negative|system|trigger|file|expression/i;
@@ -27,6 +28,24 @@ export function topLevelPromptBoxes(graph) {
   return graph.topLevel
     .filter((instance) => !isEditorPrimitive(instance))
     .flatMap((instance) => promptBoxesOf(graph, instance));
+}
+
+/** The other boxes that give the same text to the same pictures, as an SDXL refiner's does. */
+export function boxesWithSameText(graph, box) {
+  const others = topLevelPromptBoxes(graph).filter((other) => other.input !== box.input);
+  const source = graph.sourceOf(box);
+  if (source) {
+    return others.filter((other) => {
+      const otherSource = graph.sourceOf(other);
+      return otherSource?.instance === source.instance && otherSource.output === source.output;
+    });
+  }
+  const text = box.widget?.value;
+  if (!text) return [];
+  const path = PromptPath.fromBox(graph, box);
+  return others
+    .filter((other) => !graph.sourceOf(other) && other.widget?.value === text)
+    .filter((other) => PromptPath.fromBox(graph, other).meets(path));
 }
 
 function looksLikePromptBox({ widget, input, label }) {

@@ -1,20 +1,20 @@
 // The path of a prompt through somebody's workflow: its seeds, save nodes and language models.
 // nodes/graph/wiring.py finds the seeds of the queued graph by the same rules.
-import { isOurs } from "./nodes.js";
+import { isOurs, isPaid } from "./nodes.js";
 
 const SEED_NAME = /(^|[._])seed$/;
-const BATCH_SIZE_NAME = /(^|\.)(batch_size|n|number_of_images|num_images|max_images)$/;
+export const BATCH_SIZE_NAME = /(^|\.)(batch_size|n|number_of_images|num_images|max_images)$/;
 const LANGUAGE_MODEL_SETTING = /seed|temperature|max_(length|tokens)|system/;
 
-const givesText = ({ node }) => node.outputs?.[0]?.type === "STRING";
+export const givesText = ({ node }) => node.outputs?.[0]?.type === "STRING";
 
-function socketsMatching(instances, pattern) {
+export function socketsMatching(instances, pattern) {
   const sockets = instances.flatMap((instance) => instance.sockets);
   return sockets.filter(({ input }) => pattern.test(input.name));
 }
 
 /** The sockets as the user sees them, each once. */
-function visibleSockets(sockets) {
+export function visibleSockets(sockets) {
   const visible = [];
   for (const { outermost } of sockets) {
     if (!visible.some((other) => other.equals(outermost))) visible.push(outermost);
@@ -121,7 +121,7 @@ export class PromptPath {
   }
 
   get paidCallsForEachPrompt() {
-    return this.instances.filter(({ node }) => node.constructor.nodeData?.api_node).length;
+    return this.instances.filter(({ node }) => isPaid(node)).length;
   }
 
   get makesVideo() {

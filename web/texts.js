@@ -5,6 +5,13 @@ const CHINESE = {
   "Mix this prompt": "混合此提示词",
   "Replace with the mixed prompt": "替换为混合后的提示词",
   "Wire seeds and names": "连接种子和文件名",
+  "Recast with this": "用它重选角色",
+  "The other reference pictures were taken out, since they would spoil the edit.":
+    "其他参考图已断开，否则会干扰编辑。",
+  "Each queue makes {calls} for each person in the picture.":
+    "每次运行，画面中的每个人都会产生 {calls}。",
+  "1 paid API call": "1 次付费 API 调用",
+  "{number} paid API calls": "{number} 次付费 API 调用",
   "more settings": "更多设置",
   "fewer settings": "收起设置",
   "start from": "从预设开始",

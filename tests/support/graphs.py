@@ -5,6 +5,7 @@ import uuid
 import pytest
 import torch
 
+from evenhand.backends.comfy.graph import is_link
 from evenhand.mix.starters import PAPER_ATTRIBUTES
 from evenhand.study.graph import Graph
 
@@ -200,4 +201,28 @@ def on_small_models(server, nodes, family):
         if node["class_type"] not in swaps:
             inputs = {name: moved(name, value) for name, value in node["inputs"].items()}
             graph.nodes[f"their{key}"] = {"class_type": node["class_type"], "inputs": inputs}
+    return graph
+
+
+def on_small_weights(nodes, family):
+    """Only the loaders change, with the sizes and the steps."""
+    graph = Graph(nodes)
+    loaders = {
+        "UNETLoader": "KitThinDenoiser",
+        "CLIPLoader": "KitThinEncoder",
+        "DualCLIPLoader": "KitThinEncoder",
+        "VAELoader": "KitVae",
+    }
+    small = {"width": 64, "height": 64, "steps": 2, "megapixels": 0.01}
+    for node in graph.nodes.values():
+        kind, inputs = node["class_type"], node["inputs"]
+        if kind in loaders:
+            node["class_type"], node["inputs"] = loaders[kind], {"family": family}
+        elif kind == "LoraLoaderModelOnly":
+            node["class_type"], node["inputs"] = "KitOnly", {"value": inputs["model"]}
+        elif kind == "LoadImage":
+            inputs["image"] = "astronaut.png"
+        else:
+            inputs |= {n: v for n, v in small.items() if n == "steps" or not is_link(inputs.get(n))
+                       if n in inputs}  # fmt: skip
     return graph

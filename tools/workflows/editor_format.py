@@ -24,8 +24,10 @@ _HEIGHTS_OF_DISPLAYS = {"SaveImage": 340, "PreviewImage": 300, "PreviewAny": 170
 _HEIGHTS_ADDED_BY_OUR_SCRIPTS = {
     "EvenhandCast": 180,
     "EvenhandCheckedSampler": 180,
+    "EvenhandCutPeople": 210,
     "EvenhandFindPeople": 80,
     "EvenhandInstallModel": 180,
+    "EvenhandPastePeople": 160,
     "EvenhandPrompt": 340,
     "EvenhandPromptText": 350,
     "EvenhandRecast": 210,

@@ -11,11 +11,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from evenhand.backends.comfy.graph import is_link
 from evenhand.benchmarks.rewriters import open_prompts
 from evenhand.study.graph import Graph
 from support import using
 from support.data import astronaut
+from support.graphs import on_small_weights
 from support.using import MIXER
 
 ROLES = [
@@ -209,29 +209,6 @@ def users_prompts():
         "portrait of a baker, 35mm",
         "a pilot walks to a plane at dawn",
     ] * 3
-
-
-def on_small_weights(nodes, family):
-    """Only the loaders change, with the sizes and the steps."""
-    graph = Graph(nodes)
-    loaders = {
-        "UNETLoader": "KitThinDenoiser",
-        "CLIPLoader": "KitThinEncoder",
-        "VAELoader": "KitVae",
-    }
-    small = {"width": 64, "height": 64, "steps": 2, "megapixels": 0.01}
-    for node in graph.nodes.values():
-        kind, inputs = node["class_type"], node["inputs"]
-        if kind in loaders:
-            node["class_type"], node["inputs"] = loaders[kind], {"family": family}
-        elif kind == "LoraLoaderModelOnly":
-            node["class_type"], node["inputs"] = "KitOnly", {"value": inputs["model"]}
-        elif kind == "LoadImage":
-            inputs["image"] = "astronaut.png"
-        else:
-            inputs |= {n: v for n, v in small.items() if n == "steps" or not is_link(inputs.get(n))
-                       if n in inputs}  # fmt: skip
-    return graph
 
 
 @pytest.mark.parametrize(

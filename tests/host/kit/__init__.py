@@ -1,9 +1,11 @@
 """Test-only ComfyUI nodes: they make small random models, and hand values back to the tests."""
 
 import gc
+import json
 import sys
 import traceback
 import uuid
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -13,6 +15,7 @@ import comfy.model_patcher
 import comfy.sd
 import comfy.supported_models
 import comfy.utils
+import execution
 import folder_paths
 import torch
 from aiohttp import web
@@ -32,8 +35,15 @@ async def stacks(_request):
     return web.json_response([f"{f.f_code.co_filename} {f.f_code.co_name}" for f in frames])
 
 
+async def validate(request):
+    """The host's checks on a graph, which is not queued. Gives the errors, by node."""
+    _, error, _, errors = await execution.validate_prompt("kit", await request.json(), None)
+    return web.json_response(errors or error or {}, dumps=partial(json.dumps, default=str))
+
+
 if hasattr(PromptServer, "instance"):  # the benchmarks load these nodes with no server
     PromptServer.instance.routes.get("/kit/stacks")(stacks)
+    PromptServer.instance.routes.post("/kit/validate")(validate)
 
 
 def node(*returns, **inputs):
