@@ -4,9 +4,13 @@ import { CUT_PEOPLE, isOurs, isPaid, MIX_PROMPT_TEXT } from "./nodes.js";
 import { boxesWithSameText, promptBoxesOf } from "./prompt_boxes.js";
 import { givesText, PromptPath, visibleSockets } from "./prompt_path.js";
 
-// With one of these on its way, a picture is traced, enlarged or extended, and not edited.
-const OTHER_JOB = /Canny|Depth|Lotus|Pose|Preprocessor|Outpaint|Expand|Upscale(?!WithModel)|Layer/;
-const ONLY_GUIDES = /ControlNet|style|image_prompt/;
+// A workflow with one of these nodes does something else with its picture than follow an instruction.
+const OTHER_JOBS = [
+  /Canny|Depth|Lotus|Pose|Preprocessor/, // traces it
+  /Outpaint|Expand|Upscale(?!WithModel)|ImageEnhance/, // enlarges it
+  /Layer|StyleTransfer|Relight|VTO|TryOn|TextToImage|FirstLastFrame/,
+];
+const ONLY_GUIDES = /ControlNet|style|character|image_prompt/;
 const FINISHES_EDIT = /Composite|ImageFromBatch/;
 const FRAME_RATE = /^(fps|frame_rate)$/;
 
@@ -126,10 +130,14 @@ function usedPictureOutputs(graph, instance) {
     .filter((source) => typeOf(source) === "IMAGE" && takersOf(graph, source).length);
 }
 
+/** A sampler at full denoise takes nothing from its latent but the size. */
+const drawsAnew = ({ instance }) => instance.socketNamed("denoise")?.typedValue === 1;
+
 /** Says whether a model is given the picture itself to change, and not as a style or an outline. */
 function isAnEdit(graph, { instances, masks }, picture) {
   const involved = [...instances, picture.instance, ...picture.instance.children];
-  const isOtherJob = ({ node, isActive }) => isActive && OTHER_JOB.test(node.type);
+  const isOtherJob = (each) =>
+    each.isActive && (gives(each, "VIDEO") || OTHER_JOBS.some((job) => job.test(each.node.type)));
   if (involved.some(isOtherJob) || involved.some(dealsRoles)) return false;
   const takesItIn = (socket) => {
     const { instance, input } = socket;
@@ -137,7 +145,9 @@ function isAnEdit(graph, { instances, masks }, picture) {
     if (!source || typeOf(source) !== "IMAGE") return false;
     if (masks.some((mask) => mask.instance === instance)) return true;
     if (ONLY_GUIDES.test(`${instance.node.type} ${input.name}`)) return false;
-    return isPaid(instance.node) || gives(instance, "LATENT") || gives(instance, "CONDITIONING");
+    if (isPaid(instance.node)) return gives(instance, "IMAGE");
+    if (gives(instance, "CONDITIONING")) return true;
+    return gives(instance, "LATENT") && !graph.socketsFedBy(instance, 0).every(drawsAnew);
   };
   return instances.some((instance) => instance.isActive && instance.sockets.some(takesItIn));
 }

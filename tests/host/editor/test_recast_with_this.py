@@ -118,6 +118,9 @@ def test_a_stock_template_is_wired_once_is_valid_and_is_undone_in_one_step(serve
     [
         "image_z_image_turbo",
         "sd3.5_large_blur",
+        "image_qwen_image_controlnet_patch",
+        "api_luma_photon_style_ref",
+        "api_topaz_image_enhance",
         "video_wan2_2_14B_i2v",
         "image_hidream_o1",  # whose switch is set to ignore the picture
         "templates-1_click_multiple_character_angles-v1.0",
