@@ -112,7 +112,9 @@ function drawerOf(graph, boxes) {
 function stagesOfResult(graph, drawer) {
   const isFrames = ({ instance }) => instance.node.inputs.some(({ name }) => FRAME_RATE.test(name));
   if (graph.socketsFedBy(drawer, 0).some(isFrames)) return null;
-  const outputs = usedPictureOutputs(graph, graph.instanceOf(drawer.topLevelNode));
+  const editor = graph.instanceOf(drawer.topLevelNode);
+  if (editor.children.some((child) => gives(child, "VIDEO"))) return null;
+  const outputs = usedPictureOutputs(graph, editor);
   if (!outputs.length || (drawer.parent && outputs.length > 1)) return null;
   const stages = [outputs[0]];
   for (const stage of stages) {

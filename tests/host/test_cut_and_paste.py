@@ -12,7 +12,7 @@ from support.graphs import SANDBOX_MIX, Stock
 from support.server import HostError
 
 INSTRUCTIONS, MASKS, CUTS, CAST, NOTES = range(1, 6)
-EDGE = 4  # columns on the right, which are far from everybody
+MARGIN = 12  # pixels around an edit, over which it may be blended in
 MAGENTA = torch.tensor([1.0, 0, 1])
 
 
@@ -65,12 +65,14 @@ def test_each_batch_of_a_list_comes_back_with_its_versions_in_turn(server, pictu
     graph = Stock()
     batch = graph.images(server, pictures[[0, 1, 1]])
     crops = cut(server, graph, graph.add("RebatchImages", images=batch, batch_size=2), versions=2)
-    results, each_crop = server.lists(graph, paste(graph, crops), crops)
+    results, masks = server.lists(graph, paste(graph, crops), output(crops, MASKS))
     assert [len(batch) for batch in results] == [4, 2]
-    assert len(each_crop) == 2 * (2 + 3 + 3)
-    for result, index in zip(torch.cat(results), [0, 0, 1, 1, 1, 1], strict=True):
+    indices = [0, 0, 1, 1, 1, 1]
+    masks_of_each = torch.cat(masks).split([len(heads[index]) for index in indices])
+    for result, index, own in zip(torch.cat(results), indices, masks_of_each, strict=True):
         assert all(who_is_painted(result, heads[index]))
-        assert torch.equal(result[:, -EDGE:], pictures[index][:, -EDGE:])
+        away = torch.max_pool2d(own, 2 * MARGIN + 1, 1, MARGIN).amax(0) == 0
+        assert away.any() and torch.equal(result[away], pictures[index][away])
 
 
 @pytest.mark.parametrize(

@@ -52,14 +52,14 @@ WIRING = {
 
 
 @pytest.fixture(scope="module", autouse=True)
-def picture(server):
+def newest_editor_and_a_picture(server):
+    if server.is_old:
+        pytest.skip("the editor of ComfyUI 0.3.64 does not show our menu items")
     (server.base / "input").mkdir(exist_ok=True)
     astronaut().resize((64, 64)).save(server.base / "input/astronaut.png")
 
 
 def open_stock(server, page, name):
-    if server.is_old:
-        pytest.skip("these templates are those of the newer ComfyUI")
     using.open_template(page, server.get(f"/templates/{name}.json"))
 
 
@@ -121,6 +121,7 @@ def test_a_stock_template_is_wired_once_is_valid_and_is_undone_in_one_step(serve
         "image_qwen_image_controlnet_patch",
         "api_luma_photon_style_ref",
         "api_topaz_image_enhance",
+        "templates_mjm_looped_restyler",
         "video_wan2_2_14B_i2v",
         "image_hidream_o1",  # whose switch is set to ignore the picture
         "templates-1_click_multiple_character_angles-v1.0",
