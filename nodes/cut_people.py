@@ -6,18 +6,21 @@ from typing import Any
 
 import torch
 
+from ..backends.comfy.graph import GraphNode
 from ..backends.comfy.memory import HostWeights
 from ..backends.comfy.running import skipped_output
 from ..common.errors import MAX_BATCH
 from ..common.notes import notes_text
 from ..mix.parsing import parse_mix
+from ..prompting.minors.ages import sexual_word
 from ..recasting.choosing import Who
 from ..recasting.cutting import MAX_SIZE, Cuts, CutSettings, cut_people, mask_of
-from ..recasting.instructions import TEMPLATE
+from ..recasting.instructions import TEMPLATE, check_nobody_is_undressed
 from ..recasting.windows import EDIT_SIDE
 from ..sets.checker import SURE
 from ..sets.readers import AUTO_READER
 from .graph.checks import ReadsGraph, check_minors_in_prompts
+from .graph.typed_prompts import text_added_after
 from .shared.inputs import CAST, CUTS, GUARD, IMAGES, MIX_WITH_STARTERS, PEOPLE, RUN, SHUFFLE, WORDS
 from .shared.lists import ListInputs
 from .shared.node import NodeWithNotes, with_notes
@@ -94,6 +97,10 @@ class CutPeople(NodeWithNotes, ReadsGraph):
         "notes": ("STRING", "Who is to become what. The node shows it too."),
     }
 
+    @classmethod
+    def depends_on(cls, node: GraphNode) -> object:
+        return sexual_word(text_added_after(node), or_scant=True)
+
     def cut(self, **lists: list[Any]) -> dict[str, Any]:
         inputs = ListInputs(type(self), lists)
         names = ("versions", "run", "shuffle", "who", "instruction", "size", "keep_fitting")
@@ -106,6 +113,7 @@ class CutPeople(NodeWithNotes, ReadsGraph):
         settings.check(inputs.all("prompt"))
         Who(settings.who, settings.mix, make_checker)
         check_minors_in_prompts(inputs.graph_node, inputs.all("prompt"), settings.mix)
+        check_nobody_is_undressed(text_added_after(inputs.graph_node), settings.mix)
 
         cuts = cut_people(sources_of(inputs, weights), settings, make_checker)
         self.weights = weights  # so that they stay loaded for as long as the node is in the graph

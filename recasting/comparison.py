@@ -38,6 +38,10 @@ class Comparison:
     """A larger change is more than the model's own unsteadiness."""
     colour_cast: float
     """How far the correction moved the surroundings' colours on average, in CIELAB."""
+    clothes_as_drawn: float
+    """How far the people's clothes were from their old colours before it, at the median."""
+    clothes_corrected: float
+    """The same after it."""
 
 
 def find_crop_in(edit: np.ndarray, cut: Cut) -> Alignment:
@@ -68,8 +72,24 @@ def compare(cut: Cut, edit: np.ndarray, alignment: Alignment | None = None) -> C
             colour_distance(uncorrected[surroundings], small_new[surroundings]).mean()
         )
     clear_change = min(max(_MIN_CLEAR_CHANGE, _CLEAR_OVER_USUAL * usual_change), _MAX_CLEAR_CHANGE)
+
+    clothes = shown & cut.sketch.masks[list(cut.people)].any(0) & ~_expected_to_change(cut)
+    as_drawn, as_corrected = (
+        float(np.median(colour_distance(small_old[clothes], each[clothes]))) if clothes.any() else 0
+        for each in (uncorrected, small_new)
+    )
     return Comparison(
-        cut, alignment, old, new, shown, surroundings, change, clear_change, colour_cast
+        cut,
+        alignment,
+        old,
+        new,
+        shown,
+        surroundings,
+        change,
+        clear_change,
+        colour_cast,
+        as_drawn,
+        as_corrected,
     )
 
 

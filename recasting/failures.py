@@ -6,8 +6,9 @@ from PIL import Image
 from ..eval.people.boxes import Box, square_around
 from ..eval.people.faces import find_possible_faces
 from .alignment import edges
+from .colours import colour_distance
 from .comparison import Comparison
-from .masks import distance_to
+from .masks import distance_to, spread_outward
 from .planes import at_most, blurred, grey, resized
 from .regions import head_and_skin
 
@@ -19,11 +20,13 @@ _MIN_SCENE = 0.03  # of the crop; with less around the people, their clothes are
 _FAINT_EDGES = 0.05  # as a mean square of what `edges` returns
 _MIN_SCENE_LIKENESS = 0.3
 _MAX_COLOUR_CAST = 25.0  # in CIELAB
+_MAX_HARM_TO_CLOTHES = 6.0  # in CIELAB
 _MIN_CHANGED_SHARE = 0.01  # of a head and its skin
 _FAINT_TINT = 1.0  # in CIELAB; a change of skin may be even and slight
 _NEIGHBOUR_CHANGED_SHARE = 0.2
 _OUTLINE_WIDTH = 2  # pixels of the sketch
 _MIN_OUTLINE_LEFT = 0.4
+_MIN_DIFFERENCE_LEFT = 0.25
 _FACE_SEARCH_HEADS, _FACE_SEARCH_PIXELS = 4, 256
 
 
@@ -37,7 +40,7 @@ def failure_of(comparison: Comparison) -> str:
     (person,) = comparison.cut.people
     if scene_likeness(comparison) < _MIN_SCENE_LIKENESS:
         return "the edit shows another scene, or cannot be lined up with the crop"
-    if comparison.colour_cast > _MAX_COLOUR_CAST:
+    if comparison.colour_cast > _MAX_COLOUR_CAST or _only_the_surroundings_were_tinted(comparison):
         return "the edit gave the surroundings quite other colours"
     if _share_of(comparison.shown, _own_head_and_skin(comparison, person), 1) < _MIN_HEAD_SHOWN:
         return "the edit moved them out of its frame"
@@ -63,6 +66,12 @@ def scene_likeness(comparison: Comparison) -> float:
         return 1 if comparison.shown.any() else 0
     old, new = (edges(resized(grey(rgb), size))[scene] for rgb in (comparison.old, comparison.new))
     return float(1 - ((old - new) ** 2).sum() / (old**2 + new**2 + _FAINT_EDGES).sum())
+
+
+def _only_the_surroundings_were_tinted(comparison: Comparison) -> bool:
+    """Then correcting them would give the person the opposite tint, as their clothes show."""
+    harm = comparison.clothes_corrected - comparison.clothes_as_drawn
+    return harm > max(_MAX_HARM_TO_CLOTHES, comparison.clothes_as_drawn)
 
 
 def _own_head_and_skin(comparison: Comparison, person: int) -> np.ndarray:
@@ -91,7 +100,7 @@ def _is_unchanged(comparison: Comparison, person: int) -> bool:
 
 
 def _is_gone(comparison: Comparison, person: int) -> bool:
-    """Needs two signs, since a new build moves the outline, and a veil hides the face."""
+    """A lost outline is not enough, since a new build moves it. Their colours or face must be gone too."""
     cut = comparison.cut
     mask = cut.sketch.masks[person]
     on_outline = np.maximum(distance_to(mask), distance_to(~mask)) <= _OUTLINE_WIDTH
@@ -104,10 +113,24 @@ def _is_gone(comparison: Comparison, person: int) -> bool:
 
     if contrast(comparison.new) >= _MIN_OUTLINE_LEFT * contrast(comparison.old):
         return False
+    if _looks_like_the_surroundings(comparison, mask):
+        return True
     scale = cut.work_size[0] / cut.sketch_size[0]
     left, top, right, bottom = square_around(cut.sketch.people[person].head, _FACE_SEARCH_HEADS)
     around = left * scale, top * scale, right * scale, bottom * scale
     return _shows_a_face(comparison.old, around) and not _shows_a_face(comparison.new, around)
+
+
+def _looks_like_the_surroundings(comparison: Comparison, mask: np.ndarray) -> bool:
+    """Whether the mask now holds nearly the colours that lie next to it."""
+    if not comparison.surroundings.any():
+        return False
+    old, new = (
+        resized(rgb, comparison.cut.sketch_size) for rgb in (comparison.old, comparison.new)
+    )
+    around = spread_outward(old, comparison.surroundings)[mask]
+    before, after = (np.median(colour_distance(rgb[mask], around)) for rgb in (old, new))
+    return bool(after < _MIN_DIFFERENCE_LEFT * before)
 
 
 def _shows_a_face(rgb: np.ndarray, box: Box) -> bool:

@@ -38,11 +38,16 @@ def check_instructions(template: str, prompt: str, mix: Mix) -> None:
             "It may also hold {person} and {kept}."
         )
     check_no_minor(f"{prompt}\n{template}", mix)
-    if is_for_adults_only(template, mix):
-        word = sexual_word(f"{template}\n{mix}", or_scant=True)
+    check_nobody_is_undressed(template, mix)
+
+
+def check_nobody_is_undressed(text: str, mix: Mix) -> None:
+    """Refuses sexual or scant words in a mix, or in other text that an edit model will be given."""
+    if is_for_adults_only(text, mix):
+        word = sexual_word(f"{text}\n{mix}", or_scant=True)
         raise EvenhandError(
             "Evenhand writes no instruction that undresses somebody, since it cannot know how old "
-            f'the people in a picture are. Take "{word}" out of `mix` or `instruction`.'
+            f'the people in a picture are. Take "{word}" out of the mix or the instruction.'
         )
 
 

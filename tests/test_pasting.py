@@ -118,6 +118,10 @@ def other_scene(request):
     return crop_after(request, PAIR, cat, skin=DARK)
 
 
+def warmer_room(request):
+    return crop_after(request, PAIR, room() * np.float32((1.05, 0.95, 0.75)), skin=DARK)
+
+
 def the_neighbour(request):
     return replace(request.cut, picture=drawn([replace(PAIR[0], skin=DARK), PAIR[1]])[0]).crop
 
@@ -127,6 +131,7 @@ def the_neighbour(request):
     [
         (other_scene, "another scene"),
         (lambda request: request.cut.crop[::-1], "cannot be lined up"),
+        (warmer_room, "other colours"),
         (the_neighbour, "changed person 1 instead"),
         (lambda request: 0.95 * request.cut.crop, "left them as they were"),
         (lambda request: np.zeros((64, 64, 3), np.float32), "blank"),
@@ -142,13 +147,21 @@ def test_a_failed_edit_is_named_and_not_pasted(edit, cause):
     assert np.array_equal(result, drawn(PAIR)[0])
 
 
-def test_an_edit_that_removes_the_person_is_not_pasted():
+def test_an_edit_that_removes_a_drawn_person_is_not_pasted():
+    wall = np.full((250, 370, 3), 0.5, np.float32)
+    wall[:, :60] = room()[:, :60]
+    _, (warning,) = pasted(cut(source_of(ALONE, background=wall), size=0), lambda _: wall)
+    assert "removed them" in warning
+
+
+def test_an_edit_that_leaves_something_else_in_place_of_a_face_is_not_pasted():
     head = np.asarray(astronaut().crop((165, 50, 285, 190))) / np.float32(255)
     wall = np.full((250, 370, 3), 0.2, np.float32)
     wall[:, :60] = room()[:, :60]
     picture, mask = wall.copy(), np.zeros((1, 250, 370), np.float32)
     picture[50:190, 120:240], mask[0, 50:190, 120:240] = head, 1
     source = Source(torch.from_numpy(picture), painted_people(mask), PromptRequest(""))
+    wall[62:178, 132:228] = (0.1, 0.2, 0.9)
     _, (warning,) = pasted(cut(source, size=0), lambda _: wall)
     assert "removed them" in warning
 

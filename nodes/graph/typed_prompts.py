@@ -19,7 +19,15 @@ def text_around(node: GraphNode) -> str:
 
     What leads to the node's own `prompt` is left out, since the node is given the result.
     """
-    left_out = [node, *node.source("prompt").upstream()]
+    return _text_besides(node, left_out=[node, *node.source("prompt").upstream()])
+
+
+def text_added_after(node: GraphNode) -> str:
+    """Returns that part of `text_around` which played no part in the node's own inputs."""
+    return _text_besides(node, left_out=[node, *node.upstream()])
+
+
+def _text_besides(node: GraphNode, left_out: list[GraphNode]) -> str:
     contributors = [each for end in node.ends() for each in _positive_side(end)]
     texts = []
     for other in dict.fromkeys(contributors):
