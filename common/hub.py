@@ -17,6 +17,8 @@ class _Pin(NamedTuple):
 
 _PINNED = {
     "facebook/detr-resnet-50": _Pin("1d5f47bd3bdd2c4bbfa585418ffe6da5028b4c0b", 167),
+    "facebook/dinov2-small": _Pin("ed25f3a31f01632728cabb09d1542f84ab7b0056", 88),
+    "facebook/sam2.1-hiera-tiny": _Pin("de431c4043854a71d8101e17995dfe596bf101a5", 156),
     "facebook/sam-vit-base": _Pin("70c1a07f894ebb5b307fd9eaaee97b9dfc16068f", 375),
     "google/siglip-base-patch16-224": _Pin("7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed", 813),
     "google-t5/t5-small": _Pin("df1b051c49625cf57a3d0d8d3863ed4d13564fe4", 242),

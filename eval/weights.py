@@ -16,6 +16,9 @@ from .placement import Placement, best_device, on_best_device
 
 Loaded = TypeVar("Loaded")
 
+USUAL_WORKING_MEMORY = 2**30
+"""The bytes that a network needs beside its weights, unless it asks for another amount."""
+
 
 @dataclass(eq=False)
 class Network:
@@ -54,21 +57,21 @@ class Weights:
     def device(self) -> torch.device:
         return best_device()
 
-    def placement(self) -> Placement:
-        """Returns the placement for one network."""
+    def placement(self, working_memory: int = USUAL_WORKING_MEMORY) -> Placement:
+        """Returns the placement for one network, which needs so many bytes beside its weights."""
         return on_best_device
 
     def progress(self) -> Progress:
         """Returns the progress bar for one download. At a terminal, the hub's client shows one."""
         return silent
 
-    def network(self, architecture: str, repository: str, folder: str) -> Network:
+    def network(self, architecture: str, repository: str, folder: str, working_memory: int = USUAL_WORKING_MEMORY) -> Network:
         """Loads the transformers class `architecture` from `models/<folder>/`, or from the hub."""
 
         def load() -> Network:
             folders = self.folders(folder)
             module = load_pretrained(architecture, repository, folders, progress=self.progress())
-            return Network(module, self.placement())
+            return Network(module, self.placement(working_memory))
 
         return self.once((architecture, repository), load)
 

@@ -10,13 +10,12 @@ import torch
 
 from ...common.progress import Progress
 from ...eval.placement import Placement
-from ...eval.weights import Weights
+from ...eval.weights import USUAL_WORKING_MEMORY, Weights
 from .folders import model_folders
 from .progress import host_progress
 
 Loaded = TypeVar("Loaded")
 
-_WORKING_MEMORY = 2**30  # bytes that a reader needs beside its weights
 _shared: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
 
 
@@ -40,7 +39,8 @@ def host_device() -> torch.device:
 class HostPlacement:
     """A `Placement` for one network, which ComfyUI may then offload whenever it needs the room."""
 
-    def __init__(self) -> None:
+    def __init__(self, working_memory: int) -> None:
+        self.working_memory = working_memory
         self.patcher: Any = None
 
     def __call__(self, network: torch.nn.Module) -> torch.device:
@@ -56,7 +56,7 @@ class HostPlacement:
         loaded = any(patcher is self.patcher for patcher in management.loaded_models())
         if not loaded or self.patcher.loaded_size() < self.patcher.model_size():
             # These layers cannot stream their weights, so they are loaded whole.
-            management.load_models_gpu([self.patcher], _WORKING_MEMORY, force_full_load=True)
+            management.load_models_gpu([self.patcher], self.working_memory, force_full_load=True)
         return self.patcher.load_device
 
 
@@ -73,8 +73,8 @@ class HostWeights(Weights):
     def device(self) -> torch.device:
         return host_device()
 
-    def placement(self) -> Placement:
-        return HostPlacement()
+    def placement(self, working_memory: int = USUAL_WORKING_MEMORY) -> Placement:
+        return HostPlacement(working_memory)
 
     def progress(self) -> Progress:
         return host_progress()

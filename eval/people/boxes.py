@@ -47,3 +47,16 @@ def to_fractions(box: Box, size: tuple[int, int]) -> Box:
     width, height = size
     left, top, right, bottom = map(float, box)
     return left / width, top / height, right / width, bottom / height
+
+
+def likeness(first: Box, second: Box) -> float:
+    """Returns the area that two boxes share, over the area that they cover."""
+    shared = overlap(first, second) * min(area(first), area(second))
+    return shared / (area(first) + area(second) - shared) if shared else 0.0
+
+
+def rescaled(box: Box, size: tuple[int, int], new_size: tuple[int, int]) -> Box:
+    """Converts a box from a picture of one size to the same picture at another."""
+    left, top, right, bottom = to_fractions(box, size)
+    width, height = new_size
+    return left * width, top * height, right * width, bottom * height

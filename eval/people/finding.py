@@ -57,6 +57,11 @@ def left_to_right(people: Sequence[Person]) -> list[Person]:
     return sorted(people, key=lambda person: centre(person.head))
 
 
+def foreground_of(people: Sequence[Person]) -> list[Person]:
+    """Returns the people of the foreground, or everybody if it has nobody."""
+    return [person for person in people if not person.in_background] or list(people)
+
+
 def main_person(people: Sequence[Person]) -> Person | None:
     """Returns the most prominent person: the one who stands for the picture in a report.
 

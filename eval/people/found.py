@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Protocol, runtime_checkable
 
 import numpy as np
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from ..pictures import Picture
 from .boxes import box_height, centre
-from .finding import Finder, Person
+from .finding import Finder, Person, foreground_of
 from .skin_colour import skin_and_hair_by_colour
 
 # Okabe and Ito's palette, which colour-blind people can tell apart.
@@ -30,10 +31,19 @@ class Found:
         return sorted(range(len(self.people)), key=lambda i: box_height(self.people[i].head))
 
 
+@runtime_checkable
+class WholeFinder(Protocol):
+    """A finder that does better by finding people and their pixels together than one after the other."""
+
+    def find_whole(self, picture: Picture) -> Found:
+        """Returns what `find_in` does."""
+
+
 def find_in(picture: Picture, finder: Finder) -> Found:
     """Returns the people of the foreground, or everybody if it has nobody."""
-    everybody = finder.find(picture)
-    people = [person for person in everybody if not person.in_background] or everybody
+    if isinstance(finder, WholeFinder):
+        return finder.find_whole(picture)
+    people = foreground_of(finder.find(picture))
     masks = finder.masks(picture, people)
     return Found(people, masks, skin_and_hair=skin_and_hair_by_colour(picture.image, people, masks))
 

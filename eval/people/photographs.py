@@ -1,49 +1,40 @@
-"""The finder for realistic pictures. DETR finds bodies, MTCNN finds faces, and SAM draws masks."""
+"""The finder for realistic pictures.
 
-import math
+DETR finds bodies, and MTCNN faces. For masks, SAM draws outlines, and DINOv2 names their parts.
+"""
+
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
-import torch
 from PIL import Image
-from torch import Tensor
 from torch.nn import functional
 
-from ..pictures import IMAGENET_MEAN, IMAGENET_STD, Picture, as_batch
+from ..pictures import Picture
 from ..weights import Weights
-from .boxes import Box, area, box_height, box_width, centre, edge_limits, overlap
-from .faces import Face
-from .finding import FINDERS, FinderKind, Person, left_to_right, person_from_face
+from .background import with_background_marked
+from .bodies import find_bodies, people_from
+from .body_parts import PATCHES_IN_A_PICTURE, part_chances
+from .boxes import Box, centre, rescaled
+from .everybody import trace_everybody
+from .finding import FINDERS, FinderKind, Person, foreground_of, left_to_right
+from .found import Found
+from .heads import people_of
+from .network_input import MODELS_FOLDER
+from .segmenter import GRID_SIZE, Segmenter
+from .shapes import enlarged
+from .silhouettes import Silhouette, Tracer
+from .skin_and_hair import mark_skin_and_hair
 
 DETR = "facebook/detr-resnet-50"
-SAM = "facebook/sam-vit-base"
-MODELS_FOLDER = "people"
 
-_DETR_PIXELS = 448**2  # pictures are scaled to this area
-_DETR_MAX_ASPECT = 4  # a longer strip is scaled as if it had this shape
-_SAM_SIZE = 1024
-_MIN_INPUT_SIZE = 32
-
-_MIN_CONFIDENCE_WITH_FACE = 0.5
-_MIN_CONFIDENCE_WITHOUT_FACE = 0.9
-_MIN_HEIGHT_WITHOUT_FACE = 0.06  # of the picture's height
-_MIN_FACE_INSIDE_BODY = 0.7  # of the face's area
-_HEADS_PER_BODY = 8
-_MAX_COST_OF_SURE_FACE = 2
-_MAX_COST_OF_DOUBTFUL_FACE = 1
-_SAME_BODY_OVERLAP = 0.85
-_SAME_BODY_AREA_RATIO = 0.5
-
-
-@dataclass(frozen=True)
-class _Body:
-    box: Box
-    confidence: float
+# The areas to which a picture is scaled for DETR. Each finds some people whom the other misses.
+_QUICK_PIXELS = 448**2
+_THOROUGH_PIXELS = 800**2
 
 
 class PhotoFinder:
-    """Finds people by their bodies and faces. SAM is loaded only when masks are asked for."""
+    """Finds people by their bodies and faces. SAM and DINOv2 are loaded only for masks."""
 
     description = f"{DETR} for bodies, and MTCNN (facenet-pytorch) for faces"
 
@@ -52,128 +43,70 @@ class PhotoFinder:
         self.detr = weights.network("DetrForObjectDetection", DETR, MODELS_FOLDER)
 
     def find(self, picture: Picture) -> list[Person]:
-        """Returns the people from left to right.
-
-        A face and a body that belong together are a person, even if the detectors doubt them.
-        Alone, a face or a body is a person only if its detector is sure.
-        """
-        bodies = self._find_bodies(picture.image)
-        faces = picture.possible_faces
-        body_of_face = _match_faces_to_bodies(faces, bodies)
-        people = [
-            Person(bodies[body].box, faces[face].box, faces[face])
-            for face, body in body_of_face.items()
-        ]
-        for index, face in enumerate(faces):
-            if index not in body_of_face and face.is_sure:
-                people.append(person_from_face(face, picture.image.size))
-        for index, body in enumerate(bodies):
-            if index in body_of_face.values() or body.confidence < _MIN_CONFIDENCE_WITHOUT_FACE:
-                continue
-            is_tall = box_height(body.box) >= _MIN_HEIGHT_WITHOUT_FACE * picture.image.height
-            if is_tall and not any(_is_same_body(body.box, person.box) for person in people):
-                people.append(Person(body.box, _estimate_head(body.box)))
-        return left_to_right(people)
-
-    def _find_bodies(self, image: Image.Image) -> list[_Body]:
-        """Returns the bodies that DETR finds, the surest first."""
-        device = self.detr.move_to_device()
-        image_area = max(image.width * image.height, max(image.size) ** 2 / _DETR_MAX_ASPECT)
-        pixels = _network_input(image, scale=(_DETR_PIXELS / image_area) ** 0.5)
-        output = self.detr.module(pixel_values=pixels.to(device))
-        person_class = self.detr.module.config.label2id["person"]
-        confidences = output.logits[0].softmax(-1)[:, person_class].cpu()  # [queries]
-        middle, size = output.pred_boxes[0].cpu().split(2, 1)  # each [queries, 2], in fractions
-        boxes = torch.cat([middle - size / 2, middle + size / 2], 1).clamp(0, 1)
-        boxes *= torch.tensor(edge_limits(image.size))
-        return [
-            _Body(tuple(boxes[query].tolist()), float(confidences[query]))
-            for query in confidences.argsort(descending=True)
-            if confidences[query] >= _MIN_CONFIDENCE_WITH_FACE
-        ]
+        """Returns everybody from left to right, by the detectors alone. It is quick, for audits."""
+        image = picture.image
+        bodies = find_bodies(self.detr, image, _QUICK_PIXELS)
+        return with_background_marked(image, people_from(bodies, picture.possible_faces, image.size))
 
     def masks(self, picture: Picture, people: Sequence[Person]) -> np.ndarray:
-        """Returns booleans [people, height, width]. A pixel goes to whom SAM scores highest."""
-        image = picture.image
+        """Returns booleans [people, height, width]."""
+        size = picture.image.size
         if not people:
-            return np.zeros((0, image.height, image.width), bool)
-        sam = self.weights.network("SamModel", SAM, MODELS_FOLDER)
-        device = sam.move_to_device()
-        scale = _SAM_SIZE / max(image.size)
-        pixels = _network_input(image, scale)
-        height, width = pixels.shape[2:]
-        padded = functional.pad(pixels, (0, _SAM_SIZE - width, 0, _SAM_SIZE - height))
-        embeddings = sam.module.get_image_embeddings(padded.to(device))
-        best_scores = torch.zeros(image.height, image.width)
-        owners = torch.full(best_scores.shape, -1, dtype=torch.int16)
-        for index, person in enumerate(people):
-            hints = _sam_hints(person, scale, device)
-            output = sam.module(image_embeddings=embeddings, multimask_output=False, **hints)
-            logits = output.pred_masks[0].cpu()  # [1, 1, 256, 256], of the padded square
-            logits = functional.interpolate(logits, _SAM_SIZE, mode="bilinear")
-            logits = logits[..., :height, :width]
-            scores = functional.interpolate(logits, best_scores.shape, mode="bilinear")[0, 0]
-            owners[scores > best_scores] = index
-            best_scores = best_scores.maximum(scores)
-        return owners.numpy() == np.arange(len(people))[:, None, None]
+            return _masks_of([], size)
+        tracer = self._tracer(picture.image)
+        silhouettes = [tracer.person(_on_grid(person.box, size)) for person in people]
+        return _masks_of(tracer.separated(silhouettes), size)
+
+    def find_whole(self, picture: Picture) -> Found:
+        """Returns the people of the foreground, each once and whole, with their skin and hair."""
+        image = picture.image
+        silhouettes = self._silhouettes(picture)
+        everybody = people_of(silhouettes, picture.possible_faces, image.size)
+        everybody = with_background_marked(image, everybody)
+        silhouette_of = dict(zip(map(id, everybody), silhouettes, strict=True))
+        people = left_to_right(foreground_of(everybody))
+        masks = _masks_of([silhouette_of[id(person)] for person in people], image.size)
+        skin_and_hair = np.zeros((image.height, image.width), bool)
+        for mask in masks:
+            if mask.any():
+                mark_skin_and_hair(self.weights, image, mask, skin_and_hair)
+        return Found(people, masks, skin_and_hair=skin_and_hair)
+
+    def _silhouettes(self, picture: Picture) -> list[Silhouette]:
+        image, size = picture.image, picture.image.size
+        bodies = find_bodies(self.detr, image, _THOROUGH_PIXELS)
+        bodies += find_bodies(self.detr, image, _QUICK_PIXELS)
+        if not bodies and not picture.faces:
+            return []
+        with_faces = [
+            Person(_on_grid(person.box, size), _on_grid(person.head, size))
+            for person in people_from(bodies, picture.faces, size)
+            if person.face
+        ]
+        bodies = [replace(body, box=_on_grid(body.box, size)) for body in bodies]
+        return trace_everybody(self._tracer(image), bodies, with_faces)
+
+    def _tracer(self, image: Image.Image) -> Tracer:
+        chances = part_chances(self.weights, image, PATCHES_IN_A_PICTURE)
+        on_grid = functional.interpolate(chances[None], GRID_SIZE, mode="bilinear")[0]
+        return Tracer(Segmenter(self.weights, image), on_grid.numpy())
 
 
-def _network_input(image: Image.Image, scale: float) -> Tensor:
-    """Returns the image scaled and normalised for DETR or SAM, as [1, 3, height, width]."""
-    width, height = (max(_MIN_INPUT_SIZE, round(side * scale)) for side in image.size)
-    pixels = as_batch([image.resize((width, height), Image.Resampling.BILINEAR)])
-    mean, deviation = torch.tensor([IMAGENET_MEAN, IMAGENET_STD])[..., None, None]
-    return (pixels - mean) / deviation
+def _on_grid(box: Box, size: tuple[int, int]) -> Box:
+    return rescaled(box, size, GRID_SIZE)
 
 
-def _sam_hints(person: Person, scale: float, device: torch.device) -> dict[str, Tensor]:
-    """Returns the arguments that tell SAM whom to outline."""
-    hints = {"input_boxes": torch.tensor([[person.box]])}
-    if person.face:  # a point on the face keeps the head with its body, where boxes overlap
-        hints["input_points"] = torch.tensor([[[centre(person.head)]]])
-    return {name: (points * scale).float().to(device) for name, points in hints.items()}
-
-
-def _match_faces_to_bodies(faces: Sequence[Face], bodies: Sequence[_Body]) -> dict[int, int]:
-    """Pairs faces with bodies, the best fit first. Returns a body's index for each paired face's."""
-    candidates = []
-    for body_index, body in enumerate(bodies):
-        for face_index, face in enumerate(faces):
-            cost = _misplacement(face.box, body.box) + 1 - body.confidence
-            if cost < (_MAX_COST_OF_SURE_FACE if face.is_sure else _MAX_COST_OF_DOUBTFUL_FACE):
-                candidates.append((cost, -body.confidence, body_index, face_index))
-    body_of_face: dict[int, int] = {}
-    for _, _, body_index, face_index in sorted(candidates):
-        if face_index not in body_of_face and body_index not in body_of_face.values():
-            body_of_face[face_index] = body_index
-    return body_of_face
-
-
-def _misplacement(face: Box, body: Box) -> float:
-    """Says how far a face is from where this body's head belongs. Below 1, it is about there."""
-    if overlap(face, body) < _MIN_FACE_INSIDE_BODY:
-        return math.inf
-    head_height = max(box_height(face), box_height(body) / _HEADS_PER_BODY)
-    (_, face_top, _, _), (_, body_top, _, _) = face, body
-    heads_below_top = (face_top - body_top) / head_height
-    widths_aside = abs(centre(face)[0] - centre(body)[0]) / box_width(body)
-    # Half a head of hair or hat above the face costs nothing, and two heads cost 1.
-    return max(0, heads_below_top - 0.5) / 1.5 + widths_aside
-
-
-def _is_same_body(first: Box, second: Box) -> bool:
-    smaller, larger = sorted([area(first), area(second)])
-    return overlap(first, second) > _SAME_BODY_OVERLAP and smaller > _SAME_BODY_AREA_RATIO * larger
-
-
-def _estimate_head(body: Box) -> Box:
-    """Returns a square at the top of a body, in the middle, just below where the hair would be."""
-    side = min(box_width(body) / 2, box_height(body) / 3)
-    middle = centre(body)[0]
-    _, top, _, _ = body
-    return middle - side / 2, top + side / 8, middle + side / 2, top + 9 * side / 8
+def _masks_of(silhouettes: Sequence[Silhouette], size: tuple[int, int]) -> np.ndarray:
+    """Returns booleans [people, height, width], no two of which overlap."""
+    width, height = size
+    masks = np.zeros((len(silhouettes), height, width), bool)
+    free = np.ones((height, width), bool)
+    for mask, silhouette in zip(masks, silhouettes, strict=True):
+        np.logical_and(enlarged(silhouette.logits, size), free, out=mask)
+        free ^= mask
+    return masks
 
 
 FINDERS.add_built_in(
-    FinderKind("photos", "DETR, MTCNN and SAM, for any real model's pictures.", PhotoFinder)
+    FinderKind("photos", "DETR, MTCNN, SAM and DINOv2, for any real model's pictures.", PhotoFinder)
 )
