@@ -65,7 +65,13 @@ class Weights:
         """Returns the progress bar for one download. At a terminal, the hub's client shows one."""
         return silent
 
-    def network(self, architecture: str, repository: str, folder: str, working_memory: int = USUAL_WORKING_MEMORY) -> Network:
+    def network(
+        self,
+        architecture: str,
+        repository: str,
+        folder: str,
+        working_memory: int = USUAL_WORKING_MEMORY,
+    ) -> Network:
         """Loads the transformers class `architecture` from `models/<folder>/`, or from the hub."""
 
         def load() -> Network:

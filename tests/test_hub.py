@@ -12,8 +12,11 @@ from pathlib import Path
 import pytest
 from huggingface_hub import hf_hub_download
 
-from evenhand.common.hub import revision_of
-from evenhand.eval.people.photographs import DETR, SAM
+from evenhand.common.hub import download_weights, revision_of
+from evenhand.common.progress import silent
+from evenhand.eval.people.body_parts import DINO
+from evenhand.eval.people.photographs import DETR
+from evenhand.eval.people.segmenter import SAM_FOR_OLD_TRANSFORMERS
 from evenhand.eval.readers.perceived import SIGLIP
 from evenhand.eval.readers.vqa import Blip
 from evenhand.eval.weights import Weights
@@ -117,10 +120,13 @@ def test_the_oldest_transformers_downloads_and_runs_every_network_from_a_folder(
         pytest.skip("transformers 4.50.3 is not installed beside the newest: run `make test`")
     newest_outputs = outputs(Weights())
     Blip()  # downloads it, if no other test has
-    link_downloaded_models(tmp_path / "models", DETR, SAM, SIGLIP, Blip.repository)
+    old_sam = SAM_FOR_OLD_TRANSFORMERS
+    download_weights(old_sam, silent)
+    link_downloaded_models(tmp_path / "models", DETR, DINO, old_sam, SIGLIP, Blip.repository)
     result = run_script(DOWNLOAD_TWICE + RUN_EVERY_NETWORK, tmp_path, hub, [oldest])
     assert result["version"] == "4.50.3"
     assert_only_detr_was_downloaded(result, hub)
     for network, values in newest_outputs.items():
         assert max(values) > 0
-        assert result["outputs"][network] == pytest.approx(values, abs=0.002), network
+        tolerance = 0.05 if network == "sam" else 0.002  # the oldest has only the first SAM
+        assert result["outputs"][network] == pytest.approx(values, abs=tolerance), network

@@ -1,4 +1,4 @@
-"""The finder and Perceived, on their real weights. SAM runs whole in host/test_recast.py."""
+"""The finder and Perceived, on their real weights. Masks are tested in test_found.py."""
 
 import csv
 
@@ -6,7 +6,8 @@ import pytest
 
 from evenhand.eval.people.boxes import centre
 from evenhand.eval.people.finding import person_from_face
-from evenhand.eval.people.photographs import MODELS_FOLDER, PhotoFinder
+from evenhand.eval.people.network_input import MODELS_FOLDER
+from evenhand.eval.people.photographs import PhotoFinder
 from evenhand.eval.pictures import Picture, open_image
 from evenhand.eval.readers.built_in import PERCEIVED
 from evenhand.eval.readers.perceived import SIGLIP, Perceived, namings_for, other_axes

@@ -15,7 +15,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from evenhand.eval.figures.axes import class_of_label
-from evenhand.eval.people.photographs import MODELS_FOLDER
+from evenhand.eval.people.network_input import MODELS_FOLDER
 from evenhand.eval.pictures import open_image
 from evenhand.eval.readers import perceived
 from evenhand.eval.readers.perceived import HEAD_CLASSES, SIGLIP

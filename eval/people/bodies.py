@@ -51,7 +51,9 @@ def find_bodies(detr: Network, image: Image.Image, pixels: int) -> list[Body]:
     ]
 
 
-def people_from(bodies: Sequence[Body], faces: Sequence[Face], size: tuple[int, int]) -> list[Person]:
+def people_from(
+    bodies: Sequence[Body], faces: Sequence[Face], size: tuple[int, int]
+) -> list[Person]:
     """Returns the people of a picture of that size, from left to right.
 
     A face and a body that belong together are a person, even if the detectors doubt them.

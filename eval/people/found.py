@@ -1,11 +1,12 @@
 """A picture's people together with their masks, and a preview that numbers them."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Protocol, runtime_checkable
 
 import numpy as np
-from PIL import Image, ImageColor, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont
 
 from ..pictures import Picture
 from .boxes import box_height, centre
@@ -14,7 +15,14 @@ from .skin_colour import skin_and_hair_by_colour
 
 # Okabe and Ito's palette, which colour-blind people can tell apart.
 _TINTS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9")
-_TINT_OPACITY = 0.45
+_TINT_OPACITY = 115  # of 255
+_MIN_BADGE_RADIUS = 7  # pixels
+_BADGE_RADII_IN_A_PICTURE = 26
+_RADII_BETWEEN_BADGES = 2.4  # from centre to centre
+_FONT_SIZE_PER_RADIUS = 1.3
+_WEIGHT_OF_LOWNESS = (
+    0.7  # so a whole picture's height lower counts as much as a head twice as large
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,8 +35,18 @@ class Found:
     """Booleans [height, width]: true on the people's own skin and hair, and false on clothes."""
 
     def back_to_front(self) -> list[int]:
-        """Returns the people's indices, the farthest first."""
-        return sorted(range(len(self.people)), key=lambda i: box_height(self.people[i].head))
+        """Returns the people's indices, the farthest first.
+
+        Somebody nearer has a larger head, and reaches lower in the picture.
+        """
+
+        def nearness(index: int) -> float:
+            person = self.people[index]
+            _, _, _, bottom = person.box
+            lowness = bottom / self.masks.shape[1]
+            return math.log(max(1, box_height(person.head))) + _WEIGHT_OF_LOWNESS * lowness
+
+        return sorted(range(len(self.people)), key=nearness)
 
 
 @runtime_checkable
@@ -50,24 +68,46 @@ def find_in(picture: Picture, finder: Finder) -> Found:
 
 def numbered(image: Image.Image, found: Found) -> Image.Image:
     """Returns a preview in which each person is tinted, and has their number on their chest."""
-    pixels = np.array(image)
+    preview = image.copy()
     for index, mask in enumerate(found.masks):
-        tint = np.array(ImageColor.getrgb(_TINTS[index % len(_TINTS)]))
-        pixels[mask] = (1 - _TINT_OPACITY) * pixels[mask] + _TINT_OPACITY * tint
-    preview = Image.fromarray(pixels)
+        opacity = Image.fromarray(mask * np.uint8(_TINT_OPACITY))
+        preview.paste(_tint(index), mask=opacity)
     draw = ImageDraw.Draw(preview)
-    font_size = max(12, min(image.size) // 14)
-    style = {
-        "fill": "white",
-        "font": ImageFont.load_default(font_size),
-        "anchor": "mm",
-        "stroke_width": font_size // 8,
-        "stroke_fill": "black",
-    }
-    for number, (person, mask) in enumerate(zip(found.people, found.masks, strict=True), 1):
-        _, _, _, chin = person.head
-        y = int(min(chin + font_size, image.height - font_size))
-        chest = np.flatnonzero(mask[max(0, y)])  # in a profile, it is not under the face
-        x = float(np.median(chest)) if chest.size else centre(person.head)[0]
-        draw.text((x, y), str(number), **style)  # type: ignore[arg-type]
+    radius = max(_MIN_BADGE_RADIUS, min(image.size) // _BADGE_RADII_IN_A_PICTURE)
+    font = ImageFont.load_default(_FONT_SIZE_PER_RADIUS * radius)
+    for index, (x, y) in enumerate(places_of_numbers(found, radius)):
+        badge = (x - radius, y - radius, x + radius, y + radius)
+        draw.ellipse(badge, fill="black", outline=_tint(index), width=radius // 5)
+        draw.text((x, y), str(index + 1), fill="white", font=font, anchor="mm")
     return preview
+
+
+def places_of_numbers(found: Found, radius: int) -> list[tuple[int, int]]:
+    """Returns the centre of a round badge for each person, so that no two badges touch.
+
+    It is the free place nearest to the chest: on the person, or off them if they have no room.
+    """
+    height, width = found.masks.shape[1:]
+    rows, columns = np.meshgrid(_steps_within(height, radius), _steps_within(width, radius))
+    far = width + height
+    crowding = np.zeros(rows.shape)
+    places = []
+    for person, mask in zip(found.people, found.masks, strict=True):
+        _, _, _, chin = person.head
+        from_chest = np.hypot(columns - centre(person.head)[0], rows - (chin + 2 * radius))
+        best = (from_chest + np.where(mask[rows, columns], 0, far) + crowding).argmin()
+        x, y = int(columns.flat[best]), int(rows.flat[best])
+        crowding[np.hypot(columns - x, rows - y) < _RADII_BETWEEN_BADGES * radius] += 2 * far
+        places.append((x, y))
+    return places
+
+
+def _steps_within(length: int, radius: int) -> range:
+    """Returns the places along one side at which a badge fits, or the middle if it is too short."""
+    return range(radius, length - radius, max(1, radius // 2)) or range(
+        length // 2, length // 2 + 1
+    )
+
+
+def _tint(index: int) -> str:
+    return _TINTS[index % len(_TINTS)]

@@ -9,7 +9,7 @@ from .boxes import Box, centre, rescaled
 from .faces import Face
 from .finding import Person
 from .segmenter import GRID, GRID_SIZE
-from .shapes import box_around, grown, share_of
+from .shapes import box_around, covers, grown, share_of
 from .silhouettes import Silhouette, covered_by
 
 # A head with its hair is measured by its width, since long hair has no end that means anything.
@@ -23,13 +23,17 @@ _MIN_HEAD_IN_FACE = 0.25  # of the head, for a doubtful face
 _MIN_FACE_ON_HEAD = 0.4  # of the face's box
 
 
-def people_of(silhouettes: Sequence[Silhouette], faces: Sequence[Face], size: tuple[int, int]) -> list[Person]:
+def people_of(
+    silhouettes: Sequence[Silhouette], faces: Sequence[Face], size: tuple[int, int]
+) -> list[Person]:
     """Returns the people of a picture of that size, each with whichever of its faces is theirs."""
     anybody = covered_by(silhouettes)
     return [_person_of(each, anybody & ~each.mask, faces, size) for each in silhouettes]
 
 
-def _person_of(silhouette: Silhouette, others: np.ndarray, faces: Sequence[Face], size: tuple[int, int]) -> Person:
+def _person_of(
+    silhouette: Silhouette, others: np.ndarray, faces: Sequence[Face], size: tuple[int, int]
+) -> Person:
     box = rescaled(box_around(silhouette.mask), GRID_SIZE, size)
     own_faces = [face for face in faces if _is_on(silhouette, face, size)]
     if own_faces:
@@ -41,13 +45,14 @@ def _person_of(silhouette: Silhouette, others: np.ndarray, faces: Sequence[Face]
 
 
 def _is_on(silhouette: Silhouette, face: Face, size: tuple[int, int]) -> bool:
-    left, top, right, bottom = map(round, rescaled(face.box, size, GRID_SIZE))
+    box = rescaled(face.box, size, GRID_SIZE)
+    if face.is_sure:
+        return covers(silhouette.mask, centre(box))
+    left, top, right, bottom = map(round, box)
     cells = np.zeros_like(silhouette.head)
     cells[top:bottom, left:right] = True
-    x, y = centre(rescaled(face.box, size, GRID_SIZE))
-    if face.is_sure:
-        return bool(silhouette.mask[int(y), int(x)])
-    return share_of(cells, silhouette.head) > _MIN_FACE_ON_HEAD and share_of(silhouette.head, cells) > _MIN_HEAD_IN_FACE
+    is_on_head = share_of(cells, silhouette.head) > _MIN_FACE_ON_HEAD
+    return is_on_head and share_of(silhouette.head, cells) > _MIN_HEAD_IN_FACE
 
 
 def _head_box(head: np.ndarray, others: np.ndarray, size: tuple[int, int]) -> Box:

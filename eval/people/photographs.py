@@ -15,7 +15,7 @@ from ..weights import Weights
 from .background import with_background_marked
 from .bodies import find_bodies, people_from
 from .body_parts import PATCHES_IN_A_PICTURE, part_chances
-from .boxes import Box, centre, rescaled
+from .boxes import Box, rescaled
 from .everybody import trace_everybody
 from .finding import FINDERS, FinderKind, Person, foreground_of, left_to_right
 from .found import Found
@@ -46,7 +46,9 @@ class PhotoFinder:
         """Returns everybody from left to right, by the detectors alone. It is quick, for audits."""
         image = picture.image
         bodies = find_bodies(self.detr, image, _QUICK_PIXELS)
-        return with_background_marked(image, people_from(bodies, picture.possible_faces, image.size))
+        return with_background_marked(
+            image, people_from(bodies, picture.possible_faces, image.size)
+        )
 
     def masks(self, picture: Picture, people: Sequence[Person]) -> np.ndarray:
         """Returns booleans [people, height, width]."""

@@ -7,7 +7,6 @@ import numpy as np
 import torch
 from PIL import Image
 
-
 from ..weights import Network, Weights
 from .boxes import Box
 from .network_input import MODELS_FOLDER, network_input

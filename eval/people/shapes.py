@@ -13,9 +13,16 @@ def box_around(mask: np.ndarray) -> tuple[int, int, int, int]:
     return int(columns[0]), int(rows[0]), int(columns[-1]) + 1, int(rows[-1]) + 1
 
 
+def covers(mask: np.ndarray, place: tuple[float, float]) -> bool:
+    """Whether the mask is true at an x and y, which may be on its far edges."""
+    height, width = mask.shape
+    x, y = place
+    return bool(mask[min(int(y), height - 1), min(int(x), width - 1)])
+
+
 def share_of(mask: np.ndarray, within: np.ndarray) -> float:
     """Returns how much of a mask lies within another, from 0 to 1."""
-    return np.count_nonzero(mask & within) / max(1, np.count_nonzero(mask))
+    return int(np.count_nonzero(mask & within)) / max(1, int(np.count_nonzero(mask)))
 
 
 def agreement(first: np.ndarray, second: np.ndarray) -> float:

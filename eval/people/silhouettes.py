@@ -42,6 +42,11 @@ class Tracer:
         on_head = chances[[Part.FACE, Part.HAIR, Part.HEADWEAR]].sum(0)
         self.heads = on_head > np.maximum(self.somebody - on_head, chances[Part.NOBODY] / 2)
 
+    def count_as_head(self, box: Box) -> None:
+        """Adds a head that is known in another way, for the silhouettes that are made from now on."""
+        left, top, right, bottom = map(round, box)
+        self.heads[top:bottom, left:right] = True
+
     def choices(
         self, box: Box | None = None, inside: Sequence[Cell] = (), outside: Sequence[Cell] = ()
     ) -> list[Silhouette]:

@@ -154,7 +154,7 @@ def test_the_readers_and_the_finder_take_pictures_from_the_device(server, placem
     only_blip = {"concept": "astronaut", "git": False, "vilt": False}
     readings = graph.add("EvenhandCoherence", readings=readings, **exact, **only_blip)
     report = graph.add("EvenhandReport", readings=readings, save=False)
-    masks = output(graph.add("EvenhandFindPeople", images=images, finder="one_layer_of_sam"), 1)
+    masks = output(graph.add("EvenhandFindPeople", images=images), 1)
     words, coherence, masks = server.values(graph, output(report, 1), output(report, 5), masks)
     assert "Gender: 100% female" in words
     assert coherence > 0.5

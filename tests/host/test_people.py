@@ -26,6 +26,15 @@ def test_find_people_gives_an_empty_mask_for_nobody(server):
     assert (masks.shape, masks.sum()) == ((1, 64, 96), 0)
 
 
+def test_find_people_runs_with_nothing_after_it_and_shows_its_preview(server):
+    graph = Graph()
+    image = graph.add("EmptyImage", width=80, height=48, color=0x336699, batch_size=2)
+    node_id, _ = graph.add("EvenhandFindPeople", images=image, finder="scenes")
+    previews = server.pictures(server.run(graph)[node_id])
+    assert previews.shape == (2, 48, 80, 3)
+    assert previews[0, 0, 0].tolist() == [0x33, 0x66, 0x99]
+
+
 def test_perceived_reads_everybody_into_the_report(server, twins):
     graph, image = twins
     readings = graph.add("EvenhandPerceived", images=image, attributes="gender: woman, man")

@@ -1,7 +1,8 @@
-"""What DETR, SigLIP and SAM make of one portrait, for comparing versions of transformers."""
+"""What DETR, SigLIP, DINOv2 and SAM make of one portrait, for comparing versions of transformers."""
 
-from evenhand.eval.people.finding import Person
-from evenhand.eval.people.photographs import MODELS_FOLDER, SAM, PhotoFinder
+from evenhand.eval.people.body_parts import part_chances
+from evenhand.eval.people.found import find_in
+from evenhand.eval.people.photographs import PhotoFinder
 from evenhand.eval.pictures import Picture
 from evenhand.eval.readers.built_in import PERCEIVED
 
@@ -11,12 +12,10 @@ from .data import astronaut
 def outputs(weights):
     picture = Picture(astronaut())
     (seen,) = PERCEIVED.reader({}, weights).read(picture).persons
-    encoder = weights.network("SamModel", SAM, MODELS_FOLDER).module.vision_encoder
-    encoder.layers = encoder.layers[:1]  # all twelve take too long
-    box = [512 * edge for edge in seen.box]
-    (mask,) = PhotoFinder(weights).masks(picture, [Person(box, box)])
+    (mask,) = find_in(picture, PhotoFinder(weights)).masks
     return {
         "detr": list(seen.box),
         "siglip": list(seen.reading.beliefs["age"].probabilities.values()),
-        "sam": mask.reshape(8, -1).mean(1).tolist(),
+        "dino": part_chances(weights, picture.image, 100).mean((1, 2)).tolist(),
+        "sam": mask.reshape(4, -1).mean(1).tolist(),
     }

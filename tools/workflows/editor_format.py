@@ -25,7 +25,7 @@ _HEIGHTS_ADDED_BY_OUR_SCRIPTS = {
     "EvenhandCast": 180,
     "EvenhandCheckedSampler": 180,
     "EvenhandCutPeople": 210,
-    "EvenhandFindPeople": 80,
+    "EvenhandFindPeople": 340,
     "EvenhandInstallModel": 180,
     "EvenhandPastePeople": 160,
     "EvenhandPrompt": 340,

@@ -146,7 +146,6 @@ def recast_picture() -> Example:
     people = graph.add("EvenhandFindPeople", images=picture)
     recast = _recast(graph, picture, people=people)
     _result(graph, recast, output(recast, 1))
-    graph.add("PreviewImage", "Who is who", images=output(people, 2))
     return graph
 
 

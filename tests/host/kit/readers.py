@@ -1,4 +1,4 @@
-"""Readers with fixed answers and a quick finder, registered as a notebook would."""
+"""Readers with fixed answers, registered as a notebook would."""
 
 import sys
 
@@ -7,12 +7,6 @@ import comfy.model_management
 
 def register():
     pack = sys.modules["evenhand"]
-    photographs = sys.modules[f"{pack.__name__}.eval.people.photographs"]
-
-    def finder_with_one_layer_of_sam(weights):
-        sam = weights.network("SamModel", photographs.SAM, photographs.MODELS_FOLDER)
-        del sam.module.vision_encoder.layers[1:]  # all twelve take too long
-        return photographs.PhotoFinder(weights)
 
     class SaysOld:
         about = pack.About("says_old", {"look": ("old", "young")}, (), {})
@@ -27,4 +21,3 @@ def register():
 
     pack.register(pack.ReaderKind("says_old", "", lambda *_: SaysOld(False)))
     pack.register(pack.ReaderKind("unloads", "", lambda *_: SaysOld(True)))
-    pack.register(pack.FinderKind("one_layer_of_sam", "", finder_with_one_layer_of_sam))
