@@ -12,6 +12,7 @@ _PATCHES = 1000
 _MAX_SIZE = 512  # pixels; a larger person is shrunk for this
 _CONTEXT = 0.08  # around the person, as a share of their longer side
 _COLOURS = 24
+_NEARBY_PATCHES = 1.2
 _WEIGHT_OF_COLOUR = 0.75
 _MIN_CHANCE = 0.42  # less than half, since a hand left out is worse than a cuff taken in
 _LOGITS_PER_CHANCE = 10
@@ -56,14 +57,22 @@ def _fitted_to_colours(
     chance = skin + hair
     if not mask.any():
         return chance
-    palette = Image.fromarray(np.asarray(crop)[mask][None]).quantize(_COLOURS, kmeans=1)
+    palette = Image.fromarray(np.asarray(crop)[mask][None]).quantize(_COLOURS)
     colours = np.asarray(palette)[0]
     fitted = chance.copy()
     for colour in np.unique(colours):
         same = np.zeros_like(mask)
         same[mask] = colours == colour
-        total = ndimage.gaussian_filter(chance * same, patch_size, truncate=2.5)
-        count = ndimage.gaussian_filter(same.astype(np.float32), patch_size, truncate=2.5)
+        total = _mean_nearby(chance * same, patch_size)
+        count = _mean_nearby(same.astype(np.float32), patch_size)
         fitted[same] += _WEIGHT_OF_COLOUR * (total[same] / count[same] - chance[same])
         fitted[same] = fitted[same].clip(min=_WEIGHT_OF_SKIN_ELSEWHERE * skin[same].mean())
     return ndimage.gaussian_filter(fitted, 1)
+
+
+def _mean_nearby(values: np.ndarray, patch_size: float) -> np.ndarray:
+    """Averages over a square twice, which is much like a Gaussian blur and far quicker."""
+    from scipy import ndimage
+
+    side = 2 * round(_NEARBY_PATCHES * patch_size) + 1
+    return ndimage.uniform_filter(ndimage.uniform_filter(values, side), side)
