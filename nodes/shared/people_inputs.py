@@ -22,7 +22,7 @@ from .widgets import changing_choice, line
 
 FINDER = changing_choice(
     lambda: list(FINDERS),
-    "photos is for any real model, and downloads 540 MB when first run. scenes is for the scenes model.",
+    "photos is for any real model, and downloads 410 MB when first run. scenes is for the scenes model.",
 )
 WHO = line(
     "",

@@ -138,7 +138,7 @@ def recast_picture() -> Example:
     graph = Example(
         FLUX,
         "## Recast your own picture\n\nLoad a generated picture, or one that you are licensed to change, and "
-        "describe it in **Recast**. **Find People** numbers its people, for `who`; it downloads 540 MB when "
+        "describe it in **Recast**. **Find People** numbers its people, for `who`; it downloads 410 MB when "
         "first run. Any model's loaders will do. No real image model has been tried yet.",
     )
     graph.column("Your picture", 380)
