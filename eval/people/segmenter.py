@@ -21,8 +21,8 @@ Cell = tuple[float, float]
 """A place on the grid: across, and down."""
 
 _INPUT_SIZE = 1024
-_WORKING_MEMORY = 2**30
-_WORKING_MEMORY_OF_OLD_SAM = 3 * 2**30
+_WORKING_MEMORY = 2**30  # it peaks at 0.3 GiB on a CPU
+_WORKING_MEMORY_OF_OLD_SAM = 2 * 2**30  # it peaks at 1.56 GiB
 
 
 class Segmenter:
