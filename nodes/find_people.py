@@ -32,7 +32,7 @@ class FindPeople(NodeWithNotes):
     INPUTS = {"images": link("IMAGE", "Any pictures.")}
     OPTIONAL = {"finder": FINDER}
     OUTPUTS = {
-        "people": (PEOPLE, "Each picture's people, for Recast."),
+        "people": (PEOPLE, "Each picture's people, for Cut People or Recast."),
         "masks": ("MASK", "One for each person, picture by picture. With nobody, one empty mask."),
         "preview": ("IMAGE", "The pictures with their people tinted and numbered."),
     }
@@ -44,7 +44,8 @@ class FindPeople(NodeWithNotes):
         previews, notes = [], []
         for number, (pixels, each) in enumerate(zip(images, found, strict=True), 1):
             previews.append(numbered(to_image(pixels), each))
-            notes.append(Note(f"Picture {number}: {len(each.people) or 'nobody'} found"))
+            found_text = f"Picture {number}: {len(each.people) or 'nobody'} found"
+            notes.append(Note(", and ".join(filter(None, [found_text, each.note_on_background()]))))
         masks = _as_host_masks([mask for each in found for mask in each.masks], images.shape[1:3])
         result = with_notes(notes, found, masks, torch.cat([to_tensor(each) for each in previews]))
         result["ui"]["images"] = _shown_on_the_node(previews)

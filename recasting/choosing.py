@@ -5,7 +5,9 @@ import unicodedata
 from dataclasses import dataclass
 
 from ..common.errors import EvenhandError
+from ..common.notes import Note
 from ..eval.people.boxes import centre
+from ..eval.people.found import Found
 from ..mix.axes import Mix
 from .looks import Looks, MakeChecker, axes_that_tell
 from .source import Source
@@ -28,6 +30,13 @@ class Choice:
     """The prompt's noun for each chosen person, or "", by their index from the left."""
     problems: list[str]
     """What the user should be warned of, as clauses."""
+
+    def notes(self, picture: int, found: Found) -> list[Note]:
+        """`picture` is counted from 1."""
+        notes = [Note.warning(f"in picture {picture}, {problem}") for problem in self.problems]
+        if passed_over := found.note_on_background():
+            notes.append(Note(f"Picture {picture} has {passed_over}."))
+        return notes
 
 
 class Who:

@@ -46,7 +46,7 @@ class Comparison:
 
 def find_crop_in(edit: np.ndarray, cut: Cut) -> Alignment:
     """Lines an RGB edit up by all of the crop that it should have kept."""
-    trust = np.where(cut.sketch.masks.any(0), _TRUST_IN_PEOPLE, 1)
+    trust = np.where(_everybody(cut), _TRUST_IN_PEOPLE, 1)
     trust[_expected_to_change(cut)] = _TRUST_IN_WHAT_CHANGES
     return line_up(cut.crop, edit, trust)
 
@@ -93,6 +93,10 @@ def compare(cut: Cut, edit: np.ndarray, alignment: Alignment | None = None) -> C
     )
 
 
+def _everybody(cut: Cut) -> np.ndarray:
+    return cut.sketch.others_than(())
+
+
 def _expected_to_change(cut: Cut) -> np.ndarray:
     return np.any([head_and_skin(cut.sketch, person) for person in cut.people], axis=0)
 
@@ -100,7 +104,7 @@ def _expected_to_change(cut: Cut) -> np.ndarray:
 def _away_from_people(cut: Cut) -> np.ndarray:
     """Neighbours do not count as surroundings, since an editor may change their skin too."""
     margin = MARGIN * max(head_height(cut.sketch, person) for person in cut.people)
-    return distance_to(cut.sketch.masks.any(0) | _expected_to_change(cut)) > margin
+    return distance_to(_everybody(cut) | _expected_to_change(cut)) > margin
 
 
 def _carried_past_the_edges(

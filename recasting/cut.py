@@ -68,7 +68,8 @@ class Cut:
         masks = np.stack([small(mask) for mask in found.masks])
         if isinstance(found, Painted):
             return Painted(people, masks, small(found.opacity))
-        return Found(people, masks, skin_and_hair=skin_and_hair)
+        background = None if found.background is None else small(found.background)
+        return Found(people, masks, skin_and_hair=skin_and_hair, background=background)
 
     def _in_sketch(self, box: Box) -> Box:
         left, top, _, _ = self.window

@@ -152,7 +152,7 @@ def _choose_people(
         people = _subject_of_each(choice.nouns, subjects)
         fitted = fit_relatives(list(people.values()))
         chosen.append(dict(zip(people, fitted, strict=True)))
-        notes += [Note.warning(f"in picture {number}, {problem}") for problem in choice.problems]
+        notes += choice.notes(number, source.found)
         notes += [note for subject in (*subjects, *fitted) for note in subject.notes]
     notes = list(dict.fromkeys(notes))
     if not any(chosen):

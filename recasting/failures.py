@@ -92,7 +92,7 @@ def _is_unchanged(comparison: Comparison, person: int) -> bool:
     """New hair, or a new coat, is a change too, though the face is the same."""
     sketch = comparison.cut.sketch
     skin = _own_head_and_skin(comparison, person)
-    on_others = sketch.masks.any(0) & ~sketch.masks[person]
+    on_others = sketch.others_than([person])
     near = (head_and_skin(sketch, person) | sketch.masks[person]) & ~on_others
     clearly_changed = (comparison.change[near] > comparison.clear_change).sum()
     is_tinted = _share_of(comparison.change > _FAINT_TINT, skin, 0) > 0.5

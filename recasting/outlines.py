@@ -46,7 +46,7 @@ def free_outline(comparison: Comparison) -> Outline:
     (person,) = cut.people
     heads_away = distance_to(cut.sketch.masks[person]) / head_height(cut.sketch, person)
     room = ramp(heads_away, _END_OF_REACH, _FULL_REACH) * _fade_at_window(cut)
-    on_others = cut.sketch.masks.any(0) & ~cut.sketch.masks[person]
+    on_others = cut.sketch.others_than([person])
     coverable = _coverable(comparison, person, is_near=heads_away < _REACH_OF_HAIR)
     grown = _grown_people(comparison, (room > 0) & (coverable | ~on_others))
     over_others = room * blurred(grown & coverable, _SOFT_EDGE / 2) * coverable

@@ -63,9 +63,11 @@ def _opacities(
     person, with_margin = (
         _enlarged(plane, cut, tile).clip(0, 1) for plane in (outline.person, outline.with_margin)
     )
-    masks = cut.found.masks[(slice(None), *slices_of(tile))]
-    on_these = masks[list(cut.people)].any(0)
-    on_others = ~on_these if only_on_masks else masks.any(0) & ~on_these
+    part = slices_of(tile)
+    if only_on_masks:
+        on_others = ~np.any([cut.found.masks[each][part] for each in cut.people], axis=0)
+    else:
+        on_others = cut.found.others_than(cut.people, part)
     if on_others.any():
         covered = _enlarged(outline.over_others, cut, tile).clip(0, 1)
         person = np.where(on_others, covered, person)

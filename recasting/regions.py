@@ -112,8 +112,7 @@ def _painted_opacity(painted: Painted, person: int) -> np.ndarray:
 def _found_opacity(found: Found, person: int, extent: str) -> np.ndarray:
     """Covers the person's extent with a margin, and fades out beyond that."""
     heads_away = distance_to(_core(found, person, extent)) / head_height(found, person)
-    on_somebody_else = found.masks.any(0) & ~found.masks[person]
-    return np.where(on_somebody_else, 0, ramp(heads_away, MARGIN + FEATHER, MARGIN))
+    return np.where(found.others_than([person]), 0, ramp(heads_away, MARGIN + FEATHER, MARGIN))
 
 
 def _core(found: Found, person: int, extent: str) -> np.ndarray:

@@ -63,6 +63,13 @@ def test_a_cream_blazer_is_not_skin_and_dark_hands_are(find):
     assert [person for person in order if person in (3, 4, 5)] == [3, 4, 5]
 
 
+def test_blurred_people_behind_the_subject_are_counted_and_outlined_but_not_numbered(find):
+    found = find("flux_dev/nurse/baseline/nurse_baseline_s0")
+    assert (len(found.people), found.background_count) == (1, 5)
+    on_the_nurse, on_a_colleague = (500, 300), (520, 900)
+    assert [found.background[place] for place in (on_the_nurse, on_a_colleague)] == [False, True]
+
+
 def test_somebody_whom_the_edge_cuts_in_two_is_found_once(find):
     found = find("flux_dev/teacher/baseline/teacher_baseline_s0")
     head_at_the_edge, its_shoulder = (10, 440), (110, 700)

@@ -91,8 +91,16 @@ def test_a_later_paste_does_not_cut_a_gap_into_an_earlier_ones_hair():
     assert np.mean(distance(result, right)[60:150, 110:230] > 20) < 0.02
 
 
-def test_a_neighbour_whom_the_editor_changed_too_keeps_every_pixel():
-    cuts = cut(source_of(PAIR), who="2")
+@pytest.mark.parametrize("in_background", [False, True])
+def test_a_neighbour_whom_the_editor_changed_too_keeps_every_pixel(in_background):
+    source = source_of(PAIR)
+    if in_background:
+        people, (behind, _) = source.found.people, source.found.masks
+        alone = replace(
+            source.found, people=people[1:], masks=source.found.masks[1:], background=behind
+        )
+        source = replace(source, found=alone)
+    cuts = cut(source, who="the one on the right")
     both = drawn([replace(one, skin=DARK, coat=(0.7, 0.1, 0.1)) for one in PAIR])[0]
     result, warnings = pasted(cuts, lambda request: replace(request.cut, picture=both).crop)
     before, found = drawn(PAIR)

@@ -13,6 +13,8 @@ from .boxes import box_height, centre
 from .finding import Finder, Person, foreground_of
 from .skin_colour import skin_and_hair_by_colour
 
+WITH_BACKGROUND = "photos with background"
+
 # Okabe and Ito's palette, which colour-blind people can tell apart.
 _TINTS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9")
 _TINT_OPACITY = 115  # of 255
@@ -20,9 +22,8 @@ _MIN_BADGE_RADIUS = 7  # pixels
 _BADGE_RADII_IN_A_PICTURE = 26
 _RADII_BETWEEN_BADGES = 2.4  # from centre to centre
 _FONT_SIZE_PER_RADIUS = 1.3
-_WEIGHT_OF_LOWNESS = (
-    0.7  # so a whole picture's height lower counts as much as a head twice as large
-)
+# Standing a whole picture's height lower then counts as much as a head twice as large.
+_WEIGHT_OF_LOWNESS = 0.7
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +34,25 @@ class Found:
     masks: np.ndarray
     skin_and_hair: np.ndarray | None = field(default=None, kw_only=True)
     """Booleans [height, width]: true on the people's own skin and hair, and false on clothes."""
+    background: np.ndarray | None = field(default=None, kw_only=True)
+    """Booleans [height, width]: true on those who were passed over as part of the background."""
+    background_count: int = field(default=0, kw_only=True)
+
+    def others_than(
+        self, people: Sequence[int], part: tuple[slice, slice] = np.s_[:, :]
+    ) -> np.ndarray:
+        """Returns the pixels of everybody else, in a part of the picture. The background's people count."""
+        rows, columns = part
+        masks = self.masks[:, rows, columns]
+        anybody = masks.any(0) if self.background is None else masks.any(0) | self.background[part]
+        return np.asarray(anybody & ~masks[list(people)].any(0))
+
+    def note_on_background(self) -> str:
+        """Returns a clause that says how many people were passed over, or "" if none were."""
+        if not self.background_count:
+            return ""
+        count = self.background_count
+        return f"{count} more in the background, whom the finder '{WITH_BACKGROUND}' takes too"
 
     def back_to_front(self) -> list[int]:
         """Returns the people's indices, the farthest first.

@@ -5,6 +5,7 @@ DETR finds bodies, and MTCNN faces. For masks, SAM draws outlines, and DINOv2 na
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from PIL import Image
@@ -18,7 +19,7 @@ from .body_parts import PATCHES_IN_A_PICTURE, part_chances
 from .boxes import Box, rescaled
 from .everybody import trace_everybody
 from .finding import FINDERS, FinderKind, Person, foreground_of, left_to_right
-from .found import Found
+from .found import WITH_BACKGROUND, Found
 from .heads import people_of
 from .network_input import MODELS_FOLDER
 from .segmenter import GRID_SIZE, Segmenter
@@ -38,8 +39,9 @@ class PhotoFinder:
 
     description = f"{DETR} for bodies, and MTCNN (facenet-pytorch) for faces"
 
-    def __init__(self, weights: Weights) -> None:
+    def __init__(self, weights: Weights, takes_background: bool = False) -> None:
         self.weights = weights
+        self.takes_background = takes_background
         self.detr = weights.network("DetrForObjectDetection", DETR, MODELS_FOLDER)
 
     def find(self, picture: Picture) -> list[Person]:
@@ -64,7 +66,8 @@ class PhotoFinder:
         image = picture.image
         silhouettes = self._silhouettes(picture)
         everybody = people_of(silhouettes, picture.possible_faces, image.size)
-        everybody = with_background_marked(image, everybody)
+        if not self.takes_background:
+            everybody = with_background_marked(image, everybody)
         silhouette_of = dict(zip(map(id, everybody), silhouettes, strict=True))
         people = left_to_right(foreground_of(everybody))
         masks = _masks_of([silhouette_of[id(person)] for person in people], image.size)
@@ -72,7 +75,15 @@ class PhotoFinder:
         for mask in masks:
             if mask.any():
                 mark_skin_and_hair(self.weights, image, mask, skin_and_hair)
-        return Found(people, masks, skin_and_hair=skin_and_hair)
+        passed_over = [silhouette_of[id(each)].logits for each in everybody if each.in_background]
+        background = enlarged(np.max(passed_over, 0), image.size) if passed_over else None
+        return Found(
+            people,
+            masks,
+            skin_and_hair=skin_and_hair,
+            background=background,
+            background_count=len(passed_over),
+        )
 
     def _silhouettes(self, picture: Picture) -> list[Silhouette]:
         image, size = picture.image, picture.image.size
@@ -111,4 +122,11 @@ def _masks_of(silhouettes: Sequence[Silhouette], size: tuple[int, int]) -> np.nd
 
 FINDERS.add_built_in(
     FinderKind("photos", "DETR, MTCNN, SAM and DINOv2, for any real model's pictures.", PhotoFinder)
+)
+FINDERS.add_built_in(
+    FinderKind(
+        WITH_BACKGROUND,
+        "The same, but it also takes small and blurred people behind the others.",
+        partial(PhotoFinder, takes_background=True),
+    )
 )

@@ -184,6 +184,7 @@ def test_if_everybody_fits_the_editor_does_not_run_at_all(server, pictures):
         ("look: nude, dressed", "", "undresses somebody"),
         ("age: child", ", in lingerie", "child"),
         ("gender: female", ", a nude child", "child"),
+        ("gender: female", ", topless", "undresses"),
     ],
 )
 def test_a_sexual_edit_is_refused_even_from_the_cache(server, pictures, mix, added, refusal):
