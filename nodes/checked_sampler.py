@@ -1,7 +1,7 @@
 """Checked Sampler: draws a picture again when a reader sees that it misses its role."""
 
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import torch
@@ -9,8 +9,9 @@ from torch import Tensor
 
 from ..backends.comfy.latents import Latent
 from ..backends.comfy.memory import HostWeights
-from ..backends.comfy.progress import announce, host_progress
+from ..backends.comfy.progress import RunDisplay, announce
 from ..backends.comfy.sampler import HostSampler
+from ..backends.comfy.stopping import saving_if_stopped
 from ..common.notes import notes_text
 from ..sets.checked_sampling import Batch, CheckedRun
 from .shared.inputs import CAST, MODEL, READINGS, VAE
@@ -76,7 +77,8 @@ class CheckedSampler(NodeWithNotes):
 
     def sample(self, **lists: list[Any]) -> dict[str, Any]:
         inputs = ListInputs(type(self), lists)
-        batches = _batches(inputs)
+        display = RunDisplay()
+        batches = _batches(inputs, display)
         cast = inputs.joined("cast")
         weights = HostWeights()
         checker = make_checker(inputs, cast.mix, weights)
@@ -84,22 +86,24 @@ class CheckedSampler(NodeWithNotes):
         run = CheckedRun(batches, cast, checker, inputs.one("early"), inputs.one("swap"))
         announce(run.warnings)
 
-        attempts = run.attempts(host_progress())
-        images, latents = [], []
-        for batch in batches:
-            kept = list(islice(attempts, len(batch)))
-            images.append(torch.stack([attempt.pixels for attempt in kept]))
-            latents.append(_sampled(batch.latent, [attempt.samples for attempt in kept]))
+        attempts = run.attempts(display.report)
+        images: list[Tensor] = []
+        latents = []
+        with saving_if_stopped(lambda: [*enumerate(chain(*images)), *run.unfinished_batch.items()]):
+            for batch in batches:
+                kept = list(islice(attempts, len(batch)))
+                images.append(torch.stack([attempt.pixels for attempt in kept]))
+                latents.append(_sampled(batch.latent, [attempt.samples for attempt in kept]))
         notes = run.notes()
         return with_notes(notes, images, latents, run.readings(), notes_text(notes))
 
 
-def _batches(inputs: ListInputs) -> list[Batch]:
+def _batches(inputs: ListInputs, display: RunDisplay) -> list[Batch]:
     """Returns a batch for each run that KSampler would make of these lists."""
     sampler_fields = ("negative", *HOST_SAMPLER_FIELDS)
     batches = []
     for row in inputs.side_by_side("positive", "latent_image", "seed", *sampler_fields):
-        sampler = HostSampler(**{name: row[name] for name in sampler_fields})
+        sampler = HostSampler(**{name: row[name] for name in sampler_fields}, display=display)
         batches.append(Batch(sampler, row["positive"], row["latent_image"], row["seed"]))
     casts = inputs.all("cast")
     if len(casts) != len(batches):

@@ -6,8 +6,9 @@ from torch import Tensor
 
 from ..backends.comfy.denoiser import host_models
 from ..backends.comfy.memory import HostWeights
-from ..backends.comfy.progress import announce, host_progress
+from ..backends.comfy.progress import RunDisplay, announce
 from ..backends.comfy.sampler import HostSampler, carried_from
+from ..backends.comfy.stopping import saving_if_stopped
 from ..common.errors import MAX_BATCH, EvenhandError
 from ..common.notes import notes_text
 from ..common.settings import MAX_SEED, parse_settings
@@ -58,6 +59,8 @@ def _method_names() -> list[str]:
     return [name for name, each in METHODS.items() if not each.observes and name not in left_out]
 
 
+# A control of the editor's own would shift the saved widgets, so web/run_control.js adds one.
+_RUN = integer(0, 0, MAX_SEED, "Counts your queues, so that each goes on with the deal.")
 _WIRES = {
     "people": link(PEOPLE, "From Find People, in place of `finder`."),
     "mask": link(
@@ -72,14 +75,20 @@ _WIRES = {
 _MORE_SETTINGS = {
     "who": line("", "Who changes, from the left: '1, 3', or '1: nurse, 2-4: patient'. Empty: all."),
     "redraw": choice(EXTENTS, "How much of each person. More lets their build and clothes change."),
-    "push": number(PUSH, 0, 10, "How hard to push toward the role, on top of cfg.", 0.1),
+    "push": number(
+        PUSH,
+        0,
+        10,
+        "How hard to push toward the role. It multiplies cfg, of which 4 counts at most.",
+        0.1,
+    ),
     "finder": FINDER,
     "reader": reader_input(
         [NO_READER, AUTO_READER],
         "With a reader, a person who misses is drawn again, as in Checked Sampler.",
     ),
     "tries": TRIES,
-    "run": integer(0, 0, MAX_SEED, "Raise it to go on with the deal where the last run ended."),
+    "run": _RUN,
     "shuffle": SHUFFLE,
     "method": changing_choice(
         _method_names, "What turns a role into conditioning. words needs no fitting."
@@ -129,11 +138,20 @@ class Recast(NodeWithNotes, ReadsGraph):
         "versions": integer(4, 1, MAX_BATCH, "How many times each picture is recast."),
         **SAMPLER_INPUTS,
         "denoise": number(
-            DENOISE, 0.05, 1, "Higher lets a person change more, and keeps less of their pose."
+            DENOISE,
+            0.05,
+            1,
+            "Higher lets a person change more, and keeps less of their pose. It means the same noise "
+            "on every model.",
         ),
     }
     OPTIONAL = _WIRES | _MORE_SETTINGS
-    ADVANCED = ("sampler_name", "scheduler", "denoise", *_MORE_SETTINGS)
+    ADVANCED = (
+        "sampler_name",
+        "scheduler",
+        "denoise",
+        *(name for name in _MORE_SETTINGS if name != "run"),
+    )
     OUTPUTS = {
         "images": (["IMAGE"], "For each batch that came in, every picture's versions in turn."),
         "cast": (CAST, "Each person's role, for Report."),
@@ -150,9 +168,11 @@ class Recast(NodeWithNotes, ReadsGraph):
         check_minors_in_prompts(inputs.graph_node, inputs.all("prompt"), settings.mix)
 
         models = host_models(inputs.one("clip"), inputs.one("model"))
+        display = RunDisplay()
         sampler = HostSampler(
             **{name: inputs.one(name) for name in HOST_SAMPLER_FIELDS},
             negative=inputs.first("negative") or models.encoder.encode(""),
+            display=display,
             carried=carried_from(inputs.first("positive")),
         )
         weights = HostWeights()
@@ -161,12 +181,14 @@ class Recast(NodeWithNotes, ReadsGraph):
         checker = make_checker(inputs, settings.mix, weights) if has_reader else None
         self.weights = weights  # so that they stay loaded for as long as the node is in the graph
         recasting = Recasting(sampler, models, sources, settings, checker)
-        announce(recasting.warnings)
+        cost = recasting.cost(display.report)
+        announce([cost, *recasting.warnings])
 
         batches = [_room_for_versions(batch, settings.versions) for batch in inputs.all("images")]
         slots = [slot for batch in batches for slot in batch]
-        for picture, slot in zip(recasting.pictures(host_progress()), slots, strict=True):
-            slot.copy_(picture)
+        with saving_if_stopped(lambda: recasting.pictures_so_far(slots)):
+            for picture, slot in zip(recasting.pictures(display.report), slots, strict=True):
+                slot.copy_(picture)
         notes = [*recasting.warnings, *recasting.notes]
         return with_notes(notes, batches, recasting.checked_cast(), notes_text(notes))
 

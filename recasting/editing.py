@@ -18,6 +18,7 @@ from ..vectors.conditioning import Conditioning
 DENOISE = 0.65
 PUSH = 2.0
 _HELD_SHARE = 2 / 3
+_MOST_CFG_IN_GAIN = 4.0
 
 PromptName = Literal["roles", "neutral"]
 """Names one of an `Edit`'s two conditionings."""
@@ -39,11 +40,25 @@ class Edit:
     """Multiplies the roles' difference from the neutral prompt, on top of cfg."""
     window: Box
     """Where the view lies, as fractions of the picture. A ControlNet's picture is cropped to it."""
+    picture_size: tuple[int, int]
+    """The whole picture's width and height."""
 
 
-def held_steps(sigmas: Tensor) -> int:
+def gain_of(push: float, cfg: float) -> float:
+    """Returns what multiplies the roles' difference. A high cfg counts only in part, as it would burn."""
+    return push * min(cfg, _MOST_CFG_IN_GAIN)
+
+
+def count_passes(edit: Edit, steps: int, negative_entries: int) -> int:
+    """Counts the model's passes for an edit, with a sampler that takes one pass for a step."""
+    held = held_steps(steps)
+    in_held_steps = held * len(edit.roles) + (2 * held - 1) * len(edit.neutral)
+    return in_held_steps + (steps - held) * (len(edit.roles) + negative_entries)
+
+
+def held_steps(steps: int) -> int:
     """Counts the steps that `hold_to_source` takes. The rest are ordinary, and mend the seams."""
-    return round(_HELD_SHARE * (len(sigmas) - 1))
+    return round(_HELD_SHARE * steps)
 
 
 def hold_to_source(
@@ -63,7 +78,8 @@ def hold_to_source(
     `gain` multiplies the difference between the estimates with and without the roles.
     """
     state = noised(sigmas[0])
-    for step, (sigma, next_sigma) in enumerate(pairwise(sigmas[: held_steps(sigmas) + 1])):
+    held = held_steps(len(sigmas) - 1)
+    for step, (sigma, next_sigma) in enumerate(pairwise(sigmas[: held + 1])):
         unchanged = noised(sigma)
         state = unchanged.lerp(state, mask)
         of_source = estimate("neutral", unchanged, sigma)

@@ -8,8 +8,8 @@ from ..sets.sampler import Watch
 from ..vectors.conditioning import Conditioning
 from .editing import Edit
 
-GUESS_FROM = 0.2
-"""The share of sampling at which `guess` starts. So early, only a picture's layout is left."""
+GUESS_NOISE = 0.8
+"""The noise's share of the state from which `guess` starts. Only shapes and colours are left."""
 
 
 class Inpainter(Protocol):
@@ -32,8 +32,11 @@ class Inpainter(Protocol):
     def token_grid(self, samples: Tensor) -> tuple[int, int] | None:
         """Returns the rows and columns of the picture's tokens, or None if attention takes no mask."""
 
+    def count_passes(self, edit: Edit) -> int:
+        """Counts the model's passes that `edit` would take, and refuses what it could not do."""
+
     def edit(self, edit: Edit, seed: int, watch: Watch) -> Tensor:
         """Returns the edited samples. It runs `hold_to_source`, and inpaints for the other steps."""
 
     def guess(self, positive: Conditioning, samples: Tensor, seed: int) -> Tensor:
-        """Adds the noise of `GUESS_FROM` to the samples, and returns what one pass makes of them."""
+        """Adds the noise of `GUESS_NOISE` to the samples, and returns what one pass makes of them."""

@@ -10,7 +10,7 @@ from torch.nn import functional
 from ..prompting.subjects_to_cast import SubjectToCast
 from ..vectors.encoder import Encoder
 from .inpainter import Inpainter
-from .person_prompts import person_prompt
+from .person_prompts import people_named
 
 _RULED_OUT = 1e6  # a cost far above any error
 _MIN_AREA = 1e-6  # for a person with an empty mask
@@ -19,19 +19,17 @@ _MIN_AREA = 1e-6  # for a person with an empty mask
 def restoration_errors(
     inpainter: Inpainter,
     encoder: Encoder,
-    prompt: str,
-    subjects: Sequence[SubjectToCast],
+    prompts: Sequence[str],
     samples: Tensor,
     masks: np.ndarray,
 ) -> np.ndarray:
     """Returns [people, subjects]: how badly the model restores each person from noise as each subject.
 
-    `samples` is the encoded picture, and `masks` is [people, height, width].
+    `prompts` has each subject's, `samples` is the encoded picture, and `masks` is [people, height, width].
     """
     errors = []
-    for subject in subjects:
-        conditioning = encoder.encode(person_prompt(prompt, subject, subjects).text)
-        guess = inpainter.guess(conditioning, samples, seed=0)
+    for prompt in prompts:
+        guess = inpainter.guess(encoder.encode(prompt), samples, seed=0)
         error_by_cell = (guess - samples).float().square().flatten(0, -3).mean(0).cpu()
         rows, columns = error_by_cell.shape
         weights = functional.adaptive_avg_pool2d(torch.from_numpy(masks).float(), (rows, columns))
@@ -45,7 +43,8 @@ def match_subjects(
 ) -> list[SubjectToCast]:
     """Returns each person's subject: the known one, or else the one with the least error.
 
-    If the subjects' mixes differ, every subject gets a person before any gets a second.
+    Every subject gets as many people as the prompt gives it before any gets more. A prompt that suits
+    the whole picture better lowers everybody's error, so the least error alone often misleads.
     """
     from scipy.optimize import linear_sum_assignment
 
@@ -54,7 +53,7 @@ def match_subjects(
         costs[person] = _RULED_OUT
         costs[person, subjects.index(subject)] = 0
     choices = costs.argmin(1)
-    if len({subject.mix for subject in subjects}) > 1:
-        people, assigned = linear_sum_assignment(costs - costs.min(1, keepdims=True))
-        choices[people] = assigned
+    places = np.repeat(np.arange(len(subjects)), [people_named([each]) for each in subjects])
+    people, taken = linear_sum_assignment((costs - costs.min(1, keepdims=True))[:, places])
+    choices[people] = places[taken]
     return [known.get(person, subjects[choice]) for person, choice in enumerate(choices)]

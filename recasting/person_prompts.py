@@ -1,11 +1,16 @@
 """Writes the prompt from which one person of a picture is redrawn."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ..mix.cast import Cast, Role, Span
 from ..prompting.subjects_to_cast import SubjectToCast
 from ..prompting.writing.literal import fit_article
+from .headcounts import can_be_counted, counted, with_headcount, without_solo
+
+_AND = re.compile(r",? (?:and |& )?(?:an? |the |one )?")
+_UNCOUNTED_GROUP = 2  # how many people a plural without a number is taken for
 
 
 @dataclass(frozen=True)
@@ -30,36 +35,72 @@ class PersonPrompt:
         )
 
 
+@dataclass(frozen=True)
+class _Place:
+    """Where a prompt names some people, from their adjectives to their noun."""
+
+    start: int
+    end: int
+    number: int
+
+
+def people_named(subjects: Sequence[SubjectToCast]) -> int:
+    """Returns how many people a prompt with these subjects surely counts."""
+    return sum(subject.number or _UNCOUNTED_GROUP for subject in subjects)
+
+
 def person_prompt(
-    prompt: str, subject: SubjectToCast, subjects: Sequence[SubjectToCast]
+    prompt: str, subject: SubjectToCast, subjects: Sequence[SubjectToCast], left_out: int = 0
 ) -> PersonPrompt:
     """Puts the subject, with its adjectives, in the place of each of the prompt's subjects.
 
     Given "a chef and a pilot", a model may put the clothes and role of either on the person that it
-    redraws. So the chef is redrawn from "a chef and a chef".
+    redraws. So the chef is redrawn from "two chefs". A model also paints out whoever it does not
+    expect, so the people of the picture who are `left_out` of the prompt are counted in.
     """
     span = subject.span
-    if span is None:
-        return PersonPrompt(subject, prompt, ())
-    if len(subjects) == 1:
-        return PersonPrompt(subject, prompt, (span,))
+    if span is None or (len(subjects) == 1 and not left_out):
+        return PersonPrompt(subject, prompt, (span,) if span else ())
 
-    phrase = prompt[_phrase_start(prompt, span, subject.adjectives) : span.end]
-    replaced = sorted(
-        (other.span, _phrase_start(prompt, other.span, other.adjectives))
-        for other in subjects
-        if other.span
-    )
+    places = _places_of(prompt, subjects)
+    is_countable = can_be_counted(prompt, subject)
+    if is_countable:
+        first, *others = _with_lists_joined(prompt, places)
+        places = [replace(first, number=first.number + left_out), *others]
+
     text = ""
     copied_up_to = 0
     spans = []
-    for other_span, phrase_start in replaced:
-        text = fit_article(text + prompt[copied_up_to:phrase_start], phrase) + phrase
-        spans.append(replace(span, start=len(text) - (span.end - span.start), end=len(text)))
-        copied_up_to = other_span.end
-    return PersonPrompt(subject, text + prompt[copied_up_to:], tuple(spans))
+    for place in places:
+        text += prompt[copied_up_to : place.start]
+        adjectives, noun = subject.adjectives, prompt[span.start : span.end]
+        if is_countable and (place.number, subject.number) != (1, 1):
+            text, adjectives, noun = counted(text, subject, place.number)
+        text = fit_article(text, adjectives + noun) + adjectives + noun
+        spans.append(replace(span, start=len(text) - len(noun), end=len(text), repeats=()))
+        copied_up_to = place.end
+    text += without_solo(prompt[copied_up_to:])
+    if left_out and not is_countable:
+        text = with_headcount(text, spans[-1], people_named(subjects) + left_out)
+    return PersonPrompt(subject, text, tuple(spans))
 
 
-def _phrase_start(prompt: str, span: Span, adjectives: str) -> int:
-    """Returns where a subject's words begin, counting the adjectives before its span."""
-    return len(prompt[: span.start].removesuffix(adjectives))
+def _places_of(prompt: str, subjects: Sequence[SubjectToCast]) -> list[_Place]:
+    places = []
+    for subject in subjects:
+        if span := subject.span:
+            start = len(prompt[: span.start].removesuffix(subject.adjectives))
+            places.append(_Place(start, span.end, people_named([subject])))
+    return sorted(places, key=lambda place: place.start)
+
+
+def _with_lists_joined(prompt: str, places: Sequence[_Place]) -> list[_Place]:
+    """Makes one place of "a chef, a nurse and two pilots"."""
+    joined = [places[0]]
+    for place in places[1:]:
+        last = joined[-1]
+        if _AND.fullmatch(prompt, last.end, place.start):
+            joined[-1] = _Place(last.start, place.end, last.number + place.number)
+        else:
+            joined.append(place)
+    return joined

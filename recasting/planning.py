@@ -7,12 +7,12 @@ import numpy as np
 
 from ..common.errors import EvenhandError, check_limit
 from ..mix.axes import Mix
+from ..mix.cast import Span
 from ..prompting.subjects_to_cast import PromptRequest, SubjectToCast, subjects_to_cast
+from .headcounts import with_headcount
 from .matching import match_subjects
-from .person_prompts import PersonPrompt, person_prompt
+from .person_prompts import PersonPrompt, people_named, person_prompt
 from .who import MAX_PEOPLE, parse_who, subject_named
-
-_UNCOUNTED_GROUP = 2  # how many people a plural without a number is taken for
 
 
 @dataclass(frozen=True)
@@ -32,12 +32,12 @@ def plan_picture(
     people_count: int,
     mix: Mix,
     who: str,
-    measure_errors: Callable[[Sequence[SubjectToCast]], np.ndarray],
+    measure_errors: Callable[[Sequence[str]], np.ndarray],
 ) -> Plan:
     """Plans a picture in which that many people were found.
 
-    `measure_errors` gives the picture's `restoration_errors`. It runs the model, so it is called
-    only if the prompt has several subjects and `who` does not say who is which.
+    `measure_errors` gives the picture's `restoration_errors` for some prompts. It runs the model,
+    so it is called only if the prompt has several subjects and `who` does not say who is which.
     """
     if not request.prompt.strip():
         raise EvenhandError("`prompt` is empty. Describe the picture, as in 'two nurses'.")
@@ -54,27 +54,41 @@ def plan_picture(
         problems.append("nobody was found. Paint a `mask`, or choose another `finder`.")
     elif absent:
         problems.append(f"`who` asks for {', '.join(absent)}, of {people_count} found.")
-    if chosen and not request.subject and _counts_too_few(subjects, people_count):
-        problems.append(
-            f"count all {people_count} people in `prompt`, whoever changes. The model may "
-            "paint out anybody that it does not expect."
-        )
+    prompts = _person_prompts(request, mix, subjects, people_count)
 
     known = {person: subject_named(nouns[person], subjects) for person in chosen if nouns[person]}
     if len(subjects) > 1 and len(known) < len(chosen):
-        subject_of = match_subjects(measure_errors(subjects), subjects, known)
+        subject_of = match_subjects(
+            measure_errors([each.text for each in prompts]), subjects, known
+        )
     else:
         subject_of = [known.get(person, subjects[0]) for person in range(people_count)]
 
     people = {}
     for person in chosen:
         if subject_of[person].mix.axes:  # otherwise the prompt settles every axis
-            people[person] = person_prompt(request.prompt, subject_of[person], subjects)
+            people[person] = prompts[subjects.index(subject_of[person])]
     return Plan(subjects, people, problems)
 
 
-def _counts_too_few(subjects: Sequence[SubjectToCast], people_count: int) -> bool:
-    """Says whether the prompt surely names fewer people than the picture has."""
-    if not all(subject.span for subject in subjects):
-        return False
-    return sum(subject.number or _UNCOUNTED_GROUP for subject in subjects) < people_count
+def _person_prompts(
+    request: PromptRequest, mix: Mix, subjects: Sequence[SubjectToCast], people_count: int
+) -> list[PersonPrompt]:
+    """Returns each subject's prompt, which counts everybody in the picture."""
+    everybody = subjects
+    if request.subject or not request.guard:  # then `subjects` are not all that the prompt names
+        whole = replace(request, subject="", guard=True, everybody=True, split_groups=True)
+        everybody = subjects_to_cast(Mix(mix.axes), whole)
+    left_out = max(0, people_count - people_named(everybody))
+
+    prompts = []
+    for subject in subjects:
+        if subject.span or not left_out:
+            prompts.append(person_prompt(request.prompt, subject, subjects, left_out))
+        elif everybody[0].span:
+            recounted = person_prompt(request.prompt, everybody[0], everybody[:1], left_out)
+            prompts.append(PersonPrompt(subject, recounted.text, ()))
+        else:
+            text = with_headcount(request.prompt, Span(0, 0), people_count)
+            prompts.append(PersonPrompt(subject, text, ()))
+    return prompts

@@ -13,7 +13,7 @@ from torch import Tensor
 
 from ..common.errors import EvenhandError
 from ..common.notes import Note
-from ..common.progress import Progress, silent
+from ..common.progress import Progress, silent, with_progress
 from ..common.seeds import seed_for
 from ..common.settings import Settings
 from ..eval.figures.verdicts import Verdict
@@ -27,6 +27,7 @@ from ..sets.checker import Checker, describe_miss, is_better
 from ..vectors.conditioning import Conditioning
 from ..vectors.methods import Method, Models
 from ..vectors.methods.built_in import WORDS
+from .cost import PassCounter
 from .inpainter import Inpainter
 from .matching import restoration_errors
 from .planning import Plan, plan_picture
@@ -84,8 +85,37 @@ class Recasting:
                 self.warnings.append(Note.warning(f"in picture {number}, {problem}"))
 
         self._first_tries: list[bool] = []
+        self._images_done = 0
+        self._best_try: dict[int, Tensor] = {}  # of the image that is being drawn, by its index
         self._steered = lru_cache(MAX_PEOPLE)(self._steer)
         self._neutral = lru_cache(MAX_PEOPLE)(models.encoder.encode)
+
+    def cost(self, progress: Progress = silent) -> Note:
+        """Says how much work `pictures` will be, and refuses what the model could not do.
+
+        It goes through the first version of each picture, but runs no denoiser.
+        """
+        versions = self.settings.versions
+        counter = PassCounter(self.inpainter)
+        first_role = 0
+        for picture, source in enumerate(with_progress(self.sources, progress)):
+            people = self._plans[picture].people
+            steered = {
+                person: self._steered(picture, person, role)
+                for person, role in zip(people, self.cast.roles[first_role:], strict=False)
+            }
+            neutral = {person: self._neutral(prompt.text) for person, prompt in people.items()}
+            redrawer = PictureRedrawer(
+                counter, source.pixels, source.found, list(people), self.settings.redraw
+            )
+            in_words = self.settings.method.each_subject
+            redrawer.redraw(source.pixels, steered, neutral, 0, in_words, lambda _: None)
+            first_role += versions * len(people)
+        passes = versions * counter.passes
+        text = f"This run takes about {passes:,} passes of the model"
+        if self.checker and self.checker.tries > 1:
+            text += f", or up to {passes * self.checker.tries:,} if people miss their roles"
+        return Note(f"{text}. Fewer `versions`, `steps` or people in `who` take fewer.")
 
     def pictures(self, progress: Progress = silent) -> Iterator[Tensor]:
         """Yields each source's versions in turn, as [height, width, channels]."""
@@ -97,6 +127,14 @@ class Recasting:
                 roles = {person: next(dealt) for person in plan.people}
                 report = partial(_report_progress, progress, image, len(self.sources) * versions)
                 yield self._draw_version(redrawer, picture, image, roles, report)
+                self._images_done, self._best_try = image + 1, {}
+
+    def pictures_so_far(self, yielded: Sequence[Tensor]) -> list[tuple[int, Tensor]]:
+        """After `pictures` was stopped, returns each image that has a finished try, by its index.
+
+        `yielded` is where the caller has put the pictures.
+        """
+        return [*enumerate(yielded[: self._images_done]), *self._best_try.items()]
 
     def checked_cast(self) -> Cast:
         """Returns the cast. After a run with a checker, it says which roles were met at the first try."""
@@ -108,12 +146,11 @@ class Recasting:
         )
 
     def _plan(self, source: Source) -> Plan:
-        def measure_errors(subjects: Sequence[SubjectToCast]) -> np.ndarray:
+        def measure_errors(prompts: Sequence[str]) -> np.ndarray:
             return restoration_errors(
                 self.inpainter,
                 self.models.encoder,
-                source.request.prompt,
-                subjects,
+                prompts,
                 samples=self._redrawer(source, people=[]).encode_whole_picture(),
                 masks=source.found.masks,
             )
@@ -189,6 +226,7 @@ class Recasting:
                 for person in to_draw:
                     if is_better(new_verdicts[person], verdicts[person]):
                         redrawer.copy_person(person, drawn, into=best)
+            self._best_try = {image: best}
             if self.checker is None:
                 break
             if tries_before == 0:

@@ -187,6 +187,7 @@ class PictureRedrawer:
             mask=(cells > 0.5).float()[None],
             push=self.settings.push,
             window=(left / width, top / height, right / width, bottom / height),
+            picture_size=self.size,
         )
 
     def _suits_one_pass(

@@ -110,6 +110,8 @@ class CheckedRun:
         self.drawn = 0
         """How many pictures were begun, including the abandoned ones."""
         self.abandoned = 0
+        self.unfinished_batch: dict[int, Tensor] = {}
+        """By index, the best picture so far for each role of the batch that is being drawn."""
 
         self._swapped: dict[int, Attempt] = {}  # the misses that are kept for later roles, by index
         self._rows: list[Row] = []
@@ -123,9 +125,12 @@ class CheckedRun:
         start = 0
         for batch in self.batches:
             indices = range(start, start + len(batch))
+            self.unfinished_batch = {}
             first_attempts = []
             if not all(index in self._swapped for index in indices):
                 first_attempts = self._draw(batch, indices, tries_before=0)
+            for index, attempt in zip(indices, first_attempts, strict=False):
+                self.unfinished_batch[index] = attempt.pixels
             for image, index in enumerate(indices):
                 first = first_attempts[image] if first_attempts else None
                 yield self._fill_role(batch, image, index, first)
@@ -151,8 +156,10 @@ class CheckedRun:
             for attempt in self._draw(batch, [index], tries_before=tries, only=image):
                 if best is None or is_better(attempt.verdict, best.verdict):
                     best = attempt
+                    self.unfinished_batch[index] = best.pixels
             tries += 1
         assert best is not None  # the last try is never abandoned or given away
+        self.unfinished_batch[index] = best.pixels
         self._record(best, index, tries, was_swapped=best is swapped)
         return best
 

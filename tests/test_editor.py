@@ -57,8 +57,8 @@ def visible_widgets(page, node):
 
 
 def test_recast_opens_with_what_a_first_use_needs(page):
-    settings = ["prompt", "mix", "versions", "seed", "steps", "cfg"]
-    controls = ["randomize", "start from", "fold"]
+    settings = ["prompt", "mix", "versions", "seed", "steps", "cfg", "run"]
+    controls = ["randomize", "run after a queue", "start from", "fold"]
     shown = visible_widgets(page, "LiteGraph.createNode('EvenhandRecast')")
     assert sorted(shown) == sorted([*settings, *controls, "notes"])
 
@@ -154,6 +154,25 @@ def test_a_new_node_starts_on_increment(page, node):
     widgets = page.evaluate(f"LiteGraph.createNode('{node}').widgets.map(w => [w.name, w.value])")
     run = widgets.index(["run", 0])
     assert [value for _, value in widgets[run : run + 3]] == [0, "increment", 0]
+
+
+def test_recast_goes_on_with_the_deal_in_a_released_workflow_unless_that_is_turned_off(page):
+    def run_of_next_queue():
+        return nodes_of(using.would_queue(page), "EvenhandRecast")[0]["run"]
+
+    released = json.loads((V1 / "examples/03_recast_a_group.json").read_text())
+    load(page, released)
+    assert [run_of_next_queue(), run_of_next_queue()] == [0, 1]
+    control = f"{RECAST}.widgets.find(w => w.name == 'run after a queue')"
+    page.evaluate(f"{control}.callback({control}.value = 'fixed')")
+    saved = json.loads(page.evaluate("JSON.stringify(app.graph.serialize())"))
+    load(page, saved)
+    assert [run_of_next_queue(), run_of_next_queue()] == [2, 2]
+    then, now = (
+        next(node["widgets_values"] for node in each["nodes"] if node["type"] == "EvenhandRecast")
+        for each in (released, saved)
+    )
+    assert len(now) == len(then)
 
 
 def test_a_starting_mix_fills_the_box_and_gives_the_typed_one_back_after_an_undo(page):

@@ -135,7 +135,7 @@ def test_sections_and_the_guard_apply_to_each_person():
         ("A tired old nurse helps an engineer", "An azure engineer helps an azure engineer"),
         (
             "an engineer and a male nurse, (rain:1.2)",
-            "an azure engineer and an azure engineer, (rain:1.2)",
+            "two azure engineers, (rain:1.2)",
         ),
     ],
 )
@@ -151,22 +151,6 @@ def test_a_picture_with_nobody_comes_back_with_a_warning_unless_it_is_the_only_o
     assert str(run.warnings[0]).startswith("Warning: in picture 2, nobody was found.")
     with pytest.raises(EvenhandError, match=r"nobody was found\. Paint a `mask`"):
         recast(standing())
-
-
-@pytest.mark.parametrize(
-    ("prompt", "warnings"),
-    [
-        ("a cook", 1),
-        ("two cooks", 1),
-        ("cooks in a kitchen", 1),
-        ("a photo of three cooks", 0),
-        ("a photo of 4 cooks", 0),
-    ],
-)
-def test_a_prompt_that_counts_too_few_people_is_warned_of(prompt, warnings):
-    run, _ = recast(standing(10, 80, 150), prompt=prompt, who="3")
-    assert len(run.warnings) == warnings
-    assert all("count all 3 people" in warning.text for warning in run.warnings)
 
 
 def test_with_a_reader_only_the_person_who_misses_is_drawn_again():

@@ -44,9 +44,9 @@ api.addEventListener("executed", ({ detail: { prompt_id, node, output } }) => {
   });
 });
 
-// A slow node sends its warnings before it starts to work.
-api.addEventListener("evenhand.notes", ({ detail }) => {
-  resultsOfJob(detail.prompt_id).set(String(detail.node), { text: detail.text, warns: true });
+// A slow node sends its cost and its warnings before it starts to work.
+api.addEventListener("evenhand.notes", ({ detail: { prompt_id, node, text, warns } }) => {
+  resultsOfJob(prompt_id).set(String(node), { text, warns });
 });
 
 api.addEventListener("execution_error", ({ detail }) => {

@@ -15,6 +15,7 @@ const CHINESE = {
   "more settings": "更多设置",
   "fewer settings": "收起设置",
   "start from": "从预设开始",
+  "run after a queue": "每次排队后的 run",
   "Open report": "打开报告",
   "Notes appear here after a run.": "运行后，说明会显示在这里。",
   "The finding appears here after a run.": "运行后，结论会显示在这里。",

@@ -8,7 +8,6 @@ from typing import Any
 
 from torch import Tensor
 
-from ...eval.people.boxes import Box, edge_limits
 from ...vectors.conditioning import Conditioning
 
 
@@ -42,13 +41,3 @@ def with_changed_hints(
             entries.append([tokens, options])
         changed.append(entries)
     return changed
-
-
-def crop_hint(hint: Tensor, window: Box) -> Tensor:
-    """Cuts a box out of [..., height, width]. The box is in fractions, and leaves a pixel at least."""
-    height, width = hint.shape[-2:]
-    limits = edge_limits((width, height))
-    left, top, right, bottom = (
-        round(edge * limit) for edge, limit in zip(window, limits, strict=True)
-    )
-    return hint[..., top : max(bottom, top + 1), left : max(right, left + 1)]

@@ -2,25 +2,34 @@
 
 import math
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-import torch
 from torch import Tensor
 
 from ...common.errors import EvenhandError
-from ...recasting.editing import Edit, PromptName, held_steps, hold_to_source
-from ...recasting.inpainter import GUESS_FROM
+from ...recasting.editing import Edit, PromptName, count_passes, gain_of, held_steps, hold_to_source
+from ...recasting.inpainter import GUESS_NOISE
+from ...recasting.schedule import noise_share
 from ...sets.sampler import Latent, Watch
 from ...vectors.conditioning import Conditioning, marked
 from ...vectors.rows import for_one_image, image_row
-from .controlnets import crop_hint, with_changed_hints
+from .between_steps import BetweenSteps
+from .controlnets import with_changed_hints
+from .guides import GuideCutter
 from .marks import put_into_effect
+from .models import (
+    AUTO_CFG,
+    masked_attention_patch,
+    side_of,
+    sigmas_from,
+    usual_cfg,
+    without_step_caches,
+)
+from .progress import RunDisplay
 
 _CARRIED_OPTIONS = ("guidance", "reference_", "concat_", "control", "hooks")  # starts of names
-_MODELS_OF_512_PIXELS = ("SD15", "SD20")
 _SMALLEST_MULTIPLE = 16  # a DiT's patch of 2 latent cells, each of 8 pixels
 
 
@@ -54,8 +63,13 @@ class HostSampler:
     sampler_name: str
     scheduler: str
     denoise: float
+    display: RunDisplay
     carried: dict[str, Any] = field(default_factory=dict)
     """Options that every prompt of an edit gets. See `carried_from`."""
+
+    @property
+    def cfg_in_use(self) -> float:
+        return usual_cfg(self.model) if self.cfg == AUTO_CFG else self.cfg
 
     @property
     def multiple(self) -> int:
@@ -63,8 +77,7 @@ class HostSampler:
 
     @property
     def side(self) -> int:
-        config_name = type(self.model.model.model_config).__name__
-        return 512 if config_name in _MODELS_OF_512_PIXELS else 1024
+        return side_of(self.model)
 
     def encode(self, pixels: Tensor) -> Tensor:
         samples = self.vae.encode(pixels)
@@ -81,11 +94,10 @@ class HostSampler:
         return pixels.flatten(0, -4).cpu()  # a video VAE gives an axis of frames too
 
     def token_grid(self, samples: Tensor) -> tuple[int, int] | None:
-        """Only FLUX.1 takes a mask, which would neither bind a ControlNet nor cover a reference picture."""
-        is_flux = type(self.model.model).__name__ == "Flux"
-        if not is_flux or set(self.carried) - {"guidance"}:
+        """A mask would neither bind a ControlNet nor cover a reference picture."""
+        patch = masked_attention_patch(self.model)
+        if patch is None or set(self.carried) - {"guidance"}:
             return None
-        patch = self.model.model.diffusion_model.patch_size
         return math.ceil(samples.shape[2] / patch), math.ceil(samples.shape[3] / patch)
 
     def sample(
@@ -114,7 +126,7 @@ class HostSampler:
             self.model,
             comfy.sample.prepare_noise(samples, seed, noise_indices),
             self.steps,
-            self.cfg,
+            self.cfg_in_use,
             self.sampler_name,
             self.scheduler,
             positive,
@@ -127,31 +139,28 @@ class HostSampler:
             seed=seed,
         )
 
+    def count_passes(self, edit: Edit) -> int:
+        GuideCutter(edit, self.vae).check(self._prompts(edit.roles, edit.neutral), self.model)
+        return count_passes(edit, self.steps, 0 if self.cfg_in_use == 1 else len(self.negative))
+
     def edit(self, edit: Edit, seed: int, watch: Watch) -> Tensor:
         import comfy.sample
         import comfy.samplers
 
-        roles, patcher = put_into_effect(edit.roles, self.model)
-        positive, neutral, negative = with_changed_hints(
-            [marked(roles, self.carried), marked(edit.neutral, self.carried), self.negative],
-            lambda hint: crop_hint(hint, edit.window),
-        )
+        cutter = GuideCutter(edit, self.vae)
+        roles, patcher = put_into_effect(edit.roles, without_step_caches(self.model))
+        prompts = self._prompts(roles, edit.neutral)
+        cutter.check(prompts, patcher)
+        positive, neutral, negative = cutter.cut_conditionings(prompts)
+        patcher = cutter.cut_model(patcher)
         guider = comfy.samplers.CFGGuider(patcher)
         guider.inner_set_conds({"positive": positive, "neutral": neutral, "negative": negative})
-        guider.set_cfg(self.cfg)
-        sigmas = comfy.samplers.KSampler(
-            patcher,
-            self.steps,
-            patcher.load_device,
-            self.sampler_name,
-            self.scheduler,
-            self.denoise,
-        ).sigmas
+        guider.set_cfg(self.cfg_in_use)
         return guider.sample(
             comfy.sample.prepare_noise(edit.samples, seed),
             edit.samples,
-            _editing_sampler(self.sampler_name, gain=edit.push * self.cfg),
-            sigmas,
+            _editing_sampler(self.sampler_name, gain_of(edit.push, self.cfg_in_use)),
+            sigmas_from(patcher, self.scheduler, noise_share(self.denoise), self.steps),
             denoise_mask=edit.mask,
             callback=self._step_callback(watch, edit.samples),
             disable_pbar=True,
@@ -162,7 +171,6 @@ class HostSampler:
         import comfy.sample
         import comfy.samplers
 
-        start = self.model.get_model_object("model_sampling").percent_to_sigma(GUESS_FROM)
         guess = comfy.samplers.sample(
             self.model,
             comfy.sample.prepare_noise(samples, seed),
@@ -171,12 +179,15 @@ class HostSampler:
             cfg=1.0,
             device=None,
             sampler=comfy.samplers.sampler_object("euler"),
-            sigmas=torch.tensor([start, 0.0]),
+            sigmas=sigmas_from(self.model, "simple", GUESS_NOISE, steps=1),
             latent_image=samples,
             disable_pbar=True,
             seed=seed,
         )
         return guess.to(samples)
+
+    def _prompts(self, roles: Conditioning, neutral: Conditioning) -> list[Conditioning]:
+        return [marked(roles, self.carried), marked(neutral, self.carried), self.negative]
 
     def _samples_for_model(self, latent: Latent) -> Tensor:
         """Returns the latent's samples. An empty latent is given the model's channels and scale."""
@@ -188,11 +199,14 @@ class HostSampler:
         return comfy.sample.fix_empty_latent_channels(self.model, latent["samples"], **ratios)
 
     def _step_callback(self, watch: Watch, samples: Tensor) -> Callable[..., None]:
+        between_steps = BetweenSteps(self.model, samples)
+
         def after_step(step: int, finished: Tensor, state: Tensor, steps: int) -> None:
             def estimate() -> Tensor:
                 return self.decode(self.model.model.process_latent_out(finished.float()))
 
-            with _sampling_undisturbed(self.model, samples):
+            self.display.preview(self.model, finished)
+            with between_steps.pause():
                 watch(step + 1, steps, estimate)
 
         return after_step
@@ -215,7 +229,7 @@ def _editing_sampler(sampler_name: str, gain: float) -> Any:
         guider = masked_model.inner_model
         model = guider.inner_model
         source = masked_model.latent_image
-        held = held_steps(sigmas)
+        held = held_steps(len(sigmas) - 1)
 
         def noised(sigma: Tensor) -> Tensor:
             return model.model_sampling.noise_scaling(sigma, masked_model.noise, source)
@@ -246,28 +260,3 @@ def _editing_sampler(sampler_name: str, gain: float) -> Any:
         )
 
     return comfy.samplers.KSAMPLER(sample)
-
-
-@contextmanager
-def _sampling_undisturbed(patcher: Any, samples: Tensor) -> Iterator[None]:
-    """Lets a VAE or a reader run between two steps of sampling.
-
-    Afterwards the random state is restored, and any model that was pushed off the device is reloaded.
-    """
-    import comfy.model_management as management
-
-    in_use = management.loaded_models(only_currently_used=True)
-    sizes = [model.loaded_size() for model in in_use]
-    with torch.random.fork_rng(devices=[]):
-        yield
-    still_loaded = management.loaded_models()
-    undisturbed = all(
-        model in still_loaded and model.loaded_size() >= size
-        for model, size in zip(in_use, sizes, strict=True)
-    )
-    if not undisturbed:
-        batch_with_negative = 2 * len(samples)
-        memory = patcher.model.memory_required([batch_with_negative, *samples.shape[1:]])
-        management.load_models_gpu(in_use, memory)
-        for model in in_use:
-            model.pre_run()

@@ -3,6 +3,7 @@
 from typing import Any
 
 from ...backends.comfy.graph import GraphNode
+from ...backends.comfy.models import AUTO_CFG
 
 _INPUTS_BY_FACT = {
     "Mix": ("mix",),
@@ -25,6 +26,8 @@ def facts_behind(report: GraphNode) -> dict[str, str]:
     facts = {"Prompt": _listed([_prompt_of(node) for node in nodes], "\n")}
     for fact, input_names in _INPUTS_BY_FACT.items():
         values = [node.value(name) for node in nodes for name in input_names]
+        if fact == "CFG":
+            values = ["automatic" if value == AUTO_CFG else value for value in values]
         facts[fact] = _listed(values, "\n" if fact == "Mix" else ", ")
     return {fact: text for fact, text in facts.items() if text}
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ...backends.comfy.models import AUTO_CFG
 from ...backends.comfy.sampler import sampler_names, scheduler_names
 from ...common.settings import Setting, parse_settings
 from ...eval.figures.aliases import parse_aliases
@@ -21,7 +22,14 @@ NO_READER = "none"
 SAMPLER_INPUTS = {
     "seed": integer(0, 0, 2**64 - 1, "The noise.", after_run="randomize"),
     "steps": integer(20, 1, 10_000, "As for KSampler with this model."),
-    "cfg": number(8.0, 0, 100, "As for KSampler with this model. 1 for a distilled one.", 0.1),
+    "cfg": number(
+        AUTO_CFG,
+        0,
+        100,
+        "As for KSampler. 0 chooses: 1 for FLUX and Z-Image, and 4 for a model that is not distilled. "
+        "Set 1 for a Turbo or Lightning version of such a model.",
+        0.1,
+    ),
     "sampler_name": changing_choice(sampler_names, "As for KSampler."),
     "scheduler": changing_choice(scheduler_names, "As for KSampler."),
 }

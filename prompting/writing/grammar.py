@@ -43,6 +43,10 @@ def plural(noun: str) -> str:
     start, space, last_word = noun.rpartition(" ")
     if last_word in lists.PLURALS:
         return start + space + lists.PLURALS[last_word]
+    if re.search("[^aeiou]y$", noun):
+        return noun.removesuffix("y") + "ies"
+    if noun.endswith("wife"):
+        return noun.removesuffix("fe") + "ves"
     if noun.endswith("is"):
         return noun.removesuffix("is") + "es"
     return noun + ("es" if noun.endswith(("s", "sh", "ch", "x")) else "s")

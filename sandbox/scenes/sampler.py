@@ -7,14 +7,17 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from ...recasting.editing import DENOISE, Edit, held_steps, hold_to_source
-from ...recasting.inpainter import GUESS_FROM
+from ...recasting.editing import DENOISE, Edit, count_passes, gain_of, held_steps, hold_to_source
+from ...recasting.inpainter import GUESS_NOISE
+from ...recasting.schedule import last_steps, noise_share
 from ...sets.sampler import Latent, Watch
 from ...vectors.conditioning import Conditioning
 from ...vectors.rows import for_one_image
 from ..latents import fold_pixels
 from .drawing import HEIGHT, LATENT_SHAPE, WIDTH
 from .model import CFG, STEPS, Scenes
+
+_FINE_STEPS = 1000
 
 
 class ScenesSampler:
@@ -63,9 +66,12 @@ class ScenesSampler:
         sigmas = self.scenes.sigmas(STEPS)
         return self._euler(positive, noise, source, mask, noise, sigmas, watch)
 
+    def count_passes(self, edit: Edit) -> int:
+        return count_passes(edit, STEPS, negative_entries=int(self.cfg != 1))
+
     def edit(self, edit: Edit, seed: int, watch: Watch) -> Tensor:
-        # The last steps of a longer schedule, as with KSampler's denoise.
-        sigmas = self.scenes.sigmas(int(STEPS / self.denoise))[-STEPS - 1 :]
+        fine = self.scenes.sigmas(_FINE_STEPS)  # a flow model's sigma is its share of noise
+        sigmas = last_steps(fine, fine, noise_share(self.denoise), STEPS)
         source = edit.samples
         noise = self._noise(seed, 1)
 
@@ -78,9 +84,9 @@ class ScenesSampler:
         def after_step(step: int, finished: Tensor, _: Tensor) -> None:
             watch(step + 1, STEPS, partial(self.decode, finished))
 
-        gain = edit.push * self.cfg
+        gain = gain_of(edit.push, self.cfg)
         state = hold_to_source(source, edit.mask, sigmas, gain, noised, estimate, after_step)
-        sigmas_left = sigmas[held_steps(sigmas) :]
+        sigmas_left = sigmas[held_steps(STEPS) :]
         return self._euler(edit.roles, state, source, edit.mask, noise, sigmas_left, watch)
 
     def _euler(
@@ -107,7 +113,7 @@ class ScenesSampler:
         return state
 
     def guess(self, positive: Conditioning, samples: Tensor, seed: int) -> Tensor:
-        sigma = self.scenes.sigmas(100)[round(100 * GUESS_FROM)]
+        sigma = torch.tensor(GUESS_NOISE)
         state = samples.lerp(self._noise(seed, 1), sigma)
         return state - sigma * self._slope(state, sigma, positive)
 

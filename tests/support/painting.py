@@ -48,6 +48,9 @@ class FlatPainter:
             watch(step + 1, STEPS, lambda: self.decode(samples))
         return samples
 
+    def count_passes(self, edit):
+        return len(edit.roles)
+
     def edit(self, edit, seed, watch):
         self.edits.append(edit)
         whole, size = torch.ones(1, 1, 1), edit.samples.shape[2:]

@@ -64,6 +64,9 @@ def would_queue(page):
     sent = []
 
     def keep(route):
+        if route.request.method != "POST":  # the editor also asks there how long the queue is
+            route.fallback()
+            return
         sent.append(json.loads(route.request.post_data)["prompt"])
         route.fulfill(json={"prompt_id": "kept", "number": 0, "node_errors": {}})
 

@@ -30,7 +30,7 @@ _HEIGHTS_ADDED_BY_OUR_SCRIPTS = {
     "EvenhandPastePeople": 160,
     "EvenhandPrompt": 340,
     "EvenhandPromptText": 350,
-    "EvenhandRecast": 210,
+    "EvenhandRecast": 234,
     "EvenhandReport": 520,
     "EvenhandSavePlugin": 100,
     "EvenhandSaveTable": 100,

@@ -117,7 +117,7 @@ def _sampling(graph: Example) -> dict[str, Any]:
 def _recast(graph: Example, images: Link, **inputs: Any) -> Link:
     graph.column("Recast", 380)
     loaded = {"model": graph.model, "clip": graph.clip, "vae": graph.vae, "mix": graph.family.mix}
-    return graph.add("EvenhandRecast", images=images, **loaded, **_sampling(graph), **inputs)
+    return graph.add("EvenhandRecast", images=images, **loaded, **_sampling(graph) | inputs)
 
 
 def recast_group() -> Example:
@@ -144,7 +144,7 @@ def recast_picture() -> Example:
     graph.column("Your picture", 380)
     picture = graph.add("LoadImage")
     people = graph.add("EvenhandFindPeople", images=picture)
-    recast = _recast(graph, picture, people=people)
+    recast = _recast(graph, picture, people=people, versions=2, steps=20)
     _result(graph, recast, output(recast, 1))
     graph.add("PreviewImage", "Who is who", images=output(people, 2))
     return graph

@@ -21,7 +21,7 @@ import torch
 from aiohttp import web
 from server import PromptServer
 
-from . import odd_models, placements, readers, small_models, stand_ins, thin_families
+from . import odd_models, placements, readers, small_models, spies, stand_ins, thin_families
 
 NODE_CLASS_MAPPINGS = {}
 
@@ -356,3 +356,41 @@ def KitMixDevices():
 def KitStandIns(kinds):
     stand_ins.register(kinds.split())
     return {}
+
+
+@node("VAE", family="STRING")
+def KitExactVae(family):
+    return (spies.ExactVae(family),)
+
+
+@node("MODEL", model="MODEL", name="STRING")
+def KitRecordSampling(model, name):
+    return (spies.recording(model, Path(folder_paths.base_path) / name),)
+
+
+@node("MODEL_PATCH")
+def KitQwenControlPatch():
+    return (spies.qwen_control_patch(),)
+
+
+@node("MODEL", model="MODEL")
+def KitEncodedPatch(model):
+    clone = model.clone()
+    clone.set_model_patch(spies.EncodedPatch(), "middle_block_after_patch")
+    return (clone,)
+
+
+@node("MODEL", model="MODEL")
+def KitAsNunchaku(model):
+    return (spies.as_nunchaku(model),)
+
+
+@node("MODEL", model="MODEL", name="STRING")
+def KitStartPreviews(model, name):
+    spies.PREVIEWS.start()
+    return (model,)
+
+
+@node("*", after="*")
+def KitStopPreviews(after):
+    return (spies.PREVIEWS.stop(),)

@@ -25,6 +25,16 @@ def register():
                 comfy.model_management.unload_all_models()
             return pack.Reading({"look": pack.believe(("old", "young"), (1, 0))})
 
+    class UnloadsLater(SaysOld):
+        """At first there is room beside the denoiser, which the host looks for as on a GPU."""
+
+        def read(self, picture):
+            comfy.model_management.free_memory(0, comfy.model_management.get_torch_device())
+            reading = super().read(picture)
+            self.unloads = True
+            return reading
+
+    pack.register(pack.ReaderKind("unloads_later", "", lambda *_: UnloadsLater(False)))
     pack.register(pack.ReaderKind("says_old", "", lambda *_: SaysOld(False)))
     pack.register(pack.ReaderKind("unloads", "", lambda *_: SaysOld(True)))
     pack.register(pack.FinderKind("one_layer_of_sam", "", finder_with_one_layer_of_sam))
