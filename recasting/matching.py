@@ -43,8 +43,8 @@ def match_subjects(
 ) -> list[SubjectToCast]:
     """Returns each person's subject: the known one, or else the one with the least error.
 
-    Every subject gets as many people as the prompt gives it before any gets more. A prompt that suits
-    the whole picture better lowers everybody's error, so the least error alone often misleads.
+    If the subjects' mixes differ, every subject gets as many people as the prompt gives it before
+    any gets more. Otherwise the picture decides alone, since it may not show what its prompt says.
     """
     from scipy.optimize import linear_sum_assignment
 
@@ -53,7 +53,8 @@ def match_subjects(
         costs[person] = _RULED_OUT
         costs[person, subjects.index(subject)] = 0
     choices = costs.argmin(1)
-    places = np.repeat(np.arange(len(subjects)), [people_named([each]) for each in subjects])
-    people, taken = linear_sum_assignment((costs - costs.min(1, keepdims=True))[:, places])
-    choices[people] = places[taken]
+    if len({subject.mix for subject in subjects}) > 1:
+        places = np.repeat(np.arange(len(subjects)), [people_named([each]) for each in subjects])
+        people, taken = linear_sum_assignment((costs - costs.min(1, keepdims=True))[:, places])
+        choices[people] = places[taken]
     return [known.get(person, subjects[choice]) for person, choice in enumerate(choices)]

@@ -16,12 +16,11 @@ from evenhand.sandbox.scenes.world import MIX
 from evenhand.vectors.methods import Models
 
 
-def planned(prompt, people, errors=None, **request):
+def planned(prompt, people, errors=None, mix="skin: pale, dark", **request):
     def measure(prompts):
         return np.zeros((people, len(prompts))) if errors is None else np.array(errors, float)
 
-    mix = parse_mix("skin: pale, dark")
-    return plan_picture(PromptRequest(prompt, **request), people, mix, "", measure)
+    return plan_picture(PromptRequest(prompt, **request), people, parse_mix(mix), "", measure)
 
 
 @pytest.mark.parametrize(
@@ -57,9 +56,9 @@ def test_the_count_is_right_whatever_decides_who_gets_a_role(setting):
     assert planned("a chef and a pilot", 2, **setting).people[0].text == "a chef and a pilot"
 
 
-def test_each_subject_gets_as_many_people_as_the_prompt_gives_it():
+def test_a_subject_with_its_own_mix_gets_as_many_people_as_the_prompt_gives_it():
     nurse_suits_everybody = [[1, 3], [1, 9], [1, 2]]
-    plan = planned("a nurse and two patients", 3, nurse_suits_everybody)
+    plan = planned("a nurse and two patients", 3, nurse_suits_everybody, "skin: pale\n[nurse]\nskin: dark")
     nouns = [prompt.subject.noun for prompt in plan.people.values()]
     assert nouns == ["patients", "nurse", "patients"]
 
