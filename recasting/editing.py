@@ -17,7 +17,7 @@ from ..vectors.conditioning import Conditioning
 
 DENOISE = 0.65
 PUSH = 2.0
-_HELD_SHARE = 2 / 3
+_HELD_SHARE = 5 / 6
 _MOST_CFG_IN_GAIN = 4.0
 
 PromptName = Literal["roles", "neutral"]
@@ -31,7 +31,7 @@ class Edit:
     roles: Conditioning
     """The prompt with the people's roles."""
     neutral: Conditioning
-    """The same prompt without them."""
+    """The same prompt with no role in particular."""
     samples: Tensor
     """The encoded view, as it is before the edit."""
     mask: Tensor

@@ -30,6 +30,7 @@ from ..vectors.methods.built_in import WORDS
 from .cost import PassCounter
 from .inpainter import Inpainter
 from .matching import restoration_errors
+from .neutral_prompts import neutral_prompt
 from .planning import Plan, plan_picture
 from .redrawing import PictureRedrawer, RedrawSettings, ReportShare
 from .source import Source
@@ -88,7 +89,7 @@ class Recasting:
         self._images_done = 0
         self._best_try: dict[int, Tensor] = {}  # of the image that is being drawn, by its index
         self._steered = lru_cache(MAX_PEOPLE)(self._steer)
-        self._neutral = lru_cache(MAX_PEOPLE)(models.encoder.encode)
+        self._encoded = lru_cache(MAX_PEOPLE)(models.encoder.encode)
 
     def cost(self, progress: Progress = silent) -> Note:
         """Says how much work `pictures` will be, and refuses what the model could not do.
@@ -100,11 +101,9 @@ class Recasting:
         first_role = 0
         for picture, source in enumerate(with_progress(self.sources, progress)):
             people = self._plans[picture].people
-            steered = {
-                person: self._steered(picture, person, role)
-                for person, role in zip(people, self.cast.roles[first_role:], strict=False)
-            }
-            neutral = {person: self._neutral(prompt.text) for person, prompt in people.items()}
+            roles = dict(zip(people, self.cast.roles[first_role:], strict=False))
+            steered = {person: self._steered(picture, person, roles[person]) for person in roles}
+            neutral = {person: self._neutral(picture, person, roles[person]) for person in roles}
             redrawer = PictureRedrawer(
                 counter, source.pixels, source.found, list(people), self.settings.redraw
             )
@@ -200,6 +199,12 @@ class Recasting:
         silent_models = replace(self.models, progress=silent)
         return method.steer(silent_models, prompt.text, cast, method_settings, fitted=fitted)
 
+    def _neutral(self, picture: int, person: int, role: Role) -> Conditioning:
+        """Returns the conditioning from which the role differs. Equal texts give one object."""
+        prompt = self._plans[picture].people[person]
+        in_words = self.settings.method.each_subject
+        return self._encoded(neutral_prompt(prompt, role) if in_words else prompt.text)
+
     def _draw_version(
         self,
         redrawer: PictureRedrawer,
@@ -210,7 +215,7 @@ class Recasting:
     ) -> Tensor:
         """Draws everybody, and then those who miss. Each person's best try is kept."""
         source, plan = self.sources[picture], self._plans[picture]
-        neutral = {person: self._neutral(plan.people[person].text) for person in roles}
+        neutral = {person: self._neutral(picture, person, roles[person]) for person in roles}
         in_words = self.settings.method.each_subject
         best = source.pixels
         to_draw = list(roles)

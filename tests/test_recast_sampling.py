@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 import torch
 
+from evenhand.mix.cast import Role
 from evenhand.mix.parsing import parse_mix
 from evenhand.prompting.subjects_to_cast import PromptRequest
 from evenhand.recasting.editing import PUSH, gain_of
+from evenhand.recasting.neutral_prompts import neutral_prompt
 from evenhand.recasting.planning import plan_picture
 from evenhand.recasting.recast import Recasting, RecastSettings
 from evenhand.recasting.schedule import last_steps, noise_share
@@ -61,6 +63,21 @@ def test_a_subject_with_its_own_mix_gets_as_many_people_as_the_prompt_gives_it()
     plan = planned("a nurse and two patients", 3, nurse_suits_everybody, "skin: pale\n[nurse]\nskin: dark")
     nouns = [prompt.subject.noun for prompt in plan.people.values()]
     assert nouns == ["patients", "nurse", "patients"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "mix", "role", "wanted"),
+    [
+        ("two tall cooks", "race: black; hat: fez", ("black", "fez"), "two diverse tall cooks"),
+        ("two cooks", "race: black, none", (), "two cooks"),
+        ("two cooks", "gender: female", ("female",), "two cooks"),
+        ("a cook", "skin: dark", ("dark",), "a cook"),
+        ("dos personas", "skin: dark", ("dark",), "dos personas"),
+    ],
+)
+def test_a_neutral_group_is_diverse_only_against_a_skin_or_a_race(typed, mix, role, wanted):
+    prompt = planned(typed, 1, mix=mix).people[0]
+    assert neutral_prompt(prompt, Role(role)) == wanted
 
 
 @pytest.mark.parametrize("shift", [1.0, 3.0, 7.5])

@@ -95,7 +95,7 @@ def test_a_lora_a_controlnet_and_other_samplers_and_methods_all_count(server):
     *results, same = server.values(
         graph,
         *(
-            painted(server, graph, steps=5, **way)
+            painted(server, graph, steps=10, **way)
             for way in [*ways, {"positive": graph.encode("unused")}]
         ),
     )
