@@ -60,7 +60,9 @@ def test_the_count_is_right_whatever_decides_who_gets_a_role(setting):
 
 def test_a_subject_with_its_own_mix_gets_as_many_people_as_the_prompt_gives_it():
     nurse_suits_everybody = [[1, 3], [1, 9], [1, 2]]
-    plan = planned("a nurse and two patients", 3, nurse_suits_everybody, "skin: pale\n[nurse]\nskin: dark")
+    plan = planned(
+        "a nurse and two patients", 3, nurse_suits_everybody, "skin: pale\n[nurse]\nskin: dark"
+    )
     nouns = [prompt.subject.noun for prompt in plan.people.values()]
     assert nouns == ["patients", "nurse", "patients"]
 
@@ -72,7 +74,7 @@ def test_a_subject_with_its_own_mix_gets_as_many_people_as_the_prompt_gives_it()
         ("two cooks", "race: black, none", (), "two cooks"),
         ("two cooks", "gender: female", ("female",), "two cooks"),
         ("a cook", "skin: dark", ("dark",), "a cook"),
-        ("dos personas", "skin: dark", ("dark",), "dos personas"),
+        ("dos enfermeras", "skin: dark", ("dark",), "dos enfermeras"),
     ],
 )
 def test_a_neutral_group_is_diverse_only_against_a_skin_or_a_race(typed, mix, role, wanted):
