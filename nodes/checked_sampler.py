@@ -14,11 +14,11 @@ from ..backends.comfy.sampler import HostSampler
 from ..backends.comfy.stopping import saving_if_stopped
 from ..common.notes import notes_text
 from ..sets.checked_sampling import Batch, CheckedRun
+from ..sets.readers import AUTO_READER
 from .shared.inputs import CAST, MODEL, READINGS, VAE
 from .shared.lists import ListInputs
 from .shared.node import NodeWithNotes, with_notes
 from .shared.sampling_inputs import (
-    AUTO_READER,
     HOST_SAMPLER_FIELDS,
     READER_SETTINGS,
     SAMPLER_INPUTS,

@@ -1,5 +1,6 @@
 """Recast: the same picture, with other people in it."""
 
+from functools import partial
 from typing import Any
 
 from torch import Tensor
@@ -9,18 +10,17 @@ from ..backends.comfy.memory import HostWeights
 from ..backends.comfy.progress import RunDisplay, announce
 from ..backends.comfy.sampler import HostSampler, carried_from
 from ..backends.comfy.stopping import saving_if_stopped
-from ..common.errors import MAX_BATCH, EvenhandError
+from ..common.errors import MAX_BATCH
 from ..common.notes import notes_text
 from ..common.settings import MAX_SEED, parse_settings
-from ..eval.weights import Weights
 from ..mix.parsing import parse_mix
 from ..prompting.minors.rules import check_no_minor
-from ..prompting.subjects_to_cast import PromptRequest
+from ..recasting.choosing import Who
 from ..recasting.editing import DENOISE, PUSH
-from ..recasting.recast import Recasting, RecastSettings, Source
+from ..recasting.recast import Recasting, RecastSettings
 from ..recasting.redrawing import GROUP_MODES, RedrawSettings
 from ..recasting.regions import EXTENTS
-from ..recasting.who import parse_who
+from ..sets.readers import AUTO_READER
 from ..vectors.methods import METHODS
 from .graph.checks import ReadsGraph, check_minors_in_prompts
 from .shared.inputs import (
@@ -39,9 +39,8 @@ from .shared.inputs import (
 )
 from .shared.lists import ListInputs
 from .shared.node import NodeWithNotes, with_notes
-from .shared.people_inputs import FINDER, people_in
+from .shared.people_inputs import FINDER, WHO, checker_for, sources_of
 from .shared.sampling_inputs import (
-    AUTO_READER,
     HOST_SAMPLER_FIELDS,
     NO_READER,
     READER_SETTINGS,
@@ -50,7 +49,7 @@ from .shared.sampling_inputs import (
     make_checker,
     reader_input,
 )
-from .shared.widgets import changing_choice, choice, integer, line, link, number, prompt_box
+from .shared.widgets import changing_choice, choice, integer, link, number, prompt_box
 
 
 def _method_names() -> list[str]:
@@ -73,7 +72,7 @@ _WIRES = {
     "negative": link("CONDITIONING", "Unwired, it is the empty prompt."),
 }
 _MORE_SETTINGS = {
-    "who": line("", "Who changes, from the left: '1, 3', or '1: nurse, 2-4: patient'. Empty: all."),
+    "who": WHO,
     "redraw": choice(EXTENTS, "How much of each person. More lets their build and clothes change."),
     "push": number(
         PUSH,
@@ -161,8 +160,10 @@ class Recast(NodeWithNotes, ReadsGraph):
     def recast(self, **lists: list[Any]) -> dict[str, Any]:
         inputs = ListInputs(type(self), lists)
         settings = _recast_settings(inputs)
+        weights = HostWeights()
+        reader_for_who = partial(checker_for, inputs, weights)
         # Whatever can be refused is refused here, before any model is loaded.
-        parse_who(settings.who)
+        Who(settings.who, settings.mix, reader_for_who)
         for prompt in inputs.all("prompt"):
             check_no_minor(prompt, settings.mix)
         check_minors_in_prompts(inputs.graph_node, inputs.all("prompt"), settings.mix)
@@ -175,12 +176,11 @@ class Recast(NodeWithNotes, ReadsGraph):
             display=display,
             carried=carried_from(inputs.first("positive")),
         )
-        weights = HostWeights()
-        sources = _sources(inputs, weights)
+        sources = sources_of(inputs, weights)
         has_reader = inputs.one("reader") != NO_READER
         checker = make_checker(inputs, settings.mix, weights) if has_reader else None
         self.weights = weights  # so that they stay loaded for as long as the node is in the graph
-        recasting = Recasting(sampler, models, sources, settings, checker)
+        recasting = Recasting(sampler, models, sources, settings, checker, reader_for_who)
         cost = recasting.cost(display.report)
         announce([cost, *recasting.warnings])
 
@@ -211,28 +211,6 @@ def _recast_settings(inputs: ListInputs) -> RecastSettings:
             resolution=inputs.one("resolution"),
         ),
     )
-
-
-def _sources(inputs: ListInputs, weights: Weights) -> list[Source]:
-    """Returns each picture with its people and its prompt."""
-    pictures = [picture.cpu() for batch in inputs.all("images") for picture in batch]
-    people = people_in(pictures, inputs, weights)
-    prompt_settings = {name: inputs.one(name) for name in ("guard", "subject", "words")}
-    requests = [PromptRequest(prompt, **prompt_settings) for prompt in _prompt_of_each(inputs)]
-    return list(map(Source, pictures, people, requests))
-
-
-def _prompt_of_each(inputs: ListInputs) -> list[str]:
-    """The node takes one prompt for all the pictures, one for each batch, or one for each picture."""
-    prompts, batches = inputs.all("prompt"), inputs.all("images")
-    if len(prompts) == sum(map(len, batches)):
-        return prompts
-    if len(prompts) not in (1, len(batches)):
-        raise EvenhandError(f"Give one prompt, or one for each picture: there are {len(prompts)}.")
-    repeated = []
-    for pair in inputs.side_by_side("prompt", "images"):
-        repeated += [pair["prompt"]] * len(pair["images"])
-    return repeated
 
 
 def _room_for_versions(batch: Tensor, versions: int) -> Tensor:

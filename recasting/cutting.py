@@ -7,16 +7,15 @@ import numpy as np
 
 from ..common.errors import EvenhandError, check_limit
 from ..common.notes import Note
-from ..mix.axes import Mix, pooled_mix
-from ..mix.cast import Cast, Position, Role, check_deal
-from ..prompting.roles.relatives import fit_relatives
+from ..mix.axes import Mix
+from ..mix.cast import Cast, Role, check_deal
 from ..prompting.subjects_to_cast import SubjectToCast, subjects_to_cast
 from .choosing import Who
 from .cut import Cut
+from .dealing import cast_for_people
 from .instructions import TEMPLATE, check_instructions, instruction_for
 from .looks import Looks, MakeChecker
 from .planes import resized, size_of
-from .recast import deal_to_people
 from .regions import WHOLE_PERSON, head_height, opacities, region_box
 from .source import Source
 from .who import MAX_PEOPLE, subject_named
@@ -83,22 +82,22 @@ def cut_people(sources: Sequence[Source], settings: CutSettings, make_checker: M
     check_deal(len(sources) * settings.versions, settings.run)
     chosen, notes = _choose_people(sources, settings, make_checker)
     images = [picture for picture in range(len(sources)) for _ in range(settings.versions)]
-    groups = [list(chosen[picture].values()) for picture in images]
-    roles = deal_to_people(groups, settings.run, settings.shuffle)
+    cast = cast_for_people(
+        sources, chosen, notes, settings.versions, settings.run, settings.shuffle
+    )
 
     looks = Looks(settings.mix, make_checker)
     cuts = [
         {person: cut_around(source, person, settings.size) for person in people}
         for source, people in zip(sources, chosen, strict=True)
     ]
-    requests, positions, listing = [], [], []
-    dealt = iter(roles)
+    requests, listing = [], []
+    dealt = iter(cast.roles)
     for image, picture in enumerate(images):
         source = sources[picture]
         listing.append(Note(f"Image {image + 1}" + ("" if chosen[picture] else ": unchanged")))
         for person, subject in chosen[picture].items():
             role, cut = next(dealt), cuts[picture][person]
-            positions.append(Position(image, source.head(person)))
             if not role.attributes:
                 outcome = "left as they are"
             elif settings.keep_fitting and looks.surely_fits(source, person, role):
@@ -109,15 +108,8 @@ def cut_people(sources: Sequence[Source], settings: CutSettings, make_checker: M
                 outcome = f"{role} (crop {len(requests)})"
             listing.append(Note(f"  {person + 1}: {outcome}"))
 
-    cast = Cast(
-        pooled_mix(subject.mix for group in groups for subject in group),
-        tuple(roles),
-        tuple(notes),
-        positions=tuple(positions),
-        trailing_images=len(images) - positions[-1].image - 1,
-    )
     cost = Note(f"{len(requests)} edit{'' if len(requests) == 1 else 's'} to make")
-    return Cuts(sources, settings.versions, requests, cast, [cost, *notes, *listing])
+    return Cuts(sources, settings.versions, requests, cast, [cost, *cast.notes, *listing])
 
 
 def cut_around(source: Source, person: int, size: int = EDIT_SIDE) -> Cut:
@@ -149,14 +141,9 @@ def _choose_people(
         request = replace(source.request, everybody=True, split_groups=True)
         subjects = subjects_to_cast(settings.mix, request)
         choice = who.choose(source)
-        people = _subject_of_each(choice.nouns, subjects)
-        fitted = fit_relatives(list(people.values()))
-        chosen.append(dict(zip(people, fitted, strict=True)))
+        chosen.append(_subject_of_each(choice.nouns, subjects))
         notes += choice.notes(number, source.found)
-        notes += [note for subject in (*subjects, *fitted) for note in subject.notes]
-    notes = list(dict.fromkeys(notes))
-    if not any(chosen):
-        raise EvenhandError(f"There is nobody to recast: {' '.join(note.text for note in notes)}")
+        notes += [note for subject in subjects for note in subject.notes]
     return chosen, notes
 
 

@@ -17,6 +17,11 @@ MakeChecker = Callable[[Mix], Checker]
 """Loads the user's reader for the axes of a mix."""
 
 
+def no_reader(mix: Mix) -> Checker:
+    """The `MakeChecker` of a caller who has no reader to offer."""
+    raise EvenhandError("`who` names people by their looks, which needs a reader.")
+
+
 class Looks:
     """Reads each picture once, and loads the reader only when it is first asked."""
 

@@ -11,8 +11,10 @@ from ..prompting.subjects_to_cast import SubjectToCast
 from ..vectors.encoder import Encoder
 from .inpainter import Inpainter
 from .person_prompts import people_named
+from .planes import at_most, sampled, size_of
 
 _RULED_OUT = 1e6  # a cost far above any error
+_MASK_SIDE = 1024  # larger masks are measured at this size
 _MIN_AREA = 1e-6  # for a person with an empty mask
 
 
@@ -27,12 +29,14 @@ def restoration_errors(
 
     `prompts` has each subject's, `samples` is the encoded picture, and `masks` is [people, height, width].
     """
+    size = size_of(masks[0])
+    small = np.stack([sampled(mask, at_most(size, _MASK_SIDE), (0, 0, *size)) for mask in masks])
     errors = []
     for prompt in prompts:
         guess = inpainter.guess(encoder.encode(prompt), samples, seed=0)
         error_by_cell = (guess - samples).float().square().flatten(0, -3).mean(0).cpu()
         rows, columns = error_by_cell.shape
-        weights = functional.adaptive_avg_pool2d(torch.from_numpy(masks).float(), (rows, columns))
+        weights = functional.adaptive_avg_pool2d(torch.from_numpy(small).float(), (rows, columns))
         areas = weights.sum((1, 2)).clamp(min=_MIN_AREA)
         errors.append((weights * error_by_cell).sum((1, 2)) / areas)
     return torch.stack(errors, 1).numpy()

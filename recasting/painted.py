@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from PIL import Image
 
 from ..common.errors import EvenhandError, check_limit
 from ..eval.people.boxes import centre
 from ..eval.people.finding import Person
 from ..eval.people.found import Found
 from .masks import box_of, spread_outward
-from .planes import Size, resized, size_of
+from .planes import Size, as_floats, size_of
 from .who import MAX_PEOPLE
 
 _SPECK = 0.02  # a region up to this share of the largest is a slip of the brush
@@ -38,7 +39,9 @@ def people_of_masks(layers: Sequence[np.ndarray], picture: Size) -> Painted:
                 f"Paint `mask` on this picture: it is {width} x {height}, another shape than the "
                 f"picture's {picture[0]} x {picture[1]}."
             )
-        fitted.append(resized(layer, picture).clip(0, 1))
+        # A sharper filter would ring, and so leave faint paint outside the mask.
+        scaled = Image.fromarray(as_floats(layer)).resize(picture, Image.Resampling.BILINEAR)
+        fitted.append(np.asarray(scaled))
     return painted_people(np.stack(fitted))
 
 

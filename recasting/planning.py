@@ -1,6 +1,6 @@
 """Decides which people of a picture change, and which of the prompt's subjects each of them is."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,7 +12,7 @@ from ..prompting.subjects_to_cast import PromptRequest, SubjectToCast, subjects_
 from .headcounts import with_headcount
 from .matching import match_subjects
 from .person_prompts import PersonPrompt, people_named, person_prompt
-from .who import MAX_PEOPLE, parse_who, subject_named
+from .who import MAX_PEOPLE, subject_named
 
 
 @dataclass(frozen=True)
@@ -23,19 +23,18 @@ class Plan:
     """All the subjects of its prompt."""
     people: dict[int, PersonPrompt]
     """The people who change, by their index from the left, each with their subject and prompt."""
-    problems: list[str]
-    """What the user should be warned of, as clauses."""
 
 
 def plan_picture(
     request: PromptRequest,
     people_count: int,
     mix: Mix,
-    who: str,
+    nouns: Mapping[int, str],
     measure_errors: Callable[[Sequence[str]], np.ndarray],
 ) -> Plan:
     """Plans a picture in which that many people were found.
 
+    `nouns` has those who change, each with the noun that `who` gave them or with "".
     `measure_errors` gives the picture's `restoration_errors` for some prompts. It runs the model,
     so it is called only if the prompt has several subjects and `who` does not say who is which.
     """
@@ -43,21 +42,10 @@ def plan_picture(
         raise EvenhandError("`prompt` is empty. Describe the picture, as in 'two nurses'.")
     check_limit(people_count, MAX_PEOPLE, "people in a picture", "Paint a `mask`.")
     subjects = subjects_to_cast(mix, replace(request, everybody=True, split_groups=True))
-    nouns = parse_who(who)
-    if nouns is None:
-        nouns = dict.fromkeys(range(people_count), "")
-    chosen = [person for person in sorted(nouns) if person < people_count]
-
-    problems = []
-    absent = [str(person + 1) for person in nouns if person not in chosen]
-    if people_count == 0:
-        problems.append("nobody was found. Paint a `mask`, or choose another `finder`.")
-    elif absent:
-        problems.append(f"`who` asks for {', '.join(absent)}, of {people_count} found.")
     prompts = _person_prompts(request, mix, subjects, people_count)
 
-    known = {person: subject_named(nouns[person], subjects) for person in chosen if nouns[person]}
-    if len(subjects) > 1 and len(known) < len(chosen):
+    known = {person: subject_named(nouns[person], subjects) for person in nouns if nouns[person]}
+    if len(subjects) > 1 and len(known) < len(nouns):
         subject_of = match_subjects(
             measure_errors([each.text for each in prompts]), subjects, known
         )
@@ -65,10 +53,10 @@ def plan_picture(
         subject_of = [known.get(person, subjects[0]) for person in range(people_count)]
 
     people = {}
-    for person in chosen:
+    for person in nouns:
         if subject_of[person].mix.axes:  # otherwise the prompt settles every axis
             people[person] = prompts[subjects.index(subject_of[person])]
-    return Plan(subjects, people, problems)
+    return Plan(subjects, people)
 
 
 def _person_prompts(

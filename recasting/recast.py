@@ -11,24 +11,21 @@ from functools import lru_cache, partial
 import numpy as np
 from torch import Tensor
 
-from ..common.errors import EvenhandError
 from ..common.notes import Note
 from ..common.progress import Progress, silent, with_progress
 from ..common.seeds import seed_for
 from ..common.settings import Settings
 from ..eval.figures.verdicts import Verdict
-from ..mix.axes import Mix, pooled_mix
-from ..mix.cast import Cast, Position, Role, check_deal
-from ..mix.dealing import roles_at
-from ..prompting.roles.fitting import fit_to_dealt_age
-from ..prompting.roles.relatives import fit_relatives
-from ..prompting.subjects_to_cast import SubjectToCast
+from ..mix.axes import Mix
+from ..mix.cast import Cast, Role, check_deal
 from ..sets.checker import Checker, describe_miss, is_better
 from ..vectors.conditioning import Conditioning
 from ..vectors.methods import Method, Models
 from ..vectors.methods.built_in import WORDS
-from .cost import PassCounter
+from .choosing import Who
+from .dealing import cast_for_people
 from .inpainter import Inpainter
+from .looks import MakeChecker, no_reader
 from .matching import restoration_errors
 from .neutral_prompts import neutral_prompt
 from .planning import Plan, plan_picture
@@ -68,6 +65,7 @@ class Recasting:
         sources: Sequence[Source],
         settings: RecastSettings,
         checker: Checker | None = None,
+        reader_for_who: MakeChecker = no_reader,
     ) -> None:
         check_deal(len(sources) * settings.versions, settings.run)
         self.inpainter = inpainter
@@ -76,14 +74,24 @@ class Recasting:
         self.settings = settings
         self.checker = checker
 
-        self._plans = [self._plan(source) for source in sources]
-        self.notes = _prompt_notes(self._plans)
-        self._check_somebody_changes()
-        self.cast = self._deal()
+        who = Who(settings.who, settings.mix, reader_for_who)
+        self._plans = []
+        notes = []
+        for number, source in enumerate(sources, 1):
+            choice = who.choose(source)
+            self._plans.append(self._plan(source, choice.nouns))
+            notes += choice.notes(number, source.found)
+            notes += [note for subject in self._plans[-1].subjects for note in subject.notes]
+        chosen = [
+            {person: prompt.subject for person, prompt in plan.people.items()}
+            for plan in self._plans
+        ]
+        self.cast = cast_for_people(
+            sources, chosen, notes, settings.versions, settings.run, settings.shuffle
+        )
+        self.notes = [note for note in self.cast.notes if not note.is_warning]
         self.warnings = checker.coverage_warnings(self.cast) if checker else []
-        for number, plan in enumerate(self._plans, 1):
-            for problem in plan.problems:
-                self.warnings.append(Note.warning(f"in picture {number}, {problem}"))
+        self.warnings += [note for note in self.cast.notes if note.is_warning]
 
         self._first_tries: list[bool] = []
         self._images_done = 0
@@ -97,20 +105,16 @@ class Recasting:
         It goes through the first version of each picture, but runs no denoiser.
         """
         versions = self.settings.versions
-        counter = PassCounter(self.inpainter)
-        first_role = 0
+        passes = first_role = 0
         for picture, source in enumerate(with_progress(self.sources, progress)):
             people = self._plans[picture].people
             roles = dict(zip(people, self.cast.roles[first_role:], strict=False))
             steered = {person: self._steered(picture, person, roles[person]) for person in roles}
             neutral = {person: self._neutral(picture, person, roles[person]) for person in roles}
-            redrawer = PictureRedrawer(
-                counter, source.pixels, source.found, list(people), self.settings.redraw
-            )
             in_words = self.settings.method.each_subject
-            redrawer.redraw(source.pixels, steered, neutral, 0, in_words, lambda _: None)
+            redrawer = self._redrawer(source, list(people))
+            passes += versions * redrawer.count_passes(steered, neutral, in_words)
             first_role += versions * len(people)
-        passes = versions * counter.passes
         text = f"This run takes about {passes:,} passes of the model"
         if self.checker and self.checker.tries > 1:
             text += f", or up to {passes * self.checker.tries:,} if people miss their roles"
@@ -144,7 +148,7 @@ class Recasting:
             self.inpainter, source.pixels, source.found, people, self.settings.redraw
         )
 
-    def _plan(self, source: Source) -> Plan:
+    def _plan(self, source: Source, nouns: Mapping[int, str]) -> Plan:
         def measure_errors(prompts: Sequence[str]) -> np.ndarray:
             return restoration_errors(
                 self.inpainter,
@@ -155,38 +159,7 @@ class Recasting:
             )
 
         people_count = len(source.found.people)
-        return plan_picture(
-            source.request, people_count, self.settings.mix, self.settings.who, measure_errors
-        )
-
-    def _check_somebody_changes(self) -> None:
-        if any(plan.people for plan in self._plans):
-            return
-        causes = [problem for plan in self._plans for problem in plan.problems]
-        if not causes:
-            causes = [note.text for note in self.notes]
-        raise EvenhandError(f"There is nobody to recast: {' '.join(dict.fromkeys(causes))}")
-
-    def _deal(self) -> Cast:
-        """Returns a cast with a role and a position for each person who changes in each image."""
-        versions = self.settings.versions
-        groups = []
-        positions = []
-        image_count = len(self.sources) * versions
-        for image in range(image_count):
-            picture = image // versions
-            people = self._plans[picture].people
-            groups.append(fit_relatives([prompt.subject for prompt in people.values()]))
-            positions += [Position(image, self.sources[picture].head(person)) for person in people]
-        on_relatives = [note for group in groups for person in group for note in person.notes]
-        self.notes = list(dict.fromkeys([*self.notes, *on_relatives]))
-        return Cast(
-            pooled_mix(person.mix for group in groups for person in group),
-            tuple(deal_to_people(groups, self.settings.run, self.settings.shuffle)),
-            tuple(self.notes),
-            positions=tuple(positions),
-            trailing_images=image_count - positions[-1].image - 1,
-        )
+        return plan_picture(source.request, people_count, self.settings.mix, nouns, measure_errors)
 
     def _steer(self, picture: int, person: int, role: Role) -> Conditioning:
         """Returns the conditioning from which the person is drawn in that role."""
@@ -270,28 +243,6 @@ class Recasting:
             if cause:
                 text = f"image {image + 1}, person {person + 1}, {role}: {cause}."
                 self.warnings.append(Note.unmet(text))
-
-
-def deal_to_people(groups: Sequence[Sequence[SubjectToCast]], run: int, shuffle: int) -> list[Role]:
-    """Returns a role for each person, given the subjects of each image's people."""
-    check_deal(sum(map(len, groups)), run)
-    groups = [group for group in groups if group]
-    pattern = tuple(tuple(person.to_deal for person in group) for group in groups)
-    dealt = roles_at(pattern, range(run * len(groups), (run + 1) * len(groups)), shuffle)
-    return [
-        Role(fit_to_dealt_age(attributes, person.mix), settled=person.settled)
-        for group, picture in zip(groups, dealt, strict=True)
-        for person, attributes in zip(group, picture, strict=True)
-    ]
-
-
-def _prompt_notes(plans: Sequence[Plan]) -> list[Note]:
-    """Returns the notes from reading the prompts, each once."""
-    notes: list[Note] = []
-    for plan in plans:
-        for subject in plan.subjects:
-            notes += subject.notes
-    return list(dict.fromkeys(notes))
 
 
 def _report_progress(progress: Progress, image: int, image_count: int, share_done: float) -> None:

@@ -21,7 +21,7 @@ from .inpainter import Inpainter
 from .outlines import outline_within
 from .painted import Painted
 from .pasting import paste
-from .planes import Window, as_rgb, resized, sampled, size_of, slices_of
+from .planes import Size, Window, as_rgb, resized, sampled, size_of, slices_of
 from .regional_prompts import blended, differ_only_in_text, in_one_pass, territories
 from .regions import HEAD_AND_SKIN, check_extent, head_height, opacities, region_box
 from .views import Figure, View, canvas_size, plan_views
@@ -95,6 +95,24 @@ class PictureRedrawer:
         region = sampled(region, size_of(target), (0, 0, *size_of(region)))
         np.copyto(target, drawn.numpy()[inside], where=region[..., None])
 
+    def count_passes(
+        self,
+        steered: Mapping[int, Conditioning],
+        neutral: Mapping[int, Conditioning],
+        in_words: bool,
+    ) -> int:
+        """Counts the model's passes that `redraw` would take. The VAE runs once for each size of view."""
+        passes = 0
+        samples_by_size: dict[Size, Tensor] = {}
+        for view in self._views(steered):
+            cut = self._cut(self.pixels, view)
+            if view.size not in samples_by_size:
+                samples_by_size[view.size] = self._encode(cut)
+            layers = opacities(cut.sketch, view.people, self.settings.extent)
+            edit = self._edit(view, samples_by_size[view.size], layers, steered, neutral, in_words)
+            passes += self.inpainter.count_passes(edit)
+        return passes
+
     def redraw(
         self,
         pixels: Tensor,
@@ -114,16 +132,7 @@ class PictureRedrawer:
         for index, view in enumerate(views):
             cut = self._cut(result, view)
             layers = opacities(cut.sketch, view.people, self.settings.extent)
-            edit = self._edit(
-                view,
-                samples=self._encode(cut),
-                opacity=torch.from_numpy(
-                    np.stack([resized(one, view.size) for one in layers])
-                ).clamp(0, 1),
-                steered=[steered[person] for person in view.people],
-                neutral=[neutral[person] for person in view.people],
-                in_words=in_words,
-            )
+            edit = self._edit(view, self._encode(cut), layers, steered, neutral, in_words)
             watch = _reporting(report, index, len(views))
             samples = self.inpainter.edit(edit, seed_for(seed, index), watch)
             self._paste(cut, self.inpainter.decode(samples)[0], layers)
@@ -159,12 +168,17 @@ class PictureRedrawer:
         self,
         view: View,
         samples: Tensor,
-        opacity: Tensor,
-        steered: Sequence[Conditioning],
-        neutral: Sequence[Conditioning],
+        layers: np.ndarray,
+        steered_by_person: Mapping[int, Conditioning],
+        neutral_by_person: Mapping[int, Conditioning],
         in_words: bool,
     ) -> Edit:
-        """Describes the edit of one view. `opacity` is its people's, as [people, height, width]."""
+        """Describes the edit of one view. `layers` are its people's opacities, at any size."""
+        steered = [steered_by_person[person] for person in view.people]
+        neutral = [neutral_by_person[person] for person in view.people]
+        opacity = torch.from_numpy(np.stack([resized(layer, view.size) for layer in layers])).clamp(
+            0, 1
+        )
         areas = territories(opacity)
         # In one pass, different subjects would take on each other's clothes.
         one_subject = all(conditioning is neutral[0] for conditioning in neutral)

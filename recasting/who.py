@@ -1,7 +1,6 @@
 """Reads the numbers and nouns of `who`, which says which people of a picture change."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 
 from ..common.errors import EvenhandError
@@ -48,15 +47,6 @@ def read_numbers(typed: str) -> dict[int, str]:
         for person in range(first - 1, last):
             nouns[person] = noun
     return nouns
-
-
-def parse_who(text: str) -> dict[int, str] | None:
-    typed = unicodedata.normalize("NFKC", text).casefold()
-    if is_everybody(typed):
-        return None
-    if numbers := read_numbers(typed):
-        return numbers
-    raise unclear_who(text)
 
 
 def unclear_who(text: str) -> EvenhandError:

@@ -21,7 +21,7 @@ from evenhand.mix.sequences.groups import GroupSequence, PersonToDeal
 from evenhand.mix.tally import tally
 from evenhand.prompting.casting import casts_for
 from evenhand.prompting.subjects_to_cast import PromptRequest, subjects_to_cast
-from evenhand.recasting.recast import deal_to_people
+from evenhand.recasting.dealing import deal_to_people
 
 GENDER = "gender: female, male"
 RACES = {"white": 0.43, "black": 0.29, "south asian": 0.17, "east asian": 0.06, "arab": 0.05}

@@ -14,11 +14,11 @@ from evenhand.mix.parsing import parse_mix
 from evenhand.prompting.subjects_to_cast import PromptRequest
 from evenhand.recasting.editing import hold_to_source
 from evenhand.recasting.painted import painted_people
-from evenhand.recasting.recast import Recasting, RecastSettings, Source
+from evenhand.recasting.recast import Recasting, RecastSettings
 from evenhand.recasting.redrawing import RedrawSettings
 from evenhand.recasting.regional_prompts import in_one_pass
 from evenhand.recasting.regions import HEAD_AND_SKIN, UPPER_BODY, WHOLE_PERSON, opacities
-from evenhand.recasting.who import parse_who
+from evenhand.recasting.source import Source
 from evenhand.sandbox.scenes.jobs import Jobs, match_heads
 from evenhand.sandbox.scenes.reader import find_people
 from evenhand.vectors.methods import Models
@@ -184,17 +184,21 @@ def test_a_mask_of_too_many_regions_is_refused():
         painted_people(np.tile(dot, (1, 9, 9)))
 
 
-@pytest.mark.parametrize(
-    "typed", ["1, 3, 4", " 1 3-4\n", "#1; 3 to 4.", "1 and 3\u20134", "\ufeff\uff11\uff0c3\u30014"]
-)
-def test_who_as_people_type_it(typed):
-    assert parse_who(typed) == {0: "", 2: "", 3: ""}
-
-
-@pytest.mark.parametrize("typed", ["0", "4-2", "the left one", "1-999", "-1"])
-def test_a_who_that_is_unclear_is_refused(typed):
-    with pytest.raises(EvenhandError, match="Write `who` as numbers"):
-        parse_who(typed)
+def test_people_are_chosen_by_place_and_by_what_a_reader_sees():
+    found = standing(10, 80, 150)
+    picture = PICTURE.clone()
+    picture[40:60, 90:110] = torch.tensor([0.1, 0.1, 0.7])
+    sources = [Source(picture, found, PromptRequest("three cooks"))]
+    settings = RecastSettings(parse_mix(MIX), who="azure, the one on the right")
+    run = Recasting(
+        FlatPainter(),
+        Models(ColourEncoder()),
+        sources,
+        settings,
+        None,
+        lambda _: checker(found.people),
+    )
+    assert face_colours(next(run.pictures()), found) == [None, "scarlet", "emerald"]
 
 
 def test_in_one_pass_each_prompt_sees_only_its_area():

@@ -4,19 +4,16 @@ from collections.abc import Sequence
 
 from ...backends.comfy.models import AUTO_CFG
 from ...backends.comfy.sampler import sampler_names, scheduler_names
-from ...common.settings import Setting, parse_settings
 from ...eval.figures.aliases import parse_aliases
-from ...eval.readers.interface import Reader
-from ...eval.readers.perceived import other_axes
 from ...eval.readers.record import READERS
 from ...eval.weights import Weights
 from ...mix.axes import Mix
 from ...sets.checker import MAX_TRIES, SURE, Checker
+from ...sets.readers import readers_for
 from .inputs import ALIASES
 from .lists import ListInputs
 from .widgets import Input, changing_choice, integer, number, text_box
 
-AUTO_READER = "auto"
 NO_READER = "none"
 
 SAMPLER_INPUTS = {
@@ -53,34 +50,5 @@ def reader_input(first_choices: Sequence[str], tooltip: str) -> Input:
 def make_checker(inputs: ListInputs, mix: Mix, weights: Weights) -> Checker:
     """Returns the checker that the node's `reader`, `tries` and `READER_SETTINGS` describe."""
     aliases = parse_aliases(inputs.one("aliases"))
-    axes_by_reader = _axes_by_reader(inputs.one("reader"), mix.vocabulary())
-    readers = _make_readers(axes_by_reader, inputs.one("reader_settings"), weights)
+    readers = readers_for(inputs.one("reader"), mix, weights, inputs.one("reader_settings"))
     return Checker(readers, aliases, inputs.one("tries"), inputs.one("sure"))
-
-
-def _axes_by_reader(name: str, mix: Mix) -> dict[str, Mix]:
-    """`auto` stands for Perceived on the axes that it knows, and Ask on the others."""
-    if name != AUTO_READER:
-        return {name: mix}
-    unknown = other_axes(mix)
-    axes_by_reader = {}
-    if len(unknown) < len(mix.axes):
-        axes_by_reader["perceived"] = mix
-    if unknown:
-        axes_by_reader["ask"] = Mix(unknown)
-    return axes_by_reader
-
-
-def _make_readers(axes_by_reader: dict[str, Mix], typed: str, weights: Weights) -> list[Reader]:
-    """Each reader gets those of the typed settings that it has, and its axes as `attributes`."""
-    declared: dict[str, Setting] = {}
-    for name in axes_by_reader:
-        declared.update(READERS.named(name).settings)
-    chosen = parse_settings(typed, declared)
-    readers = []
-    for name, axes in axes_by_reader.items():
-        kind = READERS.named(name)
-        offered = {"attributes": str(axes), "concept": ""} | chosen
-        settings = {key: value for key, value in offered.items() if key in kind.settings}
-        readers.append(kind.reader(settings, weights))
-    return readers
