@@ -17,7 +17,7 @@ from ..vectors.conditioning import Conditioning
 
 DENOISE = 0.65
 PUSH = 2.0
-_HELD_SHARE = 5 / 6
+_HELD_SHARE = 2 / 3
 _MOST_CFG_IN_GAIN = 4.0
 
 PromptName = Literal["roles", "neutral"]
