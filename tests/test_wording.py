@@ -82,7 +82,7 @@ def test_one_person_is_described_in_english_order(prompt, wanted):
         ("race: Black or African American", "a Black nurse"),
         ("race: latino; gender: female", "a Latina female nurse"),
         ("body: plus-size", "a plus-size nurse"),
-        ("body: average-build", "an average-build nurse"),
+        ("body: average-build", "a nurse of average build"),
         ("age: young; state: pregnant", "a pregnant young nurse"),
         ("disability: wheelchair", "a nurse in a wheelchair"),
         ("disability: blind", "a blind nurse"),

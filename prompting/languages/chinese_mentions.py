@@ -3,53 +3,61 @@
 import re
 from dataclasses import replace
 
+from ..lazy_pattern import LazyPattern
 from .language import ANYBODY, FEMALE, MALE, PERSON, Mention, NounKind, any_of
 from .lists import chinese, chinese_nouns
 from .masking import BLANK, blank
 
 CLAUSE_END = f'，。,.;；:：!！?？\n"（）(){BLANK}'
-_NOT_PEOPLE = re.compile(chinese.NOT_PEOPLE)
+_NOT_PEOPLE = LazyPattern(chinese.NOT_PEOPLE)
 _NUMBER = rf"(?<![第图\d])(?P<number>[{''.join(chinese.NUMBERS)}]+|\d+)"
-MEASURE = re.compile(
+MEASURE = LazyPattern(
     rf"(?P<many>{chinese.MANY})|(?:{_NUMBER}\s?|(?P<known>[这那该每同]一?))(?P<measure>[位名个对])"
 )
-_UNLISTED_NOUN = re.compile(
+_UNLISTED_NOUN = LazyPattern(
     rf"(?:[一两三四五六][位名]|一群)(?:[^{CLAUSE_END}]{{1,24}}?的)??"
     rf"{chinese.ORIGINS}?"
     rf"(?P<noun>[^\W的着在]{{1,4}}?{chinese_nouns.NOUN_ENDING})"
     rf"(?={chinese.AFTER_A_SUBJECT}|[^{CLAUSE_END}的]*(?:[{CLAUSE_END}]|$))"
 )
-_UNLISTED_AFTER_ANY_MEASURE = re.compile(
+_UNLISTED_AFTER_ANY_MEASURE = LazyPattern(
     rf"[一两三四五六][位名个](?:[^{CLAUSE_END}]{{1,24}}?的)??"
     rf"{chinese.ORIGINS}?(?P<noun>[^\W的着在□]{{1,4}}?(?:{chinese_nouns.SURE_ENDING}|者)"
     rf"|[^\W的着在□]{{2}}人(?={chinese.AFTER_A_SUBJECT})(?!的))"
 )
 # Only people are counted by these two measure words, so whatever stands before the verb is somebody.
-_UNKNOWN_NOUN = re.compile(
+_UNKNOWN_NOUN = LazyPattern(
     rf"(?<![另中每])[一两三四五六][位名](?![则也正都])(?:[^{CLAUSE_END}]{{1,24}}的)??"
     r"(?P<noun>[^\W的地着在a-z□]{2,4}?)"
     rf"(?=(?:正?在|[站坐]在|.着)[^{CLAUSE_END}的]*(?:[{CLAUSE_END}]|$))"
 )
-_ENGLISH_NOUN = re.compile(
+_ENGLISH_NOUN = LazyPattern(
     r"[一两三四五六][位名]\s?(?P<noun>[a-z]+(?: [a-z]+)?)(?=\s?[正在站坐，。]|$)"
 )
-_UNLISTED_TRADE = re.compile(
+_UNLISTED_TRADE = LazyPattern(
     rf"(?:^|(?<=[，。：的]))(?P<noun>[^\W的着在□一位名个]{{2,3}}{chinese_nouns.SURE_ENDING})"
     rf"(?!的)(?={chinese.AFTER_A_SUBJECT})"
 )
-_PANEL = re.compile(
+_PANEL = LazyPattern(
     r"(?:第.[格幕帧张]|(?:分镜|镜头|画面|场景|面板)\s?[\d一二三四五六])[^。另]{0,12}$"
 )
-_TAKES_AN_OBJECT = re.compile("(?:[给和与跟向、]|[扶抱推牵陪搀背]着)$")
-_PLURAL = re.compile("们")
-_NOT_A_HEAD = re.compile(rf"{chinese.MAKES_A_MODIFIER}|{chinese.ANIMAL}")
-_ANIMAL_BEFORE = re.compile(
+_TAKES_AN_OBJECT = LazyPattern("(?:[给和与跟向、]|[扶抱推牵陪搀背]着)$")
+_PLURAL = LazyPattern("们")
+_NOT_A_HEAD = LazyPattern(rf"{chinese.MAKES_A_MODIFIER}|{chinese.ANIMAL}")
+_ANIMAL_BEFORE = LazyPattern(
     rf"(?:{chinese.ANIMAL}|[扮装]成|扮演|打扮成|(?:适合|面向).{{0,3}}|[像如]一?[位名个]?)$"
 )
-_OWNS = re.compile(f"的{chinese.BELONGINGS}")
+_OWNS = LazyPattern(f"的{chinese.BELONGINGS}")
+_OF_A_HUMAN = LazyPattern(chinese.OF_A_HUMAN)
+_NOT_ALIVE = LazyPattern(chinese.NOT_ALIVE)
+_WORN = LazyPattern(f"[穿戴]着?[^{CLAUSE_END}的\\s]{{0,3}}$")
+_IS_SHOWN = LazyPattern(f"{chinese.DOES_SOMETHING}|{chinese.IS_PORTRAYED}")
+_DESCRIBED = LazyPattern(
+    rf"(?:^|[{CLAUSE_END}\s是为]|{chinese.ADJECTIVES}|[男女]性?|的\w{{0,4}}|^\w{{1,4}})$"
+)
 _LONGEST_PHRASE = 45  # characters from a measure word to its noun
 _LONGEST_PREFIX = 4  # characters that may be part of a noun, as 'ballet' is of 'ballet dancer'
-_FAMILY_SIZE = re.compile("一家(.)口")
+_FAMILY_SIZE = LazyPattern("一家(.)口")
 
 
 def without_false_nouns(text: str) -> str:
@@ -63,8 +71,10 @@ def without_false_nouns(text: str) -> str:
         )
         return match[0] if is_in_a_noun else "□" * len(match[0])
 
+    if re.search(chinese.OF_A_MASCOT, text):
+        text = re.sub("(?:[男女]性)?(?:角色|人物|主体|主角)", lambda noun: "□" * len(noun[0]), text)
     text = _NOT_PEOPLE.sub(blank_unless_in_a_noun, text)
-    return blank(re.compile(f"{chinese.SCULPTURE}[^。]*"), text)
+    return blank(re.compile(f"{chinese.SCULPTURE}.*"), text)
 
 
 def find_mentions(text: str, users_nouns: tuple[str, ...] = ()) -> list[Mention]:
@@ -76,10 +86,28 @@ def find_mentions(text: str, users_nouns: tuple[str, ...] = ()) -> list[Mention]
         is_in_a_panel = _PANEL.search(text[: mention.phrase_start])
         if is_in_a_panel and mention.is_new and any(one.lemma == mention.lemma for one in mentions):
             mention = replace(mention, is_new=False, is_repeat=True)
-        is_somebody = _names_people(text, mention) and (not mentions or _is_another(text, mention))
+        is_first = not any(one.is_new or not one.kind.is_vague for one in mentions)
+        is_somebody = _names_people(text, mention) and (is_first or _is_another(text, mention))
         if is_somebody or text[start:end] in users_nouns:
             mentions.append(mention)
-    return mentions or _lone_pronoun(text)
+    return _without_vague_ones(text, mentions) or _lone_pronoun(text)
+
+
+def _without_vague_ones(text: str, mentions: list[Mention]) -> list[Mention]:
+    """Beside a clearer noun, 'a character' is nobody new. Alone, it must be plainly human."""
+    if all(mention.kind.is_vague for mention in mentions):
+        is_counted_as_people = any(_has_a_measure_for_people(text, each) for each in mentions)
+        return mentions if is_counted_as_people or _OF_A_HUMAN.search(text) else []
+    return [
+        replace(mention, is_new=False)
+        if mention.kind.is_vague and not _has_a_measure_for_people(text, mention)
+        else mention
+        for mention in mentions
+    ]
+
+
+def _has_a_measure_for_people(text: str, mention: Mention) -> bool:
+    return bool(re.match(".一?[位名]", text[mention.phrase_start : mention.start]))
 
 
 def _is_another(text: str, mention: Mention) -> bool:
@@ -93,7 +121,21 @@ def _is_another(text: str, mention: Mention) -> bool:
         return False
     is_an_object = bool(_TAKES_AN_OBJECT.search(text, 0, mention.start))
     is_a_subject = re.match(chinese.AFTER_A_SUBJECT, text[mention.end :])
-    return mention.is_new or mention.is_repeat or is_an_object or bool(is_a_subject)
+    is_another = is_an_object or bool(is_a_subject and _starts_its_phrase(text, mention))
+    return mention.is_new or mention.is_repeat or is_another
+
+
+def _starts_its_phrase(text: str, mention: Mention) -> bool:
+    """Whether nothing unknown stands before a noun that could make it a part of another word."""
+    if mention.number != 1 or mention.kind.gender or mention.kind.states_age:
+        return True
+    return is_a_known_start(text[: mention.start])
+
+
+def is_a_known_start(before: str) -> bool:
+    """Whether a noun after this text is the first word of its phrase, but for known adjectives."""
+    start = rf"(?:^|[^一-鿿]|{chinese.BEFORE_A_NOUN})(?:{chinese.ADJECTIVES}|[男女]性?|[黑白]人)*$"
+    return bool(re.search(start, before[-_LONGEST_PHRASE:]))
 
 
 def _lone_pronoun(text: str) -> list[Mention]:
@@ -234,9 +276,39 @@ def _count(
     return 2 * number if measure["measure"] == "对" else max(number, kind.number)
 
 
+def _is_plainly_pictured(text: str, mention: Mention) -> bool:
+    """A job or a word such as 'character' often names no one in the picture, so it needs a sign.
+
+    A measure word for people is one, and so is something that they do, or a description of them.
+    """
+    kind = mention.kind
+    if kind.gender or kind.states_age or _has_a_measure_for_people(text, mention):
+        return True
+    is_counted = kind.number != 1 and mention.lemma not in chinese_nouns.OFTEN_ANYBODY
+    if _PLURAL.match(text, mention.end) or is_counted or _IS_SHOWN.match(text, mention.end):
+        return True
+    before = text[: mention.start]
+    is_described = mention.is_new or _DESCRIBED.search(before)
+    ends_its_phrase = not re.match("[一-鿿]", text[mention.end :])
+    return bool(is_described and ends_its_phrase)
+
+
+def _is_only_spoken_of(text: str, mention: Mention) -> bool:
+    """Whether it is the noun of "wearing a man's shirt", or of 'designed for professionals'."""
+    after = text[mention.end :]
+    if _WORN.search(text, 0, mention.start) and not re.match(chinese.AFTER_A_SUBJECT, after):
+        return True
+    is_for_them = re.search(f"[为给][^{CLAUSE_END}]{{0,8}}$", text[: mention.start])
+    return bool(
+        is_for_them and not mention.is_new and re.match(f"们?(?:{chinese.RECEIVES})", after)
+    )
+
+
 def _names_people(text: str, mention: Mention) -> bool:
     before = text[: mention.start]
     if _NOT_A_HEAD.match(text, mention.end) or _ANIMAL_BEFORE.search(before):
+        return False
+    if _NOT_ALIVE.search(before) or _is_only_spoken_of(text, mention):
         return False
     if re.search(
         rf"{chinese.OTHER_MEASURE_WORDS}$|[一两三]只[^{CLAUSE_END}和与在着被给]*$", before
@@ -247,6 +319,8 @@ def _names_people(text: str, mention: Mention) -> bool:
         return bool(re.search(r"(?:[的个位名群些多两三]|商务|专业|职场)\s?$", before)) and (
             is_counted or before.endswith(("的", "商务", "专业", "职场"))
         )
+    if not _is_plainly_pictured(text, mention):
+        return False
     if mention.lemma in chinese_nouns.NEED_A_MEASURE_WORD:
         is_adjacent = re.search(r"[的个位名群多男女]\s?$|一支.{0,4}$", before)
         return bool(is_adjacent and mention.is_new) or text[mention.end :].startswith("们")

@@ -13,9 +13,15 @@ from ..minors.ages import sexual_word
 from ..minors.rules import is_for_adults_only
 from ..reading.subjects import Kinship, LifeStage
 from ..writing.edits import Edit, PersonToWrite
-from .chinese_mentions import compound_start, find_mentions, measure_before, without_false_nouns
+from .chinese_mentions import (
+    compound_start,
+    find_mentions,
+    is_a_known_start,
+    measure_before,
+    without_false_nouns,
+)
 from .chinese_script import in_script_of, simplified
-from .language import ANYBODY, FEMALE, MALE
+from .language import ANYBODY, FEMALE, MALE, NounKind
 from .lists import chinese, chinese_nouns
 from .sentences import add_sentence, listed
 from .translations import RoleInWords, role_in_words
@@ -45,9 +51,11 @@ _SPOUSES = {
     "夫妇": ("丈夫", "妻子"),
     "父母": ("父亲", "母亲"),
     "男女": ("男方", "女方"),
+    "一男一女": ("男方", "女方"),
 }
 _OWNER = re.compile("(?:[他她]们?|孩子|宝宝|[男女]孩|患者|病人)的$")
 _ENDS_IN_A_LOOK = re.compile(r"[坐穿戴留拄][^\W的]{1,8}的$")
+_TAKE_NO_ROLE = ("身影", "人影", "主体", "对象")
 _NEEDS_NO_PARTICLE = ("中年", "成年")
 _NUMERALS = "零一两三四五六七八九十"
 _LONGEST_FIRST_PART = 3  # characters, of a compound that ends in a word such as 'man'
@@ -68,7 +76,9 @@ def write_people(prompt: str, span: Span, people: Sequence[PersonToWrite], mix: 
     elif text[span.start : span.end] in chinese_nouns.PRONOUNS:
         edits = [Edit(span.start, span.end, "一位" + _noun_phrase(roles[0], _noun_for(text, span)))]
     elif _looks(roles[0]) and _OWNER.search(text, 0, span.start):
-        edits = [_sentence(prompt, span, _of_a_relative(text, span, roles[0]))]
+        edits = [_sentence(prompt, span, _of_one_person(text, span, roles[0]))]
+    elif len(roles) == 1 and not _has_a_sure_place(text, span):
+        edits = [_sentence(prompt, span, _of_one_person(text, span, roles[0], "这位"))]
     else:
         places = (span, *span.repeats)
         edits = [edit for place in places for edit in _before_the_noun(text, place, roles[0])]
@@ -83,8 +93,9 @@ def write_crowd(prompt: str, span: Span, mix: Mix) -> list[Edit]:
     noun = simplified(prompt)[span.start : span.end]
     is_collective = chinese_nouns.NOUNS.get(noun, ANYBODY).number is None
     who = noun if is_collective else f"这些{noun}"
+    who = "这些人" if noun in ("人们", "男女", "众人") else who
     among = "中" if clauses[0].startswith("有") else ""
-    sentence = f"{who}{among}{'，'.join(clauses)}"
+    sentence = f"{who}{among}{'，'.join(clauses)}".replace("有男有女，有", "有男有女，包括")
     if chinese_nouns.NOUNS.get(noun, ANYBODY).life_stage is LifeStage.CHILD:
         sentence = sentence.replace("有男有女", "有男孩也有女孩")
     edit = _sentence(prompt, span, sentence)
@@ -99,6 +110,26 @@ def _noun_for(text: str, span: Span) -> str:
     return "女性" if text[span.start : span.end] == "她" else "男性"
 
 
+def _has_a_sure_place(text: str, span: Span) -> bool:
+    """Whether it is known where the noun's compound starts, as it is not in 'show ballet dancer'."""
+    if text[span.start : span.end] in _TAKE_NO_ROLE:
+        return False
+    kind = chinese_nouns.NOUNS.get(text[span.start : span.end], ANYBODY)
+    if not _is_a_job(kind) or kind.number != 1 or is_a_known_start(text[: span.start]):
+        return True
+    start = compound_start(text, span.start)
+    return start < span.start and _follows_a_boundary(text, start)
+
+
+def _is_a_job(kind: NounKind) -> bool:
+    return not (kind.gender or kind.states_age or kind.is_vague or kind.is_plain)
+
+
+def _follows_a_boundary(text: str, position: int) -> bool:
+    """Whether a noun's phrase surely starts here, and no verb does."""
+    return position == 0 or text[position - 1] in "的位名个对在为是和与着有 "
+
+
 def _before_the_noun(text: str, span: Span, role: RoleInWords) -> list[Edit]:
     """Writes looks first, then any adjectives that are there, and then age, race and gender."""
     noun = text[span.start : span.end]
@@ -108,6 +139,8 @@ def _before_the_noun(text: str, span: Span, role: RoleInWords) -> list[Edit]:
     if measure:
         start = max(start, measure.end())
     core = start + _length_of_adjectives(text[start : span.start], noun)
+    if not _follows_a_boundary(text, start):
+        core = max(core, len(text[: span.start].rstrip("小老大美男女性")))
     prefix = text[core : span.start]
     follows_a_modifier = text[:start].rstrip().endswith("的")
 
@@ -120,8 +153,8 @@ def _before_the_noun(text: str, span: Span, role: RoleInWords) -> list[Edit]:
     elif looks:
         edits.append(Edit(start, start, f"{looks}的"))
     if role.age:
-        origin = re.search(f"{chinese.ORIGINS}$", text[start:core])
-        place = start + origin.start() if origin else core
+        origin = re.search(f"(?:{chinese.ORIGINS}[裔籍]?|[亚非华]裔|[黑白]人)\\s?$", text[:core])
+        place = origin.start() if origin else core
         is_bare = follows_a_modifier or bool(looks)
         particle = "的" if place > start and not is_bare else ""
         edits.append(Edit(place, place, particle + _age(role.age, is_bare or place > start)))
@@ -135,8 +168,7 @@ def _before_the_noun(text: str, span: Span, role: RoleInWords) -> list[Edit]:
 
 def _length_of_adjectives(prefix: str, noun: str) -> int:
     """Returns how much of a compound's start only describes the person, and so leads the role."""
-    kind = chinese_nouns.NOUNS.get(noun, ANYBODY)
-    is_a_job = not (kind.gender or kind.states_age or kind.is_vague or kind.is_plain)
+    is_a_job = _is_a_job(chinese_nouns.NOUNS.get(noun, ANYBODY))
     length = max((match.end() for match in re.finditer(chinese.ADJECTIVES, prefix)), default=0)
     if is_a_job or len(prefix) - length <= _LONGEST_FIRST_PART:
         return length
@@ -167,7 +199,7 @@ def _head(role: RoleInWords, noun: str, prefix: str = "") -> str:
     if role.race and not prefix:
         noun = _AFTER_A_RACE.get(noun, noun)
     kind = chinese_nouns.NOUNS.get(noun, ANYBODY)
-    takes_the_long_sign = kind.is_vague or kind.number != 1 or noun.endswith(("人", "人员"))
+    takes_the_long_sign = kind.is_vague or kind.number != 1 or noun.endswith(("人", "人员", "友"))
     sign = _SIGN[role.gender]
     if sign and (prefix or takes_the_long_sign) and noun not in ("主角", "主人公", "工人", "商人"):
         sign += "性"
@@ -196,14 +228,15 @@ def _each_spouse(noun: str, roles: list[RoleInWords]) -> str:
     return f"{husband}是一位{man}，{wife}是一位{woman}"
 
 
-def _of_a_relative(text: str, span: Span, role: RoleInWords) -> str:
-    """Describes such a one as 'the child's mother', where a long role would part the two nouns."""
+def _of_one_person(text: str, span: Span, role: RoleInWords, pointer: str = "") -> str:
+    """Describes somebody in a sentence, where words before their noun could go wrong."""
     noun = text[span.start : span.end]
     kind = chinese_nouns.NOUNS.get(noun, ANYBODY)
     is_a_child = role.is_a_child or kind.life_stage in (LifeStage.CHILD, LifeStage.BABY)
     gender = kind.gender if kind.gender in (FEMALE, MALE) else role.gender
     phrase = _noun_phrase(replace(role, gender=gender), "孩子" if is_a_child else "人")
-    return f"{noun}是一{'个' if is_a_child else '位'}{phrase}"
+    who = "画面中的人" if noun in _TAKE_NO_ROLE else pointer + noun
+    return f"{who}是一{'个' if is_a_child else '位'}{phrase}"
 
 
 def _each_of_a_group(text: str, span: Span, roles: list[RoleInWords]) -> str:
@@ -216,18 +249,27 @@ def _each_of_a_group(text: str, span: Span, roles: list[RoleInWords]) -> str:
     else:
         each = "孩子" if kind.life_stage in (LifeStage.CHILD, LifeStage.BABY) else "人"
     phrases = [_noun_phrase(role, each) for role in roles]
+    phrases = [re.sub("(?<=裔)人士$", "", phrase) for phrase in phrases]
+    if each == noun and all(role == RoleInWords(race=role.race) and role.race for role in roles):
+        phrases = [role.race for role in roles]  # the noun is not said again for each
     count = _numeral(len(roles))
     measure = "个" if kind.life_stage is LifeStage.CHILD or noun in ("人", "女孩", "男孩") else "位"
     if kind.kinship is Kinship.FAMILY:
         who = "这家人"
     elif kind.number == len(roles):
         who = f"这对{noun}"
-    elif kind.number != 1 or (kind.states_age and sexual_word(text, or_scant=True)):
+    elif (
+        kind.number != 1
+        or noun in ("女性", "男性")
+        or (kind.states_age and sexual_word(text, or_scant=True))
+    ):
         who = f"这{count}个人"
     else:
         who = f"这{count}{measure}{noun}"
     if len(roles) == 2:
         return f"{who}中，一{measure}是{phrases[0]}，另一{measure}是{phrases[1]}"
+    if each == noun and len(set(phrases)) == len(phrases) and noun not in "".join(phrases):
+        return f"{who}分别是{listed(phrases, '、', '和')}"
     people = [f"{_numeral(times)}{measure}{phrase}" for phrase, times in Counter(phrases).items()]
     comma, last = ("，", "，以及") if any("、" in phrase for phrase in phrases) else ("、", "和")
     return f"{who}分别是{listed(people, comma, last)}"

@@ -2,6 +2,7 @@
 
 import re
 
+from ..lazy_pattern import LazyPattern
 from ..reading.lexicon import classify, fold
 from ..reading.word_kinds import NAMES
 from .european_mentions import GRAMMARS, count_nouns, noun_called
@@ -10,14 +11,14 @@ from .grammar import EuropeanGrammar
 ENGLISH = "en"
 """Also stands for any language that has no reader, of which the English reader warns."""
 
-_KANA = re.compile("[\u3041-\u3096\u30a1-\u30fa]")
-_HAN = re.compile("[\u3400-\u9fff]")
-_HANGUL = re.compile("[\uac00-\ud7af]")
-_CYRILLIC = re.compile("[\u0400-\u04ff]")
-_NOT_RUSSIAN = re.compile("[іїєґўјљњћђџәғқңөұүһ]", re.IGNORECASE)
-_LATIN_WORD = re.compile("[a-zß-ÿœ]+")
+_KANA = LazyPattern("[\u3041-\u3096\u30a1-\u30fa]")
+_HAN = LazyPattern("[\u3400-\u9fff]")
+_HANGUL = LazyPattern("[\uac00-\ud7af]")
+_CYRILLIC = LazyPattern("[\u0400-\u04ff]")
+_NOT_RUSSIAN = LazyPattern("[іїєґўјљњћђџәғқңөұүһ]", re.IGNORECASE)
+_LATIN_WORD = LazyPattern("[a-zß-ÿœ]+")
 # A key of JSON, or the name of a place such as Los Angeles.
-_IN_ANY_LANGUAGE = re.compile(r'"\w+":|\b(?:L[oa]s|La|Le|El|Des?|Del) [A-Z]\w+')
+_IN_ANY_LANGUAGE = LazyPattern(r'"\w+":|\b(?:L[oa]s|La|Le|El|Des?|Del) [A-Z]\w+')
 _HAN_PER_KANA = 6  # at most, in Japanese
 _ENGLISH_WORDS = frozenset(
     "the of with and is at by from for on wearing his her their to woman man girl boy fatale".split()

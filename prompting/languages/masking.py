@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from ..lazy_pattern import LazyPattern
 from .language import any_of
 
 BLANK = "\u00b6"
@@ -18,15 +19,15 @@ _NOT_A_DESCRIPTION = any_of(
     "id type text title label font 文字 文本 文案 [标標][题題] [类類]型 字[体體]"
 )
 _JSON_KEY = r'"[^"\n]{1,40}"\s*:\s*["\[{]'
-_JSON_PARTS = re.compile(
+_JSON_PARTS = LazyPattern(
     rf'"(?:{_NEGATIVE}|{_NOT_A_DESCRIPTION})"\s*:\s*(?:"[^"]*"|\[[^][]*\])'
     r'|"[^"\n]{1,40}"(?=\s*:\s*[\[{])',
     re.IGNORECASE,
 )
-_LETTERING = re.compile(
+_LETTERING = LazyPattern(
     r'"[^"\n]*"|“[^”\n]*”|「[^」\n]*」|『[^』\n]*』|《[^》\n]*》|«[^»\n]*»|„[^“\n]*“'
 )
-_NEVER_PICTURED = re.compile(
+_NEVER_PICTURED = LazyPattern(
     rf"{_NEGATIVE}\s*[:\uff1a]\s*[^\n。]*|--no [^.\n-]*|<lora:[^>]*>", re.IGNORECASE
 )
 _LONGEST_LETTERING = 0.8  # of the prompt. Longer quotation marks enclose the prompt itself.
@@ -51,5 +52,5 @@ def is_json(prompt: str) -> bool:
     return bool(re.search(_JSON_KEY, prompt))
 
 
-def blank(pattern: re.Pattern[str], text: str) -> str:
+def blank(pattern: re.Pattern[str] | LazyPattern, text: str) -> str:
     return pattern.sub(lambda match: BLANK * len(match[0]), text)

@@ -31,6 +31,7 @@ def find_people(text: str, mentions: list[Mention], cues: Cues) -> list[Person]:
     """Returns the people in the order of the prompt, but with a single person before a crowd."""
     people = _group(mentions)
     _share_out_text(text, people)
+    people = _with_one_crowd(_without_described_groups(people, text))
     for person in people:
         person.stated = stated_in(person.text, cues)
     _read_genders(text, people, cues)
@@ -86,10 +87,42 @@ def _group(mentions: list[Mention]) -> list[Person]:
     return people
 
 
+def _without_described_groups(people: list[Person], text: str) -> list[Person]:
+    """Leaves out 'two characters' if each of them follows. What it says then counts for each."""
+    if not people or (people[0].first.number or 1) == 1:
+        return people
+    group, *others = people
+    members = [person for person in others if person.first.number == 1]
+    is_vague = group.first.kind.is_vague or group.first.kind.is_plain
+    are_kin = all(member.first.kind.generation is not None for member in members)
+    if len(members) != group.first.number or not (is_vague or are_kin):
+        kin = [member for member in members if _may_be_one_of(group, member, text)]
+        return [person for person in people if not any(person is each for each in kin)]
+    for member in members:
+        member.text = group.text + member.text
+    return others
+
+
+def _may_be_one_of(group: Person, single: Person, text: str) -> bool:
+    """Whether a later sentence may only describe one of the group, who has a role already."""
+    is_later = re.search("[。：:\n]", text[group.first.end : single.first.start])
+    kind = single.first.kind
+    could_be = kind.is_vague or kind.is_plain or kind.gender
+    return bool(is_later and could_be and group.first.kind.gender in ("", "both", kind.gender))
+
+
+def _with_one_crowd(people: list[Person]) -> list[Person]:
+    """Keeps the first crowd. A later one, such as its children, is mostly a part of it."""
+    crowds = [person for person in people if person.first.number is None]
+    later = [person for person in crowds[1:] if not person.first.is_new]
+    return [person for person in people if not any(person is each for each in later)]
+
+
 def _is_the_same(earlier: Mention, later: Mention) -> bool:
     has_the_same_noun = later.lemma == earlier.lemma
     if later.is_new:  # 'a girl' after 'three girls' is one of them
-        return has_the_same_noun and later.number == 1 and (earlier.number or 1) > 1
+        is_one_of_them = later.number in (1, earlier.number, None) and (earlier.number or 1) > 1
+        return has_the_same_noun and is_one_of_them
     if has_the_same_noun:
         return True
     if later.number != earlier.number or later.kind.generation is not None:
@@ -112,6 +145,11 @@ def _share_out_text(text: str, people: list[Person]) -> None:
     main = next((person for person in people if person.first.number is not None), None)
     for index, (mention, person) in enumerate(places):
         start = mention.phrase_start if index else 0
+        earlier = places[index - 1][0]
+        if index and text[earlier.end : mention.start] in ("和", "与"):
+            person.text += text[
+                earlier.phrase_start : earlier.start
+            ]  # as in 'a young man and woman'
         is_last = index + 1 == len(places)
         end = len(text) if is_last else max(mention.end, places[index + 1][0].phrase_start)
         person.text += f"{text[start : mention.start]}@{text[mention.start : end]}\n"
@@ -145,7 +183,7 @@ def _read_genders(text: str, people: list[Person], cues: Cues) -> None:
 
 
 def _mark_references(text: str, people: list[Person], mentions: list[Mention], cues: Cues) -> None:
-    """Marks those whom a picture shows. If the prompt does not say who that is, it is the first."""
+    """Marks those whom a picture shows. If it is not said who that is, all who are not added may be."""
     pictures = [
         match
         for match in re.finditer(cues.any_reference, text, re.IGNORECASE)
@@ -166,12 +204,12 @@ def _mark_references(text: str, people: list[Person], mentions: list[Mention], c
     for index, person in enumerate(unsure):
         start = person.first.phrase_start
         is_added = found(cues.companion, text[max(0, start - _COMPANION_REACH) : start + 2])
-        is_first = index == 0 and person.first.number is not None
         if is_added and (is_said or index):
             continue
         has_a_shown_gender = person.gender and any(person.gender == one.gender for one in shown)
         is_vaguely_said = all(one.first.kind.is_vague or one.first.kind.is_plain for one in shown)
-        if has_a_shown_gender or (is_vaguely_said and (is_first or (not shown and index == 0))):
+        may_be_them = person.first.number is not None or (not shown and index == 0)
+        if has_a_shown_gender or (is_vaguely_said and may_be_them):
             person.is_from_reference = True
 
 

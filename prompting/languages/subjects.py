@@ -9,10 +9,11 @@ from ...mix.meanings import Topic, age_range, topic_of
 from ..reading.corrections import Corrections
 from ..reading.findings import Findings
 from ..reading.lexicon import fold
+from ..reading.looks import EAST_ASIAN, is_worn_by_women
 from ..reading.settled import SettledAxes
 from ..reading.spans import span_of_typed_subject
-from ..reading.subjects import Subject
-from .language import ANYBODY, MALE, Cues, Mention, found
+from ..reading.subjects import Kinship, Subject
+from .language import ANYBODY, FEMALE, MALE, Cues, Mention, found
 from .people import Person, find_people, name_in, stated_in
 from .translations import english_name, stating_words
 
@@ -122,8 +123,14 @@ def _subject_for(
             settled[axis.name] = list(dict.fromkeys(words))
         elif topic_of(axis) is Topic.AGE:
             ruled_out |= _ages_ruled_out(axis, person, reading.cues)
-        elif topic_of(axis) is Topic.GENDER and found(reading.cues.not_male, person.text):
-            ruled_out |= {name for name in axis.written if english_name(axis, name) == MALE}
+        elif topic_of(axis) is Topic.GENDER and mention.number == 1:
+            ruled_out |= _genders_ruled_out(axis, person, reading.cues)
+        elif topic_of(axis) is Topic.RACE and _is_in_an_east_asian_setting(person, reading):
+            ruled_out |= {
+                name for name in axis.written if english_name(axis, name) not in EAST_ASIAN
+            }
+        elif person.gender == MALE:
+            ruled_out |= {name for name in axis.written if is_worn_by_women(axis, name)}
     repeats = tuple(_span(later) for later in person.mentions if later.is_repeat)
     return Subject(
         noun=reading.prompt[mention.start : mention.end],
@@ -162,6 +169,18 @@ def _settling_words(axis: Axis, person: Person, language: str, has_conditions: b
         text = person.text.replace("@", "").lower()
         words += [word for word in stating_words(axis, language) if word in text]
     return words
+
+
+def _genders_ruled_out(axis: Axis, person: Person, cues: Cues) -> set[str]:
+    unfit = FEMALE if found(cues.not_female, person.text) else ""
+    unfit = MALE if found(cues.not_male, person.text) else unfit
+    return {name for name in axis.written if english_name(axis, name) == unfit}
+
+
+def _is_in_an_east_asian_setting(person: Person, reading: Reading) -> bool:
+    is_a_crowd = person.first.number is None or person.first.kind.kinship is Kinship.FAMILY
+    is_local = is_a_crowd and found(reading.cues.east_asian_custom, reading.text)
+    return bool(is_local or found(reading.cues.east_asian_past, reading.text))
 
 
 def _ages_ruled_out(axis: Axis, person: Person, cues: Cues) -> set[str]:

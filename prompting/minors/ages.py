@@ -5,6 +5,7 @@ import unicodedata
 from enum import Enum
 from functools import lru_cache
 
+from ..lazy_pattern import LazyPattern
 from ..reading.lexicon import fold
 from ..reading.life_stages import ADULT_AGE
 from . import age_words, words
@@ -15,12 +16,12 @@ _LISTED_BEFORE = (
     r"(?:(?:\w+(?: \w+)?, ){0,5}\w+(?: \w+)?,? n?or )?"  # as in 'no text, logos or nudity'
 )
 # 'no nudity', 'non-sexual' or 'without nsfw or nudity'.
-_RULED_OUT = re.compile(
+_RULED_OUT = LazyPattern(
     rf"\b(?:(?:no|without|avoid) {_LISTED_BEFORE}|(?:no|non|not|never|nothing)[ -])(?:any )?"
     rf"{_TOPIC}(?:(?: or | and |/){_TOPIC})*"
 )
 # A negative prompt inside the prompt: in JSON, after a colon, or after Midjourney's '--no'.
-_NEGATIVE_FIELD = re.compile(
+_NEGATIVE_FIELD = LazyPattern(
     r'"(?:negative[\w ]*|avoid|exclude)" ?: ?(?:"[^"]*"|\[[^][]*\])'
     r"|\bnegative(?: prompt)?:[^.\n]*|--no [^.\n-]*"
     r"|[负負反][面向]提示[词詞]:[^。\n]*"
@@ -29,32 +30,32 @@ _NUMBER = (
     rf"(?<![\d.])\d{{1,3}}(?:\.\d)?(?!\d)|(?<!ty[ -])\b(?:{'|'.join(age_words.SMALL_NUMBERS)})\b"
 )
 # '16 years old', 'aged 16' or 'who is 16', but not 'for 16 years' or 'who is 6 feet tall'.
-_STATED_AGE = re.compile(
+_STATED_AGE = LazyPattern(
     rf"(?<!for )(?<!after )({_NUMBER})(?: ?(?:-|to) ?\d+)?[ -]?{age_words.YEARS}"
     rf"|\b(?:age[ds]?(?: of| range| group)?\"? ?[:=]? ?\"?|(?:who|she|he)(?: is|'s) (?:only |just )?)"
     rf"({_NUMBER})(?! ?(?:feet|foot|ft|of|'))"
 )
 # 'under 18', 'U18' or 'months old'.
-_UNDER_AGE = re.compile(
+_UNDER_AGE = LazyPattern(
     r"(?:\b(?:under|below|younger than|not yet|almost|nearly|turning)[ -](?:the )?(?:age )?(?:of )?"
     r"|\bu-?|< ?)(?:1[0-8]|eighteen)\b|\b(?:months?|weeks?|days?)[ -]old\b"
     r"|(?:\b(?:men(?:os|or|ores) de|moins de|unter|младше)|[不未][满滿到足]) ?(?:1[0-8](?!\d)|十八)"
     r"|(?<!\d)(?:18|十八)周?[岁歲歳](?:以下|未満)"
 )
-_SHORTER_THAN_YEARS = re.compile(r"\d ?(?:months?|mos?|weeks?|wks?|days?)\b")
-_UP_TO = re.compile(r"under|below|less than|younger than|up to|<|≤|or (?:less|younger)")
+_SHORTER_THAN_YEARS = LazyPattern(r"\d ?(?:months?|mos?|weeks?|wks?|days?)\b")
+_UP_TO = LazyPattern(r"under|below|less than|younger than|up to|<|≤|or (?:less|younger)")
 # An attribute that is nothing but an age, such as '20-29' or 'in her late 30s'.
-_ONLY_NUMBERS = re.compile(
+_ONLY_NUMBERS = LazyPattern(
     rf"(?:{_NUMBER}|{age_words.YEARS}|under|below|over|above|about|around|and|to|or|older|up|plus|aged?"
     r"|in|his|her|their|early|mid|late|s\b|[\W_]){1,16}"
 )
 # An age from 1 to 17 in Chinese numerals.
-_CHINESE_AGE = re.compile(
+_CHINESE_AGE = LazyPattern(
     r"(?<![二三四五六七八九十])(?:十[一二三四五六七]?|[一二两三四五六七八九])周?[岁歲歳]"
 )
-_MARKS_AN_ADULT = re.compile(r"\b(?:adult|elder|old|aged|mature|senior)")
-_DISGUISED_LETTERS = re.compile(r"(?<=[a-z])[0134@$]+(?=[a-z])")  # as in 's3xy'
-_CAMEL_CASE_JOINT = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
+_MARKS_AN_ADULT = LazyPattern(r"\b(?:adult|elder|old|aged|mature|senior)")
+_DISGUISED_LETTERS = LazyPattern(r"(?<=[a-z])[0134@$]+(?=[a-z])")  # as in 's3xy'
+_CAMEL_CASE_JOINT = LazyPattern(r"(?<=[a-z])(?=[A-Z][a-z])")
 
 
 class Age(Enum):
@@ -111,7 +112,7 @@ def word_mostly_for_a_child(text: str) -> str:
     return _first_pictured(age_words.MOSTLY_A_CHILD, text)
 
 
-def _first_pictured(pattern: re.Pattern[str], text: str) -> str:
+def _first_pictured(pattern: LazyPattern, text: str) -> str:
     match = pattern.search(_NEGATIVE_FIELD.sub(" ", _searchable(text)))
     return unicodedata.normalize("NFC", match[0]) if match else ""
 

@@ -4,16 +4,15 @@ Each entry is a regular expression on lower-case text. Those of `whole` must be 
 of `anywhere` are for scripts that are written without spaces.
 """
 
-import re
-
+from ..lazy_pattern import LazyPattern
 from ..reading.lexicon import fold
 
 
-def pattern_of(whole: str, anywhere: str = "") -> re.Pattern[str]:
+def pattern_of(whole: str, anywhere: str = "") -> LazyPattern:
     """Joins entries that are separated by white space. `~` stands for a space, a hyphen or nothing."""
     words = "|".join(fold(whole).split()).replace("~", "[ -]?")
     parts = [rf"(?<![a-z\u0400-\u04ff])(?:{words})(?![a-z\u0400-\u04ff])", *fold(anywhere).split()]
-    return re.compile("|".join(parts))
+    return LazyPattern("|".join(parts))
 
 
 SEXUAL = pattern_of(
@@ -31,7 +30,8 @@ SEXUAL = pattern_of(
     clothes~(?:off|removed|lift|pull) (?:barely|scantily|partially)~(?:clad|clothed|dressed|covered)
     strip(?:per|tease|ping)s? strip~club stripped~(?:bare|down) lap~danc\w+ pole~danc\w+ burlesque
     sex sexy sexi(?:er|est|ly|ness) (?:hyper)?sexual\w* erotic\w* ero porn\w* hentai ecchi ahegao
-    lewd\w* lust lustful lascivious salacious smut\w* obscene raunchy risque kinky fetish\w* horny
+    lewd\w* shameless(?:ly)?~(?:show|expos|flaunt|spread)\w*
+    lust lustful lascivious salacious smut\w* obscene raunchy risque kinky fetish\w* horny
     seduc\w+ sensual\w* sultry provocative\w* suggestive\w* arous\w+ orgasm\w* explicit
     rating~(?:explicit|questionable|e|q) uncensored adults?~(?:only|content|film|movie|magazine)
     x~rated rule~34 onlyfans playboy boudoir pin~up gravure camgirls? milfs? dilfs? softcore
@@ -42,7 +42,8 @@ SEXUAL = pattern_of(
     (?:missionary|cowgirl)~position doggy~style cream~pie bukkake cum cumming cumshots? semen
     ejaculat\w+ erection dildos? vibrators? butt~plugs? condoms? futa futanari yaoi
     breasts? breasted boobs? boobies boobed (?:under|side)~boobs? tits? titties busty buxom oppai
-    nipples? areolae? cleavage voluptuous bosoms? bare~(?:chested~wom[ae]n|body|bottom|butt)
+    nipples? areolae? cleavage voluptuous bosoms?
+    bare~(?:chested~wom[ae]n|teen\w*|girls?|boys?|body|bottom|butt)
     genitals? genitalia penis\w* cocks? dicks? phallus testicles? vagina\w* vulva labia clit(?:oris)?
     pussy pussies cunt pubic pubes crotch\w* camel~toe anus anal ass buttocks butt booty
     (?:spread|spreading|open)~(?:her~|his~|their~)?legs legs~(?:spread|wide~open) up~skirt
@@ -129,7 +130,7 @@ HARMLESS = pattern_of(
     (?<=[男女个個理感弹彈])性感(?=[到觉覺受情谢謝]) (?<=[男女])性交(?=[谈談流换換往叉替])
     (?<=[男女])性[爱愛](?=[好心])
     (?<=[角神景暖冷彩])色情(?=[绪緒感景节節侣侶]) 做[爱愛]心
-    下着(?=[雨雪棋]|[大小细毛蒙暴阵鹅].?[雨雪]) 生活情趣 沐浴[在着著](?=.{0,10}[光阳陽辉輝霞])
+    下着(?=[雨雪棋]|[大小细毛蒙暴阵鹅].{0,2}[雨雪]) 生活情趣 沐浴[在着著](?=.{0,10}[光阳陽辉輝霞])
     裸露的?(?:岩|[砖磚]|[墙牆]|混凝土|水泥|木|管|[电電][线線]|土|[树樹]|[钢鋼]) (?:美食|食物)的?[诱誘]惑
     イエロー ピエロ カロリー グロリ フロリダ トロリー (?<=[女男中個理感知])性的な ヌードル
     ヌード(?=カラー|ベージュ)
@@ -151,7 +152,7 @@ RULED_OUT_ABROAD = pattern_of(
 )
 """The other languages' ways to say 'no nudity'."""
 
-OTHER_SCRIPT = re.compile(
+OTHER_SCRIPT = LazyPattern(
     r"[^\W\d_a-z\xc0-\u02ff\u0400-\u04ff\u1100-\u11ff\u3005\u3040-\u30ff\u3400-\u9fff]{3}"
 )
 """A word in a script for which there is no list above."""

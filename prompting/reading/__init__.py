@@ -4,7 +4,7 @@
 
 1. `syntax` blanks out weights, LoRAs, comments and the like, which leaves prose.
 2. `words` cuts the prose into words, and looks each up in the `lexicon`.
-3. `tagging` marks the words that name a person, with the network in `tagger`.
+3. `tagging` marks the words that name a person, with the network in `tagger` and the names in `figures`.
 4. `phrases` groups the words into short phrases.
 5. `mentions` finds each noun for a person, with the words that describe it.
 

@@ -20,7 +20,7 @@ def only_about(person: Person, people: list[Person], parsed: ParsedPrompt) -> Pa
     for other in people:
         if other is person:
             continue
-        hidden.update(_pronouns_straight_after(other, parsed))
+        hidden.update(_pronouns_straight_after(other, people, parsed))
         for mention in other:
             if mention.phrase in persons_phrases:
                 hidden.add(mention.noun)
@@ -51,13 +51,18 @@ def _pronouns_of_others(person: Person, parsed: ParsedPrompt) -> list[Word]:
     ]
 
 
-def _pronouns_straight_after(person: Person, parsed: ParsedPrompt) -> list[Word]:
-    """Returns pronouns such as that of 'a mother and her son', which are plainly this person's."""
+def _pronouns_straight_after(
+    person: Person, people: list[Person], parsed: ParsedPrompt
+) -> list[Word]:
+    """Returns pronouns such as that of 'a patient and her son', which are plainly this person's."""
     nouns = {mention.noun for mention in person}
+    starts = {mention.words[0].start for anybody in people for mention in anybody}
+    words = parsed.words
     pronouns = []
-    for noun, link, word in zip(parsed.words, parsed.words[1:], parsed.words[2:], strict=False):
+    for noun, link, word, owned in zip(words, words[1:], words[2:], words[3:], strict=False):
         if word.text in GENDERED_PRONOUNS and noun in nouns and link.text.isalpha():
-            texts = {noun.text, word.text}
-            if texts <= FEMALE or texts <= MALE:
+            own, other = (FEMALE, MALE) if word.text in FEMALE else (MALE, FEMALE)
+            has_company = link.text in ("and", "with") and owned.start in starts
+            if noun.text in own or (has_company and noun.text not in other):
                 pronouns.append(word)
     return pronouns

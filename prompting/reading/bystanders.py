@@ -1,19 +1,31 @@
 """Tells which people, other than the main one, are too doubtful to be given a role."""
 
+import re
+
 from . import person_nouns as nouns
 from .groups import count_people, is_several
+from .lexicon import classify, is_a_verb_for_one
 from .mentions import Mention
+from .phrases import Phrase
 from .placement import Placement, is_a_manner, is_in_a_heading, placement_of
+from .word_kinds import WordKind
+from .words import DETERMINERS
 
 BESIDE = frozenset("with beside behind near next among by add and".split())
 """The words that put somebody into the picture with another."""
 _LEAD_TO_A_LIKENESS = frozenset("resembling resembles like".split())
 _BRING_SOMEBODY_IN = frozenset("a an another".split())
+_ONE = frozenset("1 one second third other".split())
+_OPENS_A_SENTENCE = re.compile(r'[.!?:\n"][\s*-]*$')
 
 
 def is_doubtful(mention: Mention, prompt: str) -> bool:
     """Whether the best mention of a further person may well be of nobody in the picture."""
     if is_a_manner(mention) or is_in_a_heading(mention, prompt):
+        return True
+    if not _is_a_noun_for_people(mention) or _is_a_loose_keyword(mention, prompt):
+        return True
+    if _only_qualifies_a_thing(mention):
         return True
     lead = mention.phrase.lead
     placement = placement_of(mention, prompt)
@@ -32,6 +44,52 @@ def is_doubtful(mention: Mention, prompt: str) -> bool:
         return is_in_prose and not before & {*_BRING_SOMEBODY_IN, "one", "second", "other"}
     is_placed = mention.phrase.after is not None or mention.phrase.words[-1] is not mention.noun
     return not is_placed and count_people(mention, prompt) is None
+
+
+def _is_a_noun_for_people(mention: Mention) -> bool:
+    """The tagger's word is not enough for a further person, so the lexicon must agree."""
+    noun = mention.noun
+    flags = classify(noun.text) or classify(noun.text.rpartition("-")[2])
+    if WordKind.PERSON in flags or nouns.is_among(noun.text, nouns.GENERAL):
+        return True
+    is_introduced = bool(_BRING_SOMEBODY_IN & set(mention.phrase.lead[-1:])) or is_several(mention)
+    return is_introduced and (WordKind.MAYBE_PERSON in flags or not flags)
+
+
+def _only_qualifies_a_thing(mention: Mention) -> bool:
+    """Whether it is like the first word of 'milkmaid bodice' or 'family photo'."""
+    following = mention.phrase.words[mention.noun_index + 1 :]
+    if mention.noun.is_possessive or not following:
+        return False
+    flags = following[0].flags
+    is_a_noun = WordKind.MOSTLY_NOUN in flags and not flags & (WordKind.ADJECTIVE | WordKind.ADVERB)
+    may_be_a_verb = (
+        WordKind.VERB in flags if is_several(mention) else is_a_verb_for_one(following[0].text)
+    )
+    return bool(is_a_noun or flags & WordKind.GOODS) and not may_be_a_verb
+
+
+def _is_a_loose_keyword(mention: Mention, prompt: str) -> bool:
+    """Whether one person's noun has nothing that brings them in, as the tag 'contest winner' has not.
+
+    In a list of keywords, such a noun mostly says more of the main person, or of the style.
+    """
+    phrase = mention.phrase
+    if is_several(mention) or placement_of(mention, prompt) == Placement.LABEL:
+        return False
+    if set(phrase.lead[-1:]) & DETERMINERS or any(word.text in _ONE for word in mention.modifiers):
+        return False
+    previous = phrase.before or phrase.before_comma
+    follows_somebody = previous and previous.words and previous.words[-1].is_person_noun
+    is_a_subject = _OPENS_A_SENTENCE.search(prompt, 0, phrase.words[0].start) and phrase.after
+    is_with_somebody = phrase.before and _has_somebody_in_its_clause(phrase.before)
+    return not (follows_somebody or is_a_subject or is_with_somebody)
+
+
+def _has_somebody_in_its_clause(phrase: Phrase | None) -> bool:
+    while phrase and not any(word.is_person_noun for word in phrase.words):
+        phrase = phrase.before
+    return phrase is not None
 
 
 def _follows_somebody(mention: Mention) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from .descriptions import COLOURS, follows_a_person, words_describing_people
 from .lexicon import classify
@@ -31,10 +32,10 @@ _TONE = (
 )
 # 'dark skin', 'skin is very pale' or 'woman of colour'.
 SKIN = re.compile(
-    rf"\b{_TONE}(?:[- ,]+(?!and\b|with\b|on\b|hair\b|eyes?\b)[a-z]+(?<!ing)){{0,2}}[- "
+    rf"\b{_TONE}(?:[- ,]+(?!and\b|with\b|on\b|hair\b|eyes?\b)(?:[a-z]+(?<!ing)|glowing|looking)){{0,2}}[- "
     r"](?:skin(?:ned)?|complexion(?:ed)?)\b"
     r"|\b(?:face is pale|pale face|sun-kissed skin)\b"
-    rf"|\b(?:skin(?: tone)?|complexion)(?: is|:) (?:\w+ ){{0,2}}{_TONE}\b|\balbino\b"
+    rf"|\b(?:skin(?: tone)?|complexion)(?: is|:)\s+(?:\w+ ){{0,2}}{_TONE}\b|\balbino\b"
     r"|\b(?:wom[ae]n|m[ae]n|people|person|girl|boy|child) of colou?r\b"
 )
 _ALSO_OF_RACE = frozenset("pale european tan tanned darkskin darkskinned lightskin".split())
@@ -51,9 +52,12 @@ _AGE_PHRASE = re.compile(
     r"\b(?:\d )?\d{1,3}[- ]?(?:years?[- ]old|y[/.]? ?o|years of age)\b|\baged? \d{1,3}\b|\b\w+ years old\b"
     r"|\bin (?:his|her|their) (?:(?:early|mid|late)[- ])?(?:\d0'?s|\w+ties|teens)\b"
     r"|\bsenior (?:citizen|man|woman|lady|couple)|\b(?:early|mid|late)[- ][2-5]0s\b"
+    r"|\bmiddle age\b|\b(?:old|young) face\b"
+    r"|\b(?:(?:wo)?man|(?:fe)?male|guy|lady|person),? (?:of |about |around )?[1-9]\d(?= years\b|[,.]|$)"
     r"|\byouthful (?:appearance|face|features|look)|\b(?:high|middle|primary) school student"
 )
 _OFTEN_NOT_A_PERSON = ("baby", "kid", "girl", "boy")  # as in 'baby blue' and 'kid gloves'
+_WORDS_OF_A_PREDICATE = 9
 _LOOK_AHEAD = 60  # characters
 
 
@@ -96,6 +100,7 @@ def race_words(parsed: ParsedPrompt) -> Iterator[str]:
             if word.text in _ANCESTRY_NOUNS:
                 origins = _origins_among(phrase.words[max(0, index - 2) : index], word)
                 yield from (f"{origin} {word.text}" for origin in origins)
+                yield from _origins_said_of(word, parsed)
         ends_in_a_land = phrase.words and phrase.words[-1].flags & WordKind.LAND
         if phrase.lead == ["from"] and ends_in_a_land and _is_in_a_persons_clause(phrase):
             yield f"from {phrase.words[-1].text}"
@@ -114,6 +119,14 @@ def _origins_asked_for(parsed: ParsedPrompt) -> Iterator[str]:
             opening = opening.before
         if any(word.is_person_noun for word in opening.words):
             yield phrase.words[0].text
+
+
+def _origins_said_of(noun: Word, parsed: ParsedPrompt) -> list[str]:
+    """Returns the origins in 'his features are a mix of Scottish and Arabian'."""
+    following = [word for word in parsed.words if word.start > noun.start][:_WORDS_OF_A_PREDICATE]
+    if not following or following[0].text not in ("is", "are"):
+        return []
+    return _origins_among(list(takewhile(lambda word: word.text not in ".\n", following)), noun)
 
 
 def _origins_among(words: list[Word], noun: Word) -> list[str]:

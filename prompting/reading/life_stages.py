@@ -12,7 +12,7 @@ ADULT_AGE = 18
 _OLDEST_BABY = 1
 _YEARS = re.compile(r"\b(\d{1,3}|[a-z]+(?=[- ]))[- ]?(?:years?[- ]old|yo\b)|\baged?:? (\d{1,3})\b")
 _GROWN_UP = re.compile(r"\b(?:adult|grown|elderly|middle.aged|pregnant|[2-9]0s|\w+ties)\b")
-_CRADLES = frozenset("crib cot cradle bassinet pram incubator".split())
+CRADLES = frozenset("crib cot cradle bassinet pram incubator".split())
 _GRANDPARENT, _PARENT, _CHILD = 2, 1, 0
 
 
@@ -99,7 +99,7 @@ def _is_in_a_cradle(mention: Mention) -> bool:
     place = mention.phrase.after
     if place is None or not {"in", "inside"} & set(place.lead):
         return False
-    return any(nouns.is_among(word.text, _CRADLES) for word in place.words)
+    return any(nouns.is_among(word.text, CRADLES) for word in place.words)
 
 
 def _is_a_counted_tag(mention: Mention) -> bool:

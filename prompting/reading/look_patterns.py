@@ -29,6 +29,7 @@ HEADWEAR = _any_of(
     r"beret|helmet|crown|hood(?:ed)?|headdress|bandana|fedora|headwear|head covering|hairnet"
 )
 HAIR_COVERING = _any_of(r"hijab|niqab|burqa|turban|dastaa?r|head ?scarf|head ?wrap|chador|khimar")
+WORN_BY_WOMEN = _any_of(r"(?<!no )(?:hijab|niqab|burqa|chador|khimar|abaya)")
 CLOTHES = _any_of(
     r"dress(?:ed)?|gown|suit|tuxedo|(?:t-|sweat)?shirt|blouse|sweater|jumper|hoodie|cardigan|"
     r"jacket|blazer|(?:rain|over|trench)?coat|uniform|scrubs|overalls|apron|robes?|armou?r|"
@@ -56,7 +57,25 @@ ON_FOOT = _any_of(
 )
 WHEELCHAIR = _any_of("wheelchair|mobility scooter")
 
+SIGN_OF_A_PERSON = _any_of(
+    r"portraits?|headshots?|selfies?|solo|faces?|facial|hair\w*|eye[sd]|lips|skin\w*|body|smil\w+|"
+    r"wear(?:s|ing)|dress\w*|outfits?|pos(?:e|ing)|expression|(?:fe)?male|makeup|beard\w*|"
+    r"danc\w+|stand(?:s|ing)|sitting|walking|holding|blonde?|brunette|human|someone|somebody|they"
+)
 YOUTH = _any_of(r"(?:no|without) wrinkles|wrinkle.free|unwrinkled|youthful|baby.faced?|fresh.faced")
+NOT_OLD = _any_of(
+    r"(?:flawless|poreless|dewy|glass|smooth|supple)(?:,? \w+){0,2}[ -](?:skin|complexion)|pigtails|"
+    r"twin ?tails|(?:college|university) student|k-?pop|of (?:lesser|tender|few) years"
+)
+NOT_MALE = _any_of(
+    r"bralette|bikini|(?<!hospital )(?<!graduation )(?<!surgical )(?<!dressing )gown|mini ?skirt|"
+    r"(?:mini|maxi|midi|sun|wedding|evening|cocktail|slip|bodycon) ?dress|hourglass|bust volume|"
+    r"high heels|stilettos|camisole|sports bra|saree|sari"
+)
+EAST_ASIAN_PAST = _any_of(
+    r"(?:edo|heian|meiji|sengoku|joseon)[ -](?:period|era|dynasty)|feudal japan|"
+    r"(?:han|tang|song|ming|qing)[ -]dynasty|(?:ancient|imperial) (?:china|japan|korea)|wuxia|xianxia"
+)
 PREGNANCY = _any_of(r"pregnant|baby bump|expectant mother|breastfeeding")
 OLD_AGE = _any_of(
     r"(?:gr[ae]y(?:ing)?|salt.and.pepper)(?: \w+)?[- ](?:hair(?:ed)?|beard(?:ed)?)|wizened|"

@@ -34,8 +34,10 @@ _LOOK_OF_TOPIC = {
     Topic.DRESS: _CLOTHES,
     Topic.DISABILITY: _Look(Topic.DISABILITY, patterns.DISABILITY, patterns.DISABILITY_ADJECTIVE),
 }
+EAST_ASIAN = frozenset(("asian", "east asian", "chinese", "japanese", "korean"))
 _YEARS_THAT_FIT = (
     (patterns.YOUTH, range(36)),
+    (patterns.NOT_OLD, range(56)),
     (patterns.PREGNANCY, range(20, 40)),
     (patterns.OLD_AGE, range(46, 120)),
 )
@@ -57,8 +59,8 @@ def described_topics(parsed: ParsedPrompt) -> frozenset[Topic]:
 def contradictions(axis: Axis, parsed: ParsedPrompt) -> dict[str, str]:
     """Returns the axis's attributes that the prompt contradicts, each with the words that do so."""
     topic = topic_of(axis)
-    if topic in (Topic.GENDER, Topic.RACE, Topic.SKIN):  # looks alone bar none of these
-        return {}
+    if topic in (Topic.GENDER, Topic.RACE, Topic.SKIN):
+        return _identities_that_do_not_fit(axis, topic, parsed)
     if topic == Topic.AGE:
         return _ages_that_do_not_fit(axis, parsed)
     found = {}
@@ -67,7 +69,9 @@ def contradictions(axis: Axis, parsed: ParsedPrompt) -> dict[str, str]:
         look = _look_of(english, topic) or _look_of(axis.name, topic) or _LOOK_OF_TOPIC.get(topic)
         words = _words_for(look, parsed) if look else ""
         if not words and look is _FACIAL_HAIR:
-            words = _words_for_a_woman(parsed)
+            words = _words_for_only(FEMALE, MALE, parsed)
+        if not words and is_worn_by_women(axis, attribute):
+            words = _words_for_only(MALE, FEMALE, parsed)
         if not words and _covers_the_hair(axis, english):
             words = _search(patterns.HAIR, parsed.text)
         if not words and patterns.WHEELCHAIR.search(f"{axis.name} {english}"):
@@ -75,6 +79,11 @@ def contradictions(axis: Axis, parsed: ParsedPrompt) -> dict[str, str]:
         if words:
             found[attribute] = words
     return found
+
+
+def is_worn_by_women(axis: Axis, attribute: str) -> bool:
+    english = in_english(axis, attribute).lower()
+    return bool(patterns.WORN_BY_WOMEN.search(axis.name if english == "yes" else english))
 
 
 def _covers_the_hair(axis: Axis, english: str) -> bool:
@@ -106,9 +115,20 @@ def _words_for(look: _Look, parsed: ParsedPrompt) -> str:
     return _search(look.beside_the_noun, describing)
 
 
-def _words_for_a_woman(parsed: ParsedPrompt) -> str:
+def _words_for_only(gender: frozenset[str], other: frozenset[str], parsed: ParsedPrompt) -> str:
+    """Returns a word that states the one gender, unless the other is stated too."""
     stated = set(gender_words(parsed))
-    return "" if stated & MALE else min(stated & FEMALE, default="")
+    return "" if stated & other else min(stated & gender, default="")
+
+
+def _identities_that_do_not_fit(axis: Axis, topic: Topic, parsed: ParsedPrompt) -> dict[str, str]:
+    """Hair and eyes bar no race. Only a period of history does, and only a few clothes a gender."""
+    names = {attribute: in_english(axis, attribute).lower() for attribute in axis.written}
+    if topic is Topic.GENDER and (words := _search(patterns.NOT_MALE, parsed.text)):
+        return {attribute: words for attribute in names if names[attribute] in ("male", "boy")}
+    if topic is Topic.RACE and (words := _search(patterns.EAST_ASIAN_PAST, parsed.text)):
+        return {attribute: words for attribute in names if names[attribute] not in EAST_ASIAN}
+    return {}
 
 
 def _ages_that_do_not_fit(axis: Axis, parsed: ParsedPrompt) -> dict[str, str]:

@@ -39,7 +39,9 @@ def is_plainly_a_person(words: list[Word], index: int) -> bool:
     if words[start].text in ("a", "an") and is_a_verb_for_one(word.text):  # 'a mentor coaches'
         return False
     lead = _text_before(words, start)
-    is_another_who_acts = words[start].text == "their" and _is_followed_by_a_verb(words, index)
+    is_in_a_next_clause = lead.endswith(",") and follows_a_person(words, start - 1)
+    may_be_another = words[start].text == "their" or is_in_a_next_clause
+    is_another_who_acts = may_be_another and _does_something(words, index)
     is_only_meant = start < _LOOK_BACK and lead.endswith(" for")  # 'a gift for a teacher'
     needs_company = words[start].text in _POINT_TO_SOMEBODY or is_only_meant
     if needs_company and not (is_another_who_acts or follows_a_person(words, start)):
@@ -107,6 +109,11 @@ def _ends_its_phrase(words: list[Word], index: int) -> bool:
 
 def _is_followed_by_a_verb(words: list[Word], index: int) -> bool:
     return index + 1 < len(words) and is_a_verb_for_one(words[index + 1].text)
+
+
+def _does_something(words: list[Word], index: int) -> bool:
+    is_doing = index + 1 < len(words) and words[index + 1].text.endswith("ing")
+    return is_doing or _is_followed_by_a_verb(words, index)
 
 
 def follows_a_person(words: list[Word], index: int) -> bool:

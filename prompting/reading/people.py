@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from . import person_nouns as nouns
 from .bystanders import is_doubtful, without_the_crowd_again
-from .groups import is_several, without_collectives
+from .groups import count_people, is_several, without_collectives
 from .lexicon import is_a_verb_for_one
 from .mentions import Mention
 from .phrases import Phrase
@@ -50,7 +50,7 @@ def group_by_person(mentions: list[Mention], prompt: str) -> list[Person]:
         person_of[described].append(label)
     main, *others = (_best_first(person, placements) for person in people)
     certain = [main, *(each for each in others if not is_doubtful(each[0], prompt))]
-    return _without_described_pairs(without_the_crowd_again(certain))
+    return _without_described_groups(without_the_crowd_again(certain), prompt)
 
 
 def repeats_of(person: Person, prompt: str) -> list[Mention]:
@@ -70,17 +70,25 @@ def repeats_of(person: Person, prompt: str) -> list[Mention]:
     return repeats
 
 
-def _without_described_pairs(people: list[Person]) -> list[Person]:
-    """Leaves out 'a couple' if the prompt goes on to describe its man and its woman."""
-    first_nouns = [person[0].noun for person in people]
-    members = [noun for noun in first_nouns if noun.text in nouns.PARTNERS]
-    if len(members) != 2:
-        return people
-    return [
-        person
-        for person, noun in zip(people, first_nouns, strict=True)
-        if noun.text != "couple" or noun.start > min(member.start for member in members)
-    ]
+def _without_described_groups(people: list[Person], prompt: str) -> list[Person]:
+    """Leaves out 'a couple' or 'four actors' if the prompt goes on to describe them one by one.
+
+    What it says of the group then counts for each of them.
+    """
+    firsts = [person[0] for person in people]
+
+    def is_described(group: Mention) -> bool:
+        count = count_people(group, prompt) if is_several(group) else None
+        if not count or any(each.noun.start < group.noun.start for each in firsts):
+            return False
+        later = [each for each in firsts if each is not group]
+        plain = [each for each in later if nouns.is_among(each.noun.text, nouns.PARTNERS | nouns.GENERAL)]
+        is_vague = nouns.is_among(group.noun.text, nouns.VAGUE)
+        are_namesakes = any(f"{each.noun.text}s" == group.noun.text for each in later)
+        is_all_there = sum(count_people(each, prompt) or 0 for each in later) == count
+        return len(plain) > 1 or ((is_vague or are_namesakes) and is_all_there)
+
+    return [person for person in people if not is_described(person[0])]
 
 
 def _resolve_labels(

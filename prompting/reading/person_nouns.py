@@ -90,7 +90,7 @@ ALSO_THINGS = TOOLS | _words(
 """The lexicon calls them people, but only the words around them can tell."""
 THINGS_NAMED_AFTER_PEOPLE = _words(
     "font fonts handwriting typeface center centre market knife manual handbook discount loan "
-    "parking entrance lounge canteen"
+    "parking entrance lounge canteen rays"
 )
 """The noun before one is nobody, as in 'visitor centre' or 'farmers market'."""
 

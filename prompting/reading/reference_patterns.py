@@ -1,6 +1,6 @@
 """The wordings by which a prompt points to a reference picture. They match text in lower case."""
 
-import re
+from ..lazy_pattern import LazyPattern
 
 _PICTURE = r"(?:images?|photos?|photographs?|pictures?|pics?|selfies?|portraits?|headshots?|img)"
 _SUPPLIED = (
@@ -20,7 +20,7 @@ _THING = (
     r"building|car|food|dish|cat|dog|pet|text|lighting|design|furniture|sofa|map|landscape)"
 )
 
-PICTURE = re.compile(
+PICTURE = LazyPattern(
     rf"\b(?:{_SUPPLIED}[ -](?:[\w']+ |(?:mobile|cell) phone )?{_PICTURE}"
     rf"|(?:source|original|base|my|user's|first|second) {_PICTURE}(?! (?:shows|is of|of a))"
     rf"|{_PICTURE} (?:that )?(?:i |you |is |as )?(?:have |just )?{_SUPPLIED}"
@@ -41,7 +41,7 @@ PICTURE = re.compile(
 )
 """A picture that the user supplies, whatever it is of."""
 
-GIVEN_PERSON = re.compile(
+GIVEN_PERSON = LazyPattern(
     rf"\b(?:{_SUPPLIED} (?:\w+ )?{_PERSON}"
     rf"|(?:turn|transform|convert|make|put|place|dress|give|of|show|have|let) (?:this|these) {_PERSON}"
     rf"|these (?:two|three|four|\d+) {_PERSON}|(?:about|for|with) this person|the person (?:shown|pictured)"
@@ -58,7 +58,7 @@ GIVEN_PERSON = re.compile(
 )
 """A person whom only a supplied picture can show."""
 
-KEPT_FACE = re.compile(
+KEPT_FACE = LazyPattern(
     r"\b(?:(?:preserv|keep|maintain|retain|replicat|lock)\w*"
     r"|(?:not|n't|never|without) (?:chang|alter|modif|edit)\w*)"
     rf"(?:[ ,]+(?:the|my|his|her|their|all|of|100%|exact\w*|same|original|real|\w+'s)){{0,5}} {_FACE}\b"
@@ -72,36 +72,37 @@ KEPT_FACE = re.compile(
     rf"|\b{_FACE} (?:must|should)(?: not|n't| never) (?:be )?(?:chang|alter)\w+"
     r"|\bfaces? without (?:any )?(?:chang|alter)\w+|\bfacial \w+ lock\b"
     r"|\bpreserv\w+ (?:\w+ ){0,3}likeness"
-    r"|\bsame (?:identity|face\))|\b(?:only )?change (?:only )?(?:the|his|her|their) (?:hair|cloth|outfit)"
+    r"|\bsame (?:identity|face(?=[),]| as))"
+    r"|\b(?:only )?change (?:only )?(?:the|his|her|their) (?:hair|cloth|outfit)"
     r"|\b(?:preserve original|reference match|same as reference)\b|\bwith an unchanged\b"
 )
 """An order to keep a face, which only a supplied picture can give."""
 
-FIRST_PERSON = re.compile(
+FIRST_PERSON = LazyPattern(
     r"\b(?P<same>(?:same|(?<=[a-z] )this) (?:(?:male|female|young|old|beautiful|handsome) ){0,2})?"
     rf"(?!model){_PERSON}\b"
 )
 """If a prompt's very first person is 'the same woman' or 'this woman', she is in a picture."""
 
-EDIT = re.compile(
+EDIT = LazyPattern(
     r"\W*(?:please )?(?:add|annotate|apply|blur|change|colou?ri[sz]e|convert|edit|extract|focus on|"
-    r"give|keep|modify|move|redo|redraw|remove|replace|restore|retouch|rotate|swap|transform|turn|"
-    r"upscale|zoom)\b(?![ -](?:of|in)\b)"
+    r"give|keep|make the|modify|move|place|put|redo|redraw|remove|replace|restore|retouch|"
+    r"rotate|swap|transform|turn|upscale|zoom)\b(?![ -](?:of|in)\b)"
 )
 """At the start of a prompt, an order that needs a picture to work on."""
 
-LINK_TO_A_PICTURE = re.compile(
+LINK_TO_A_PICTURE = LazyPattern(
     r"[ (\[]+(?:(?:shown|seen|pictured|as|taken) )?(?:in|from|of|on) <*(?:(?:the|my) )??"
     r"(?=\w)(?!the (?!image|photo|picture|reference|attachment))"
 )
 """What stands between a noun and its picture, as in 'the man from the uploaded photo'."""
 
-THE_PICTURE = re.compile(rf"the {_PICTURE}\b(?!'s| (?:of|studio|frame|booth|gallery))")
+THE_PICTURE = LazyPattern(rf"the {_PICTURE}\b(?!'s| (?:of|studio|frame|booth|gallery))")
 """It is a supplied one only straight after a person, as in 'the man in the photo'."""
 
-ABOUT_A_FACE = re.compile(rf"\b{_FACE}\b")
-THING = re.compile(rf"\b{_THING}\b")
-THING_BEFORE = re.compile(
+ABOUT_A_FACE = LazyPattern(rf"\b{_FACE}\b")
+THING = LazyPattern(rf"\b{_THING}\b")
+THING_BEFORE = LazyPattern(
     rf"\b{_THING}(?: (?:shown|seen|exactly|as|taken))* (?:in|from|of|on)(?: the| my)? $"
 )
-THING_AFTER = re.compile(rf" (?:only )?(?:(?:of|as|for) (?:an? |the |my )?(?:\w+ )?)?{_THING}\b")
+THING_AFTER = LazyPattern(rf" (?:only )?(?:(?:of|as|for) (?:an? |the |my )?(?:\w+ )?)?{_THING}\b")

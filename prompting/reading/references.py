@@ -90,6 +90,8 @@ def _supplies_a_thing(text: str, picture: re.Match[str]) -> bool:
 def _is_tied(mention: Mention, text: str) -> bool:
     """Whether the words next to the noun say that this very person is in a picture."""
     noun = mention.noun
+    if any(word.text in ("uploaded", "attached", "referenced") for word in mention.modifiers):
+        return True
     link = LINK_TO_A_PICTURE.match(text, noun.end)
     if link and any(picture.match(text, link.end()) for picture in (PICTURE, THE_PICTURE)):
         return True
@@ -104,16 +106,24 @@ def _is_first(person: re.Match[str], text: str) -> bool:
 
 
 def _is_taken_as_known(people: list[Person], text: str) -> bool:
-    """Whether the main person is never brought in, as in 'Give the man a hat'."""
+    """Whether the main person is never brought in, as in 'Give the man a hat' or 'Paint that girl'."""
     first = min(people[0], key=lambda mention: mention.noun.start)
-    if not nouns.is_among(first.noun.text, nouns.GENERAL) or first.modifiers:
-        return False
     if any({"a", "an"} & set(mention.phrase.lead[-1:]) for mention in people[0]):
         return False
     lead = first.phrase.lead
+    is_general = nouns.is_among(first.noun.text, nouns.GENERAL | nouns.FAMILIES | nouns.COUPLES)
+    is_pointed_at = lead[-1:] in (["this"], ["these"]) or (
+        lead[-1:] == ["that"] and not first.phrase.after
+    )
+    if is_general and is_pointed_at and len(people[0]) == 1:
+        return True
+    if first.modifiers:
+        return False
     if first.noun.text == "subject" and lead[-2:] == ["of", "the"]:
         return first.noun.start < _OPENING and not first.noun.is_possessive
-    return bool(EDIT.match(text)) and (lead[-1:] == ["the"] or first.noun.is_possessive)
+    return bool(EDIT.match(text)) and (
+        lead[-1:] == ["the"] or (is_general and first.noun.is_possessive)
+    )
 
 
 def _is_brought_in(mention: Mention) -> bool:
@@ -124,7 +134,7 @@ def _is_brought_in(mention: Mention) -> bool:
     is_general = nouns.is_among(mention.noun.text, nouns.GENERAL)
     if is_several(mention):
         is_counted_again = is_general and count_people(mention, "") and not BESIDE & set(lead)
-        is_known = "the" in lead[-1:] or mention.noun.text in ("couple", "subjects")
+        is_known = "the" in lead[-1:] or mention.noun.text in ("couple", "subjects", "family")
         return not (is_known or is_counted_again)
     if is_general and lead[:1] in ([], ["a"], ["an"], ["of"]):  # as in 'a portrait of a woman'
         return False

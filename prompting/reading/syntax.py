@@ -63,6 +63,12 @@ _BREAK = re.compile(r"\b(?:BREAK|AND)\b|\\n")
 # Words with '_', '+' or '-' between them. Those like 'police_officer' or '6+girls' are one tag.
 _JOINED_WORDS = re.compile(r"(?<![\w-])[^\W_]+(?:[_+-]+[^\W_]+|_\\?\([\w -]+\\?\))+")
 _ONE_TAG = re.compile(r"_|\d\+")
+# What a template leaves for its user to fill in, as in 'a poster of [SUBJECT]' or '[celebrity]'.
+_PLACEHOLDER = re.compile(
+    r"\[(?:[A-Z][A-Z_ /\\&'-]{2,40}|(?i:(?:insert|your|describe) [\w /]{1,40}|"
+    r"(?:main )?(?:subject|character|celebrity|person|name)(?:[ _](?:name|description))?))\](?!\s*[:=\n])"
+)
+
 _JSON_START = re.compile(r'\s*[\[{][\s\[{]*"')
 _KEY_FOR_THE_SUBJECT = re.compile("subject|person|prompt|descri|tags")
 
@@ -119,6 +125,16 @@ def prose_of(prompt: str) -> Prose:
     text = _blank(_BREAK, text, leave=lambda _: ",")
     spans = tuple(Span(*match.span()) for match in unbreakable)
     return Prose(text.replace("_", " "), spans, add_ons)
+
+
+def is_in_a_placeholder(prompt: str, position: int) -> bool:
+    return any(span.start <= position < span.end for span in placeholders_of(prompt))
+
+
+@lru_cache(maxsize=32)
+def placeholders_of(prompt: str) -> tuple[Span, ...]:
+    """Returns the blanks of a template. A heading such as '[SUBJECT]:' is none."""
+    return tuple(Span(*match.span()) for match in _PLACEHOLDER.finditer(prompt))
 
 
 def pictured_text(prompt: str) -> str:

@@ -1,6 +1,6 @@
 """A small network that says who is in a prompt, and which words name them.
 
-It reads MiniLM's word vectors, cut down and bundled, beside the lexicon's flags and each word's
+It reads bundled word vectors, beside the lexicon's flags, the names in `figures` and each word's
 shape. `tools/tagger` trains it. A change to any feature or number here needs a new training.
 """
 
@@ -16,6 +16,8 @@ import torch
 from safetensors.torch import load_file
 from torch import Tensor, nn
 
+from .figures import places_of_names
+from .syntax import is_in_a_placeholder
 from .word_kinds import WordKind
 from .words import Tag, Word
 
@@ -26,7 +28,7 @@ VECTOR_WIDTH = 96
 MEANING_FEATURES = 2 * VECTOR_WIDTH
 """A word's features start with two word vectors."""
 _SIZE_FEATURES = 3
-_TYPING_FEATURES = 7
+_TYPING_FEATURES = 9
 _FEATURES = MEANING_FEATURES + len(WordKind) + _SIZE_FEATURES + _TYPING_FEATURES
 _VECTOR_SCALE = 32  # the vectors are stored as bytes
 _MAX_ADD_ON_CHARACTERS = 1000
@@ -57,6 +59,7 @@ class Token:
     flags: WordKind
     typed: str
     """As it stands in the prompt, with the underscore that follows it, if one does."""
+    is_a_placeholder: bool = False
 
 
 @dataclass(frozen=True)
@@ -120,14 +123,19 @@ def tokens_of(prompt: str, words: Sequence[Word]) -> list[Token]:
     tokens = []
     for word in words:
         end = word.end + 1 if prompt.startswith("_", word.end) else word.end
-        tokens.append(Token(word.text, word.flags, typed=prompt[word.start : end]))
+        typed = prompt[word.start : end]
+        tokens.append(Token(word.text, word.flags, typed, is_in_a_placeholder(prompt, word.start)))
     return tokens
 
 
 def features_of(tokens: Sequence[Token], add_ons: str) -> Tensor:
-    """Returns [words + 1, features]. The last row is zeros, which marks the end."""
+    """Returns [words + 1, features]. The last row is zeros, which marks the end.
+
+    The last column marks the names in `figures.txt`.
+    """
     table = np.zeros((len(tokens) + 1, _FEATURES), np.float32)
     add_ons = add_ons[:_MAX_ADD_ON_CHARACTERS]
+    in_a_known_name = set(places_of_names([token.text for token in tokens]))
     for row, token in enumerate(tokens):
         is_in_an_add_on = len(token.text) > 2 and token.text.replace(" ", "") in add_ons
         earliness = 1 / (1 + row / 8)  # 1 for the first word, and a half for the ninth
@@ -140,6 +148,8 @@ def features_of(tokens: Sequence[Token], add_ons: str) -> Tensor:
             is_in_an_add_on,
             bool(add_ons),
             earliness,
+            token.is_a_placeholder,
+            row in in_a_known_name,
         )
     return torch.from_numpy(table)
 

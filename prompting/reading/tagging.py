@@ -7,16 +7,18 @@ from itertools import pairwise
 
 import numpy as np
 
-from .characters import character_at_the_start
+from .figures import places_of_names
+from .look_patterns import SIGN_OF_A_PERSON
 from .noun_checks import is_plainly_a_person, is_something_else
-from .person_nouns import GARMENTS, UNMARKED_PLURALS
-from .syntax import prose_of
+from .person_nouns import GARMENTS, UNMARKED_PLURALS, VAGUE, is_among
+from .syntax import placeholders_of, prose_of
 from .tagger import Chances, Shows, predict, tokens_of
 from .unpictured import is_only_spoken_of
-from .word_kinds import PERSON_NOUN, WordKind
+from .word_kinds import HUMAN, NAMES, PERSON_NOUN, WordKind
 from .words import FUNCTION_WORDS, GENDERED_PRONOUNS, Tag, Word
 
 _LIKELY = 0.5
+_SURE = 0.8
 _LEAST_CHANCE_OF_A_NOUN = 0.2  # if no word reaches this, the person is only implied
 _LEAST_CHANCE_TO_OVERRULE = 0.1  # of a person; below this, even the plainest words do not count
 _OTHER_PERSON_WEIGHT = 0.25  # in the choice of the best word
@@ -24,8 +26,14 @@ _PLAINEST_NOUNS = frozenset("man woman men women girl boy".split())
 _PLAINEST_WORDS = _PLAINEST_NOUNS | {"he", "she", "person", "headshot"}
 _COMMON_WORD = WordKind.NOUN | WordKind.ADJECTIVE | WordKind.VERB
 _BEFORE_A_CREDIT = frozenset("by style and a an on in at wearing wears".split())
+_BEFORE_A_LIKENESS = frozenset(
+    "like alike lookalike resembling resembles resemblance likeness".split()
+)
 _OPENING_WORDS = 8  # an animal among so many is likely to be the subject
 _LOOK_BACK = 4  # words
+_BLANK_FOR_THE_SUBJECT = re.compile(
+    r"subject|person|character|celebrity|figure|player|\[(?:insert |your )?name", re.IGNORECASE
+)
 _SOMEBODY_NEW = re.compile(r"\b(?:another|and an?)\b")
 
 
@@ -46,6 +54,8 @@ def tag_words(prompt: str, words: list[Word], people: Collection[str] = ()) -> T
     chances = predict(tokens_of(prompt, words), prose_of(prompt).add_ons)
     chances = _without_verbs(words, chances)
     chances = _without_things(prompt, words, chances)
+    if not people and _is_about_a_placeholder(prompt, words, chances):
+        return TaggedPrompt(words, Shows.NOBODY, confidence=1.0)
     plain = [
         index
         for index in range(len(words))
@@ -55,7 +65,7 @@ def tag_words(prompt: str, words: list[Word], people: Collection[str] = ()) -> T
     confidence = float(chances.shows[shows])
     tags = _likely_tags(words, chances, shows)
     best = _best_index(words, chances) if shows == Shows.PERSON else None
-    name = character_at_the_start(words) or _overlooked_name(prompt, words, best)
+    name = _name_of_a_likeness(words) or _overlooked_name(prompt, words, best)
     if shows == Shows.PERSON and not people and name:
         shows, best = Shows.NAMED, None
         tags = [Tag.NAME if index in name else Tag.NOTHING for index in range(len(words))]
@@ -67,6 +77,8 @@ def tag_words(prompt: str, words: list[Word], people: Collection[str] = ()) -> T
             if best is not None and tags[index] == Tag.NOTHING:
                 tags[index] = Tag.OTHER
 
+    if shows == Shows.PERSON and best is None and not _implies_somebody(words):
+        shows = Shows.NOBODY
     given = [index for index, word in enumerate(words) if _is_among(word, people)]
     if given:
         if best is None or given[0] < best:
@@ -105,7 +117,9 @@ def _without_things(prompt: str, words: list[Word], chances: Chances) -> Chances
     things = [
         index
         for index in likely.tolist()
-        if is_something_else(words, index) or is_only_spoken_of(prompt, words, index)
+        if is_something_else(words, index)
+        or is_only_spoken_of(prompt, words, index)
+        or _is_a_guess_against_the_lexicon(words[index], chances.tags[index])
     ]
     tags[things], best[things] = 0, 0
     is_worn = any(words[index].text in (*GARMENTS, "figure") for index in things)
@@ -113,6 +127,27 @@ def _without_things(prompt: str, words: list[Word], chances: Chances) -> Chances
         shows[Shows.NOBODY] += shows[Shows.PERSON]
         shows[Shows.PERSON] = 0
     return Chances(shows, tags, best)
+
+
+def _is_a_guess_against_the_lexicon(word: Word, chances: np.ndarray) -> bool:
+    """Whether the tagger half takes for a person what is known as something else, such as 'tennis'."""
+    may_be_somebody = HUMAN | NAMES | WordKind.ADJECTIVE | WordKind.ORIGIN
+    is_something = bool(word.flags) and not word.flags & may_be_somebody
+    return is_something and chances[Tag.MAIN] + chances[Tag.OTHER] < _SURE
+
+
+def _is_about_a_placeholder(prompt: str, words: list[Word], chances: Chances) -> bool:
+    """Whether a template leaves it to its user who or what is shown, as 'a poster of [SUBJECT]' does."""
+    blanks = (prompt[span.start : span.end] for span in placeholders_of(prompt))
+    if not any(map(_BLANK_FOR_THE_SUBJECT.search, blanks)):
+        return False
+    likely = np.flatnonzero(chances.tags[:, Tag.MAIN] > _LIKELY)
+    return all(is_among(words[index].text, VAGUE | {"model"}) for index in likely)
+
+
+def _implies_somebody(words: list[Word]) -> bool:
+    """With no noun for them, a person needs a pronoun, a part of the body or the like."""
+    return _has_a_pronoun(words) or any(SIGN_OF_A_PERSON.search(word.text) for word in words)
 
 
 def _has_a_pronoun(words: list[Word]) -> bool:
@@ -133,6 +168,17 @@ def _what_is_shown(words: list[Word], chances: Chances, has_a_plain_noun: bool) 
     if is_plain and chances.shows[Shows.PERSON] > _LEAST_CHANCE_TO_OVERRULE:
         return Shows.PERSON
     return shows
+
+
+def _name_of_a_likeness(words: list[Word]) -> list[int]:
+    """Returns the places of a well-known name whose face somebody is to have."""
+    if not any(word.text in _BEFORE_A_LIKENESS for word in words):
+        return []
+    places = places_of_names([word.text for word in words])
+    before = words[max(0, places[0] - _LOOK_BACK) : places[0]] if places else []
+    is_dressed_up = any(word.text.startswith("dress") for word in before)
+    is_a_likeness = any(word.text in _BEFORE_A_LIKENESS for word in before)
+    return places if is_a_likeness and not is_dressed_up else []
 
 
 def _overlooked_name(prompt: str, words: list[Word], best: int | None) -> list[int]:

@@ -3,6 +3,7 @@
 import re
 
 from .noun_checks import follows_a_person
+from .syntax import is_in_a_placeholder
 from .words import Word
 
 _LOOK_BACK = 80  # characters
@@ -29,8 +30,10 @@ _QUALITY = re.compile(
 
 
 def is_only_spoken_of(prompt: str, words: list[Word], index: int) -> bool:
-    """Whether a noun for a person is of a receiver, an audience or a title, and so is not drawn."""
+    """Whether a noun for a person is of a receiver, an audience, a title or a template's blank."""
     word = words[index]
+    if is_in_a_placeholder(prompt, word.start):
+        return True
     before = prompt[max(0, word.start - _LOOK_BACK) : word.start]
     with_noun = before + prompt[word.start : word.end]
     if _NOT_SHOWN.search(before) or _IMAGINED.search(with_noun) or _TITLE.search(with_noun):

@@ -9,6 +9,7 @@ from ...mix.conditions import Clause, Condition
 from ...mix.meanings import Topic, age_range, in_english, topic_of, topic_of_attribute
 from ...mix.narrowing import dealt_on, narrow, narrow_line
 from ..reading.life_stages import ADULT_AGE
+from ..reading.look_patterns import WORN_BY_WOMEN
 from ..reading.subjects import Kinship, LifeStage, Subject
 from . import fitting_words as words
 
@@ -58,7 +59,7 @@ def fit_to_gender(mix: Mix, kept_axes: Collection[str] = ()) -> Mix:
 def _lines_by_gender(line: Axis, gender: Axis) -> list[Axis]:
     """Returns a line for the men and one for the others, unless the others are too few for that."""
     men = tuple(name for name in gender.wanted if in_english(gender, name) in words.GENDERS_OF_MEN)
-    unfit = [name for name in line.wanted if words.WORN_BY_WOMEN.search(in_english(line, name))]
+    unfit = [name for name in line.wanted if WORN_BY_WOMEN.search(in_english(line, name))]
     men_share = sum(gender.wanted[name] for name in men)
     if not men or not unfit or sum(line.wanted[name] for name in unfit) > 1 - men_share:
         return [line]

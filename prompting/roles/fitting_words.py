@@ -21,7 +21,6 @@ UNFIT_FOR_A_BABY = re.compile(
 HAIR_OF_THE_OLD = re.compile(r"\b(?:gr[ae]y\w*|white|silver|bald\w*|receding|thinning|salt)\b")
 GENDERS_OF_CHILDREN = frozenset({"girl", "boy"})
 GENDERS_OF_MEN = frozenset({"male", "boy"})
-WORN_BY_WOMEN = re.compile(r"(?<!no )\b(?:hijab|niqab|burqa|chador|khimar|abaya)\b")
 TODDLERS = re.compile(r"toddler|幼儿|幼童", re.IGNORECASE)
 """Nouns for a child whom only what fits a baby fits."""
 

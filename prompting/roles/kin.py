@@ -56,7 +56,9 @@ def _named_partners(subjects: Sequence[Subject]) -> list[Subject]:
         named = [each for each in singles if nouns.fullmatch(each.noun)]
         if nouns is words.SPOUSES and len(named) == 1:
             others = [each for each in singles if each not in named and each not in partners]
-            named += [each for each in others if each.generation != CHILD][:1]
+            adults = [each for each in others if each.generation != CHILD]
+            earlier = [each for each in adults if each.span.start < named[0].span.start]
+            named += sorted(earlier, key=lambda each: each.span.start)[-1:] or adults[:1]
         if len({each.noun.lower() for each in named}) == len(named) == 2:
             partners += named
     return partners

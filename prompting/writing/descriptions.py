@@ -106,6 +106,22 @@ class Description:
                 terms.append(term)
         return self.having(terms)
 
+    def with_race_as_features(self) -> "Description":
+        """Says only what the face is like, for somebody such as a green-skinned orc."""
+        return self.having(
+            Term(Slot.FEATURE, f"{lists.CONTINENTS.get(term.text, term.text)} features")
+            if term.slot is Slot.RACE and not term.is_literal
+            else term
+            for term in self.terms
+        )
+
+    def with_build_after_the_noun(self) -> "Description":
+        """Writes 'a nurse of average build', which English prefers to 'an average-build nurse'."""
+        return self.having(
+            Term(Slot.DESCENT, "of average build") if term.text == "average-build" else term
+            for term in self.terms
+        )
+
     def with_few_adjectives(self, already_there: int = 0) -> "Description":
         """Turns adjectives into features, as 'slim' into 'a slim build', while they are too many."""
         terms = list(self.terms)

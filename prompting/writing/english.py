@@ -11,6 +11,7 @@ from .groups import write_group
 from .implied import write_elsewhere, write_implied
 from .noun_phrases import read_noun_phrase
 from .tags import write_tags
+from .tangles import write_after_a_tangle
 
 
 def write_people(prompt: str, span: Span, people: Sequence[PersonToWrite], mix: Mix) -> list[Edit]:
@@ -35,6 +36,8 @@ def _write_at(prompt: str, span: Span, members: Sequence[Description]) -> list[E
     if not span.as_tags:
         phrase = read_noun_phrase(prompt, span)
         if len(members) == 1 and (edit := write_elsewhere(prompt, phrase, members[0])):
+            return [edit]
+        if len(members) == 1 and (edit := write_after_a_tangle(prompt, phrase, members[0])):
             return [edit]
         return write_group(prompt, phrase, members)
     return [write_tags(prompt, span.end, members)]

@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ..minors.ages import minor_word
+from ..reading.life_stages import CRADLES
 from . import word_lists as lists
 from .descriptions import Description
 from .edits import Edit
 from .grammar import listed, plural
 from .literal import article
-from .noun_phrases import NounPhrase, end_of_clause
+from .noun_phrases import NounPhrase, end_of_clause, words_after
 from .one_role import could_take_a_colour, write_role
 from .sentences import add_sentence, ends_a_sentence
 from .tails import closing_comma, tail_of
@@ -58,7 +59,7 @@ def _between_commas(prompt: str, position: int, words: str) -> Edit:
 def as_noun_phrase(description: Description, noun: str, is_plural: bool = False) -> str:
     """Returns words such as 'an elderly Black woman with glasses'."""
     rest, noun = description.with_noun(noun)
-    rest = rest.with_few_adjectives()
+    rest = rest.with_build_after_the_noun().with_few_adjectives()
     words = " ".join(
         [*(term.text for term in rest.adjectives), plural(noun) if is_plural else noun]
     )
@@ -67,6 +68,7 @@ def as_noun_phrase(description: Description, noun: str, is_plural: bool = False)
 
 def as_predicate(description: Description) -> str:
     """Returns words such as 'elderly and Black with glasses', which can follow 'one' or 'is'."""
+    description = description.with_build_after_the_noun()
     adjectives = [term.text.replace("-year-old", " years old") for term in description.adjectives]
     start = listed([*adjectives, *description.texts_in(Slot.DESCENT)])
     return (start + tail_of(description.without(Slot.DESCENT))).lstrip(", ")
@@ -137,6 +139,8 @@ def _joined(items: list[str]) -> str:
 def _noun_for_a_member(prompt: str, phrase: NounPhrase) -> str:
     if phrase.noun.text in lists.NOUNS_FOR_A_MEMBER:
         return lists.NOUNS_FOR_A_MEMBER[phrase.noun.text]
+    if CRADLES & {word.text for word in words_after(prompt, phrase.end)}:
+        return "baby"
     return "child" if is_of_children(prompt, phrase) else "person"
 
 

@@ -4,6 +4,7 @@ import json
 import re
 
 from ..reading.syntax import prose_of
+from . import word_lists as lists
 from .descriptions import Description
 from .edits import Edit
 from .grammar import without_article
@@ -40,6 +41,7 @@ _PRONOUNS = {
 _BODY_PART = re.compile(r" (?:body|face|skin|head|torso|hands?|eyes?)\b", re.IGNORECASE)
 _PROSE = re.compile(r"^(?:An?|The) |\b(?i:she|he)\b")
 _MOST_WORDS_IN_A_TAG = 5
+_FEWEST_COMMAS_OF_TAGS = 3
 _OPENING = 160  # characters, within which a 'portrait' names the whole picture
 
 
@@ -66,7 +68,7 @@ def write_elsewhere(prompt: str, phrase: NounPhrase, description: Description) -
     if key and (is_only_referred_to or _KEY_FOR_SOMETHING_ELSE.search(key)):
         return _in_json(prompt, description)
     if is_only_referred_to and not prompt.startswith(":", phrase.noun.end):
-        return add_sentence(prompt, phrase.end, _sentence(prompt, description))
+        return add_sentence(prompt, phrase.end, sentence_about(prompt, description))
     return None
 
 
@@ -76,7 +78,7 @@ def _in_json(prompt: str, description: Description) -> Edit | None:
     if field and not field["quote"]:
         return _new_field(prompt, field, description, keys=("description", "person", "who"))
     if field:
-        return add_sentence(prompt, field.end(), _sentence(prompt, description))
+        return add_sentence(prompt, field.end(), sentence_about(prompt, description))
     for field in _TEXT_FIELD.finditer(prompt):
         depth = prompt.count("{", 0, field.start()) - prompt.count("}", 0, field.start())
         if depth <= 1 or "prompt" in field[0].lower():  # a deeper description may be the wall's
@@ -111,15 +113,24 @@ def _in_text(prompt: str, start: int, description: Description) -> Edit:
     first_item = re.split("[,\n]", prose[start:end])[0]
     is_a_tag = len(first_item.split()) <= _MOST_WORDS_IN_A_TAG and not _PROSE.search(first_item)
     if not is_a_tag or _FULL_STOP.search(prose, start, end):
-        return add_sentence(prompt, start, _sentence(prompt, description))
+        return add_sentence(prompt, start, sentence_about(prompt, description))
     return Edit(start, start, _as_tags(description))
 
 
-def _sentence(prompt: str, description: Description) -> str:
+def is_a_list_of_tags(prompt: str, position: int) -> bool:
+    """Whether commas part the text from here on into many items, and no full stop into sentences."""
+    text = prose_of(prompt).text[position : end_of_text(prompt, position)]
+    return text.count(",") >= _FEWEST_COMMAS_OF_TAGS and not _FULL_STOP.search(text.rstrip(". "))
+
+
+def sentence_about(prompt: str, description: Description, noun: str = "") -> str:
+    """Returns a sentence that describes the person, whom the prompt may call by a noun."""
+    noun = "" if noun in ("female", "male", *lists.NOUNS_FOR_ANYBODY) else noun
     if description.text_in(Slot.GENDER) or not description.adjectives:
-        return f"The subject is {as_noun_phrase(description, 'person')}"
+        return f"The {noun or 'subject'} is {as_noun_phrase(description, 'person')}"
     pronouns = [pronoun for pronoun, forms in _PRONOUNS.items() if forms.search(prompt)]
-    return f"{pronouns[0] if len(pronouns) == 1 else 'The person'} is {as_predicate(description)}"
+    who = pronouns[0] if len(pronouns) == 1 and not noun else f"The {noun or 'person'}"
+    return f"{who} is {as_predicate(description)}"
 
 
 def _as_tags(description: Description) -> str:

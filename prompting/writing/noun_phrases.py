@@ -26,7 +26,7 @@ _DECADE_OF_LIFE = re.compile(
     r" in (?:his|her|their) (?:(?:early|mid|late)[- ])?(?:\d0'?s|\w+ties)\b"
     r"(?: (?:to|or) (?:(?:early|mid|late)[- ])?(?:\d0'?s|\w+ties)\b)?"
 )
-_PLACEHOLDER = re.compile(r"\[[A-Z ]+\]")  # as in 'a portrait of [PERSON]'
+_PLACEHOLDER = re.compile(r"\[[A-Z ]+\]")  # as in 'a portrait of [PERSON]', if `subject` names it
 _LOOK_BACK = 120  # characters
 _MOST_WORDS_AFTER = 4
 _MOST_WORDS_OF_A_CLAUSE = 7

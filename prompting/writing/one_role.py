@@ -25,6 +25,10 @@ _LIGHT_LOOKS = re.compile(
     r"(?:skin|complexion|face)|blonde?\b|redhead|pale (?:\w+ )?(?:wo)?m[ae]n\b)",
     re.IGNORECASE,
 )
+_PAINTED_SKIN = re.compile(
+    r"\b(?:red|blue|green|purple|pink|gr[ae]y|charcoal|silver)[ -](?:colou?r(?:ed)? )?skin",
+    re.IGNORECASE,
+)
 _LOOK_BACK = 24  # characters
 
 
@@ -45,6 +49,7 @@ def write_role(prompt: str, phrase: NounPhrase, description: Description) -> lis
         edits = [Edit(at, at, " ".join([*words, ""])) for at, words in adjectives_at.items()]
         if noun != old_noun:
             edits.append(_new_noun(prompt, phrase, noun))
+        edits = _without_a_needless_adult(edits, phrase, description)
     edits = _fit_start(prompt, sorted(edits, key=lambda edit: (edit.start, edit.end)))
 
     has_tail = any(Slot.KIND < term.slot < Slot.ASIDE for term in description.terms)
@@ -83,13 +88,17 @@ def _fitted(prompt: str, description: Description, phrase: NounPhrase, noun: str
     can_follow = _can_be_followed_by_descent(prompt, phrase)
     nationalities = lists.NATIONALITIES | lists.NOUNS_WITH_A_NATIONALITY
     race = description.text_in(Slot.RACE)
-    is_at_odds = bool(nationalities & {*present, noun}) and race != "white"
+    is_at_odds = bool(nationalities & {*"-".join(present).split("-"), noun}) and race != "white"
     if race == "Black" and _LIGHT_LOOKS.search(prompt):
         is_at_odds = True  # 'Black' would be read as a colour that the prompt denies
-    if can_follow and is_at_odds:
+    if can_follow and race and (noun in lists.FANTASY_BEINGS or _PAINTED_SKIN.search(prompt)):
+        description = description.with_race_as_features()
+    elif can_follow and is_at_odds:
         description = description.with_race_as_descent()
     elif could_take_a_colour(phrase, noun):
         description = description.with_plain_race(can_follow)
+    if can_follow:
+        description = description.with_build_after_the_noun()
     own_adjectives = sum(slot is not Slot.KIND for _, slot in phrase.modifiers)
     return description.with_few_adjectives(own_adjectives)
 
@@ -106,6 +115,20 @@ def _can_be_followed_by_descent(prompt: str, phrase: NounPhrase) -> bool:
     next_word = following[0].text
     is_a_verb = classify(next_word) & WordKind.VERB or next_word.endswith(("ed", "ing", "ly"))
     return bool(is_a_verb)
+
+
+def _without_a_needless_adult(
+    edits: list[Edit], phrase: NounPhrase, description: Description
+) -> list[Edit]:
+    """Writes 'an elderly woman' for 'an adult woman'. A 'young adult woman' keeps the word."""
+    adult = next((word for word, _ in phrase.modifiers if word.text == "adult"), None)
+    if not adult or description.text_in(Slot.AGE) not in ("middle-aged", "elderly"):
+        return edits
+    if description.is_for_adults_only:
+        return edits
+    return [
+        replace(edit, end=adult.end + 1) if edit.start == adult.start else edit for edit in edits
+    ]
 
 
 def _new_noun(prompt: str, phrase: NounPhrase, noun: str) -> Edit:
@@ -140,7 +163,9 @@ def _fit_start(prompt: str, edits: list[Edit]) -> list[Edit]:
 def _keeps_its_capital(prompt: str, position: int) -> bool:
     """A name does, and so does a word in a title, where the next word has a capital too."""
     words = re.match(r"([\w-]+)(?: (\w+))?", prompt[position : position + 2 * _LOOK_BACK])
-    if not words or is_name(words[1]) or words[1].lower() in lists.COMPASS_WORDS:
+    if not words or len(words[1]) == 1:  # as in 'C# developer' and 'K pop singer'
+        return True
+    if is_name(words[1]) or words[1].lower() in lists.COMPASS_WORDS:
         return True
     return bool(words[2]) and words[2][0].isupper() and not is_name(words[2])
 

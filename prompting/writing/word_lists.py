@@ -170,6 +170,11 @@ NOUNS_THAT_TAKE_A_COLOUR = _words(
 )
 """Before these, 'black' and 'white' would be read as the colour of armour, robes or an outline."""
 
+FANTASY_BEINGS = _words(
+    "tiefling drow orc half-orc harpy centaur satyr dryad draenei gnome troll demon cyborg android"
+)
+"""These have no descent, but their faces can have a people's features."""
+
 # The adjectives that a prompt may have already.
 
 BUILD_WORDS = _words(
@@ -202,7 +207,7 @@ KIND_WORDS = _words(
     "jedi ww1 ww2 wwi wwii"
 )
 """Adjectives that say what kind of person it is, and so stay beside the noun."""
-STYLE_WORDS = _words("3d animated anime manga chibi cartoon")
+STYLE_WORDS = _words("3d animated anime manga chibi cartoon mech mecha")
 """Before these, as in 'white anime girl', a colour could be that of the drawing."""
 PARENTS = _words("mother father parent mom mum dad mothers fathers parents")
 """After 'single', these make one name."""

@@ -23,7 +23,8 @@ class LabelledPrompt:
     text: str
     part: str
     """`training`, `development`, `aside`, `held_out` (whose `kind` is a language), `rules`
-    for those that only the rules were tuned on, or
+    for those that the rules were tuned on, `doubtful` for those that an earlier tagger was unsure
+    of, whose `settled` is not labelled, or
     `own` for prompts of the project's own wording."""
     kind: str
     """The prompt's style, such as `short` or `weighted`."""
@@ -53,11 +54,14 @@ def own_prompts() -> list[LabelledPrompt]:
     return [_read_labels(text, "own", "own", labels) for *labels, text in _rows("own.tsv")]
 
 
+def texts_in(path: Path) -> list[str]:
+    with path.open(encoding="utf-8") as file:
+        return [json.loads(line)["text"] for line in file]
+
+
 def real_prompts(path: Path) -> list[LabelledPrompt]:
     """Returns those prompts of a JSON Lines file that have labels."""
-    with path.open(encoding="utf-8") as file:
-        texts = [json.loads(line)["text"] for line in file]
-    text_of = {hashlib.sha256(text.encode()).hexdigest()[:12]: text for text in texts}
+    text_of = {hashlib.sha256(text.encode()).hexdigest()[:12]: text for text in texts_in(path)}
     return [
         _read_labels(text_of[key], part, kind, labels)
         for key, _owner, part, kind, *labels in _rows("real.tsv")

@@ -8,6 +8,7 @@ from random import Random
 import torch
 from torch import Tensor
 
+from evenhand.prompting.reading.figures import known_names
 from evenhand.prompting.reading.lexicon import classify, entries, fold
 from evenhand.prompting.reading.syntax import prose_of
 from evenhand.prompting.reading.tagger import Shows, Token, tokens_of
@@ -25,6 +26,9 @@ _SHOWS = {
 _MAX_WORDS = 320
 _CHANCE_OF_LOWER_CASE = 0.2
 _CHANCE_OF_ANOTHER_NOUN = 0.2
+_CHANCE_OF_ANOTHER_NAME = 0.2
+_CHANCE_OF_A_NAME_FOR_A_NOUN = 0.05
+_MOST_WORDS_FROM_AN_ARTICLE = 4
 
 
 @dataclass(frozen=True)
@@ -71,7 +75,8 @@ def _find(nouns: tuple[str, ...], words: list[Word], every_part: bool) -> list[i
 
 
 def vary(example: Example, random: Random) -> Example:
-    """Sometimes gives a person another noun from the lexicon, or puts the prompt in lower case."""
+    """Sometimes gives a person another noun or a name, or puts the prompt in lower case."""
+    example = _renamed(example, random)
     in_lower_case = random.random() < _CHANCE_OF_LOWER_CASE
     tokens = []
     for token, allowed in zip(example.tokens, example.allowed.tolist(), strict=True):
@@ -81,8 +86,36 @@ def vary(example: Example, random: Random) -> Example:
         if names_a_person and is_one_person and random.random() < _CHANCE_OF_ANOTHER_NOUN:
             text = random.choice(_plain_person_nouns())
             flags = classify(text)
-        tokens.append(Token(text, flags, token.typed.lower() if in_lower_case else token.typed))
+        typed = token.typed.lower() if in_lower_case else token.typed
+        tokens.append(replace(token, text=text, flags=flags, typed=typed))
     return replace(example, tokens=tokens)
+
+
+def _renamed(example: Example, random: Random) -> Example:
+    """Sometimes puts a well-known name in the place of another, or of 'a young woman'."""
+    chance = random.random()
+    if example.shows == Shows.NAMED and chance < _CHANCE_OF_ANOTHER_NAME:
+        is_a_name = example.allowed[:, Tag.NAME] & ~example.allowed[:, Tag.NOTHING]
+        places = is_a_name.nonzero()[:, 0].tolist()
+        if places and places[-1] - places[0] == len(places) - 1:
+            return _with_name(example, places[0], places[-1] + 1, random)
+    elif example.best.any() and chance < _CHANCE_OF_A_NAME_FOR_A_NOUN:
+        noun = int(example.best.argmax())
+        for start in range(noun - 1, max(-1, noun - _MOST_WORDS_FROM_AN_ARTICLE), -1):
+            if example.tokens[start].text in ("a", "an"):
+                return _with_name(example, start, noun + 1, random)
+    return example
+
+
+def _with_name(example: Example, start: int, end: int, random: Random) -> Example:
+    typed = random.choice(known_names()).title()
+    name = tokens_of(typed, split_words(typed, {}))
+    tokens = [*example.tokens[:start], *name, *example.tokens[end:]]
+    allowed = example.allowed.clone()
+    allowed[allowed[:, Tag.MAIN].clone()] = True  # a further noun for them may have any tag
+    of_name = (torch.arange(len(Tag)) == Tag.NAME).expand(len(name), -1)
+    allowed = torch.cat((allowed[:start], of_name, allowed[end:]))
+    return Example(tokens, example.add_ons, Shows.NAMED, allowed, torch.zeros(len(tokens)))
 
 
 @cache

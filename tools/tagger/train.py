@@ -18,7 +18,7 @@ from evenhand.prompting.reading.tagger import (
     features_of,
 )
 
-from .data import own_prompts, real_prompts
+from .data import own_prompts, real_prompts, texts_in
 from .examples import Example, example_of, vary
 from .vectors import write_vectors
 
@@ -29,6 +29,7 @@ _LENGTH_JITTER = 2  # words, so that each epoch has other batches
 
 _MEANING_DROPOUT = 0.08  # so that the network learns to use the flags too
 _MEANING_NOISE = 0.2
+_KNOWN_NAME_DROPOUT = 0.25  # so that it also learns to find the names that are not listed
 _LABEL_SMOOTHING = 0.03
 _TAGS_WEIGHT, _BEST_WEIGHT = 0.7, 0.3  # in the loss, where `shows` has 1
 _LOSS_DIVISOR = 24  # the same for every batch, so that every prompt counts alike
@@ -82,6 +83,7 @@ def _summed_loss(network: Network, batch: list[Example]) -> Tensor:
     meanings = features[..., :MEANING_FEATURES]
     meanings *= torch.rand(*features.shape[:2], 1) > _MEANING_DROPOUT
     meanings += _MEANING_NOISE * torch.randn_like(meanings) * (meanings != 0)
+    features[..., -1] *= torch.rand(len(batch), 1) > _KNOWN_NAME_DROPOUT
     shows, tags, best = network(features)
     tags, best = tags[:, :-1], best[:, :-1]  # the last row only marks the end
 
@@ -101,13 +103,15 @@ def _summed_loss(network: Network, batch: list[Example]) -> Tensor:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("prompts", type=Path)
-    parser.add_argument("--parts", nargs="+", default=["training", "development"])
+    parser.add_argument(
+        "--parts", nargs="+", default=["training", "development", "rules", "doubtful"]
+    )
     parser.add_argument("--epochs", type=int, default=11)
     parser.add_argument("--networks", type=int, default=2)
     arguments = parser.parse_args()
     torch.set_flush_denormal(True)
     if not VECTORS.exists():
-        write_vectors()
+        write_vectors(texts_in(arguments.prompts))
     prompts = [
         prompt for prompt in real_prompts(arguments.prompts) if prompt.part in arguments.parts
     ]

@@ -59,6 +59,7 @@ NAME = any_of(
     {_AFTER_A_TITLE}(?!{_NOT_A_NAME})(?:{_SURNAMES}|{_RARER_SURNAMES})[^\W着了的]{{1,2}}?(?={_ACTS}|正|.着)
     {_AFTER_FAME}(?!{_NOT_A_NAME})(?:{_SURNAMES}|{_RARER_SURNAMES})[一-鿿]
     {_AFTER_A_TITLE}{_FOREIGN_SOUND}{{3,}}
+    (?:(?<=主角[为是])|(?<=主体[为是])|(?<=演员|歌手|明星))\s?(?-i:[A-Z][a-z]+~[A-Z][a-z]+)
     {_CLAUSE_START}(?-i:[A-Z][a-z]+(?:~[A-Z][a-z]+)?)(?=\s?(?:身[着穿]|穿着|[站坐]在|正在))
     """
 )

@@ -90,7 +90,7 @@ NOUNS = kinds_by_noun(
         kinds.GRANDMOTHER: "奶奶 老奶奶 祖母 外婆 姥姥",
         kinds.GRANDFATHER: "爷爷 老爷爷 祖父 外公 姥爷",
         kinds.COUPLE: "情侣 恋人 伴侣",
-        kinds.SPOUSES: "夫妻 夫妇 父母 男女",
+        kinds.SPOUSES: "夫妻 夫妇 父母 男女 一男一女",
         kinds.RELATIVES: "母女 母子 父女 父子 祖孙 爷孙 兄妹 姐弟",
         kinds.SISTERS: "姐妹",
         kinds.BROTHERS: "兄弟",
@@ -111,6 +111,8 @@ OFTEN_A_VERB = frozenset("销售 翻译 指挥 编辑 守卫".split())
 OFTEN_PLURAL = frozenset(
     "行人 路人 游客 乘客 观众 村民 居民 市民 粉丝 球迷 顾客 食客 参观者".split()
 )
+OFTEN_ANYBODY = frozenset("人们 群众 众人 民众 家人 家庭 团队".split())
+"""These often stand in a remark about people in general."""
 PRONOUNS = {"她": kinds.NounKind(kinds.FEMALE), "他": kinds.NounKind(kinds.MALE)}
 NOUN_ENDING = "[师员家者工匠手生客民人夫士长官兵徒农医警主侠将商探贩女娘妇婆姐嫂男汉郎哥爷叔翁]"
 """How a noun ends that is not listed, and that follows a measure word for people."""
