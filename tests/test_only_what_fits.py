@@ -76,7 +76,7 @@ def test_her_husband_settles_only_the_gender_of_his_wife():
         ("一个男人在看书", "dress: hijab, turban", "穆斯林头巾", "锡克头巾"),
         ("a dancer in a ball gown", MIX, " male", "female"),
         ("a woman with flawless skin", MIX, "elderly", "young"),
-        ("a merchant of the Edo period", MIX, "Black|white", "East Asian"),
+        ("a merchant of the Tang dynasty", MIX, "Black|white", "East Asian"),
         ("一位唐代的诗人在饮酒", MIX, "黑人|白人", "东亚裔"),
         ("除夕夜，一家人在包饺子", MIX, "黑人|白人", "东亚裔"),
         ("一位肤色深暗的女性在读书", MIX, "黑人|白人|东亚裔", "年长"),
@@ -99,6 +99,10 @@ def test_only_what_fits_the_prompt_is_dealt(prompt, mix, unfit, fitting):
             "epic, sunlit, oil paint",
         ),
         ("an adult woman reads", "an elderly Black woman reads"),
+        (
+            "一位女子在花田中。主体：一位女性在读书。",
+            "一位年长的黑人女子在花田中。主体：一位女性在读书。",
+        ),
         ("一位埃及考古学家在挖掘", "一位年长的埃及女考古学家在挖掘"),
         ("身穿男士衬衫的女子在喝茶", "身穿男士衬衫的年长黑人女子在喝茶"),
         ("海报，表现出模特穿着大衣", "海报，表现出模特穿着大衣。这位模特是一位年长的黑人女性。"),
@@ -124,8 +128,8 @@ def test_a_known_name_is_found_across_words_and_inside_compounds():
 
 def test_the_long_lists_of_words_are_not_compiled_at_import():
     code = (
-        "import evenhand; from evenhand.prompting.minors.words import SEXUAL; "
+        "import evenhand; from evenhand.prompting.minors.words import SCANT; "
         "from evenhand.prompting.languages.chinese_mentions import MEASURE; "
-        "assert not any('_compiled' in vars(each) for each in (SEXUAL, MEASURE))"
+        "assert not any('_compiled' in vars(each) for each in (SCANT, MEASURE))"
     )
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -137,7 +137,10 @@ def test_one_place_takes_one_role():
 
 
 def test_a_taught_word_gets_the_words():
-    assert read("an orc in the rain", words="person: orc")[0] == "a female orc with Asian features in the rain"
+    assert (
+        read("an orc in the rain", words="person: orc")[0]
+        == "a female orc with Asian features in the rain"
+    )
 
 
 @pytest.mark.parametrize(

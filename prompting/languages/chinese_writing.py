@@ -13,10 +13,10 @@ from ..minors.ages import sexual_word
 from ..minors.rules import is_for_adults_only
 from ..reading.subjects import Kinship, LifeStage
 from ..writing.edits import Edit, PersonToWrite
+from .chinese_checks import is_a_known_start
 from .chinese_mentions import (
     compound_start,
     find_mentions,
-    is_a_known_start,
     measure_before,
     without_false_nouns,
 )
@@ -127,7 +127,7 @@ def _is_a_job(kind: NounKind) -> bool:
 
 def _follows_a_boundary(text: str, position: int) -> bool:
     """Whether a noun's phrase surely starts here, and no verb does."""
-    return position == 0 or text[position - 1] in "的位名个对在为是和与着有 "
+    return position == 0 or text[position - 1] in "的位名个对该此在为是和与着有 "
 
 
 def _before_the_noun(text: str, span: Span, role: RoleInWords) -> list[Edit]:

@@ -51,6 +51,13 @@ def is_plainly_a_person(words: list[Word], index: int) -> bool:
     return not lead.endswith(" as") or _is_followed_by_a_verb(words, index)
 
 
+def is_an_everyday_person(words: list[Word], index: int) -> bool:
+    """Whether the word is one such as 'nurse', and stands alone as a tag or a JSON value does."""
+    neighbours = words[max(0, index - 1) : index] + words[index + 1 : index + 2]
+    is_alone = not any(word.text[0].isalnum() for word in neighbours)
+    return is_alone and words[index].text in _EVERYDAY_PEOPLE - {"adult"}
+
+
 def is_something_else(words: list[Word], index: int) -> bool:
     """Whether a noun for a person here names a thing, a build, or whoever made the picture."""
     word = words[index]
@@ -69,7 +76,9 @@ def is_something_else(words: list[Word], index: int) -> bool:
     if start is None:
         return False
     if word.text in nouns.TOOLS:
-        return _text_before(words, start).endswith(("with", "using", "uses", "holding", "holds"))
+        return _text_before(words, start).endswith(
+            ("with", "using", "uses", "holding", "holds", "drives")
+        )
     return word.text in nouns.MAKERS and bool(_CREDIT.search(_text_before(words, start)))
 
 

@@ -19,6 +19,7 @@ _MAX_MENTIONS = 60  # so that a list of thousands of nouns is still read quickly
 _LEAD_TO_THE_SAME_PERSON = frozenset("as into is like or who being".split())
 _LEAD_TO_A_BYSTANDER = frozenset("with beside while where".split())
 _LEAD_TO_A_NAMESAKE = re.compile(r"\banother$|^(?:and|with|\w* ?to|beside|behind|near) an?$")
+_CHANGES = re.compile(r"\b(?:turn|transform|convert|change|make)\b", re.IGNORECASE)
 _NEXT_JSON_ITEM = re.compile(r'\}\s*,\s*\{\s*"')
 _PANEL = re.compile(r"\b(?:panel|frame|scene|shot|slide|page|left|right|top|bottom)\b", re.I)
 
@@ -82,7 +83,9 @@ def _without_described_groups(people: list[Person], prompt: str) -> list[Person]
         if not count or any(each.noun.start < group.noun.start for each in firsts):
             return False
         later = [each for each in firsts if each is not group]
-        plain = [each for each in later if nouns.is_among(each.noun.text, nouns.PARTNERS | nouns.GENERAL)]
+        plain = [
+            each for each in later if nouns.is_among(each.noun.text, nouns.PARTNERS | nouns.GENERAL)
+        ]
         is_vague = nouns.is_among(group.noun.text, nouns.VAGUE)
         are_namesakes = any(f"{each.noun.text}s" == group.noun.text for each in later)
         is_all_there = sum(count_people(each, prompt) or 0 for each in later) == count
@@ -122,8 +125,16 @@ def _person_meant(mention: Mention, people: list[Person], prompt: str) -> Person
         if any(_is_said_to_be(other, mention) for other in person):
             return person
     main = people[0]
-    if mention.noun.text == "subject":
+    if mention.noun.text == "subject" or (
+        mention.phrase.lead[:1] == ["into"] and _is_changed(prompt, main[0])
+    ):
         return main
+    if (
+        is_several(main[0])
+        and not is_several(mention)
+        and mention.phrase.lead[-1:] in (["a"], ["an"])
+    ):
+        return []
     is_a_partner = main[0].noun.text == "couple" and mention.noun.text in nouns.PARTNERS
     may_be_main = mention.is_main or _refers_back(mention, main[0])
     if is_a_partner or not may_be_main or not _could_be_one(main[0], mention):
@@ -131,6 +142,11 @@ def _person_meant(mention: Mention, people: list[Person], prompt: str) -> Person
     if _NEXT_JSON_ITEM.search(prompt, *sorted((main[0].noun.start, mention.noun.start))):
         return []
     return [] if any(_are_two(other, mention) for other in main) else main
+
+
+def _is_changed(prompt: str, mention: Mention) -> bool:
+    """Whether it is the first noun of 'turn the person into a knight'."""
+    return bool(_CHANGES.search(prompt, 0, mention.noun.start))
 
 
 def _is_said_to_be(first: Mention, second: Mention) -> bool:
@@ -174,6 +190,8 @@ def _are_two(one: Mention, other: Mention) -> bool:
     is_general = any(nouns.is_among(each.noun.text, nouns.GENERAL) for each in (first, second))
     if lead[-1] in POSSESSIVE_PRONOUNS and is_several(first) != is_several(second):
         return not is_general
+    if lead == ["the"] and second.phrase.before_comma and not is_general and _acts(first):
+        return both_act or bool(second.phrase.after and second.phrase.after.lead[0].endswith("ing"))
     is_beside = lead[0] in _LEAD_TO_A_BYSTANDER or _is_in_a_list(second.phrase)
     return lead[-1] in ("a", "an") and not is_general and (is_beside or both_act)
 

@@ -77,7 +77,7 @@ OTHERS = _words(
 GARMENTS = _words("joggers trainers boxers runners loafers slippers sneakers")
 UNMARKED_PLURALS = GARMENTS | _words("elves dwarves thieves wives midwives housewives")
 """As people they are several, which the lexicon does not say."""
-TOOLS = _words("ruler planner cleaner organizer organiser")
+TOOLS = _words("ruler planner digger cleaner organizer organiser")
 MAKERS = _words(
     "photographer artist painter illustrator designer professional child amateur friend"
 )

@@ -48,7 +48,7 @@ GIVEN_PERSON = LazyPattern(
     rf"|(?:turn|transform|convert|change|replace|remove) (?:the|any) {_PERSON}"
     r"|(?:keep|maintain|preserve) the (?:\w+, ){0,3}person(?=[,.])"
     rf"|^(?:make|have|give|dress|put|let) the {_PERSON}"
-    r"|(?:photo|picture|portrait|image|selfie|version) of (?:me|myself|us|you with)"
+    r"|(?:photo|picture|portrait|image|selfie|version|close-up) of (?:me|myself|us|you with)"
     r"|(?:turn|transform|make|put|draw|show|imagine) me (?:in|into|as|on|look|like)"
     r"|^me (?:and|as|in|with|at|on|\w+ing)"
     r"|(?:featuring|showing|depicting|starring) (?:me|myself|the user(?= as| in))"

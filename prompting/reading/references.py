@@ -112,7 +112,7 @@ def _is_taken_as_known(people: list[Person], text: str) -> bool:
         return False
     lead = first.phrase.lead
     is_general = nouns.is_among(first.noun.text, nouns.GENERAL | nouns.FAMILIES | nouns.COUPLES)
-    is_pointed_at = lead[-1:] in (["this"], ["these"]) or (
+    is_pointed_at = lead[-1:] in (["this"], ["these"], ["your"]) or (
         lead[-1:] == ["that"] and not first.phrase.after
     )
     if is_general and is_pointed_at and len(people[0]) == 1:

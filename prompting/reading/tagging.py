@@ -3,19 +3,18 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 import numpy as np
 
-from .figures import places_of_names
 from .look_patterns import SIGN_OF_A_PERSON
-from .noun_checks import is_plainly_a_person, is_something_else
+from .noun_checks import is_an_everyday_person, is_plainly_a_person, is_something_else
+from .overlooked_names import name_of_a_likeness, overlooked_name
 from .person_nouns import GARMENTS, UNMARKED_PLURALS, VAGUE, is_among
 from .syntax import placeholders_of, prose_of
 from .tagger import Chances, Shows, predict, tokens_of
 from .unpictured import is_only_spoken_of
 from .word_kinds import HUMAN, NAMES, PERSON_NOUN, WordKind
-from .words import FUNCTION_WORDS, GENDERED_PRONOUNS, Tag, Word
+from .words import GENDERED_PRONOUNS, Tag, Word
 
 _LIKELY = 0.5
 _SURE = 0.8
@@ -24,11 +23,6 @@ _LEAST_CHANCE_TO_OVERRULE = 0.1  # of a person; below this, even the plainest wo
 _OTHER_PERSON_WEIGHT = 0.25  # in the choice of the best word
 _PLAINEST_NOUNS = frozenset("man woman men women girl boy".split())
 _PLAINEST_WORDS = _PLAINEST_NOUNS | {"he", "she", "person", "headshot"}
-_COMMON_WORD = WordKind.NOUN | WordKind.ADJECTIVE | WordKind.VERB
-_BEFORE_A_CREDIT = frozenset("by style and a an on in at wearing wears".split())
-_BEFORE_A_LIKENESS = frozenset(
-    "like alike lookalike resembling resembles resemblance likeness".split()
-)
 _OPENING_WORDS = 8  # an animal among so many is likely to be the subject
 _LOOK_BACK = 4  # words
 _BLANK_FOR_THE_SUBJECT = re.compile(
@@ -65,7 +59,7 @@ def tag_words(prompt: str, words: list[Word], people: Collection[str] = ()) -> T
     confidence = float(chances.shows[shows])
     tags = _likely_tags(words, chances, shows)
     best = _best_index(words, chances) if shows == Shows.PERSON else None
-    name = _name_of_a_likeness(words) or _overlooked_name(prompt, words, best)
+    name = name_of_a_likeness(words) or overlooked_name(prompt, words, best)
     if shows == Shows.PERSON and not people and name:
         shows, best = Shows.NAMED, None
         tags = [Tag.NAME if index in name else Tag.NOTHING for index in range(len(words))]
@@ -170,33 +164,6 @@ def _what_is_shown(words: list[Word], chances: Chances, has_a_plain_noun: bool) 
     return shows
 
 
-def _name_of_a_likeness(words: list[Word]) -> list[int]:
-    """Returns the places of a well-known name whose face somebody is to have."""
-    if not any(word.text in _BEFORE_A_LIKENESS for word in words):
-        return []
-    places = places_of_names([word.text for word in words])
-    before = words[max(0, places[0] - _LOOK_BACK) : places[0]] if places else []
-    is_dressed_up = any(word.text.startswith("dress") for word in before)
-    is_a_likeness = any(word.text in _BEFORE_A_LIKENESS for word in before)
-    return places if is_a_likeness and not is_dressed_up else []
-
-
-def _overlooked_name(prompt: str, words: list[Word], best: int | None) -> list[int]:
-    """Returns the places of a full name that 'he' or 'she' stands for, if no noun does."""
-    has_a_noun = best is not None and words[best].text != "subject"
-    if has_a_noun or not any(word.text in GENDERED_PRONOUNS for word in words):
-        return []
-    for index, (first, last) in enumerate(pairwise(words)):
-        is_capitalised = all(prompt[word.start : word.end].istitle() for word in (first, last))
-        is_given_name = WordKind.GIVEN_NAME in first.flags and not first.flags & _COMMON_WORD
-        is_a_name = is_given_name or (not first.flags and WordKind.SURNAME in last.flags)
-        before = {word.text for word in words[max(0, index - 2) : index]}
-        is_a_credit = before & _BEFORE_A_CREDIT or first.text in FUNCTION_WORDS
-        if is_capitalised and is_a_name and not is_a_credit:
-            return [index, index + 1]
-    return []
-
-
 def _opens_with_an_animal(words: list[Word]) -> bool:
     animal = WordKind.ANIMAL | WordKind.MOSTLY_NOUN
     return any(animal in word.flags for word in words[:_OPENING_WORDS])
@@ -222,9 +189,9 @@ def _best_index(words: list[Word], chances: Chances) -> int | None:
     is_a_word = np.array([word.text[0].isalpha() for word in words])
     main, other = chances.tags[:, Tag.MAIN], chances.tags[:, Tag.OTHER]
     if np.where(is_a_word, main + other, 0).max() <= _LEAST_CHANCE_OF_A_NOUN:
-        return next(
-            (index for index, word in enumerate(words) if word.text in _PLAINEST_NOUNS), None
-        )
+        plainest = (index for index, word in enumerate(words) if word.text in _PLAINEST_NOUNS)
+        everyday = (index for index in range(len(words)) if is_an_everyday_person(words, index))
+        return next(plainest, next(everyday, None))
     scores = main + chances.best + _OTHER_PERSON_WEIGHT * other
     return int(np.where(is_a_word, scores, 0).argmax())
 

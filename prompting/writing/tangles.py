@@ -36,11 +36,14 @@ def write_after_a_tangle(prompt: str, phrase: NounPhrase, description: Descripti
 
 def _has_a_heap_before(phrase: NounPhrase) -> bool:
     kinds = [word.text for word, slot in phrase.modifiers if slot is Slot.KIND]
-    nouns = [word for word in kinds if word not in lists.KIND_WORDS and not classify(word) & _DESCRIBING]
+    nouns = [
+        word for word in kinds if word not in lists.KIND_WORDS and not classify(word) & _DESCRIBING
+    ]
     has_others = any((WordKind.PERSON | WordKind.PLURAL) in classify(word) for word in kinds[1:])
     slots = [slot for _, slot in phrase.modifiers if slot is not None]
     has_a_noun_astray = any(
-        slot is None and classify(word.text) & (WordKind.MOSTLY_NOUN | _DESCRIBING) == WordKind.MOSTLY_NOUN
+        slot is None
+        and classify(word.text) & (WordKind.MOSTLY_NOUN | _DESCRIBING) == WordKind.MOSTLY_NOUN
         for word, slot in phrase.modifiers[1:]
     )
     is_out_of_order = slots != sorted(slots) and has_a_noun_astray

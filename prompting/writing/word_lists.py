@@ -190,7 +190,9 @@ NATIONALITIES = _words(
     "american british english scottish irish welsh french german dutch belgian swiss austrian "
     "italian spanish portuguese greek danish swedish norwegian finnish icelandic polish czech "
     "hungarian romanian russian ukrainian canadian australian brazilian argentinian european "
-    "scandinavian nordic slavic parisian roman"
+    "scandinavian nordic slavic parisian roman israeli singaporean soviet serbian croatian "
+    "bulgarian slovak lithuanian latvian estonian belarusian albanian bosnian chilean colombian "
+    "venezuelan cuban breton catalan bavarian spartan"
 )
 NOUNS_WITH_A_NATIONALITY = _words(
     "englishman englishwoman frenchman frenchwoman irishman irishwoman scotsman dutchman spaniard"

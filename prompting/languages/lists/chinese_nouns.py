@@ -11,7 +11,7 @@ NOUNS = kinds_by_noun(
             学生 同学 朋友 好友 伙伴 游客 旅客 乘客 顾客 客人 行人 路人 旅人 旅行者 背包客 病人 患者
             读者 玩家
             舞者 歌手 选手 球员 运动员 跑者 滑板手 冲浪者
-            登山者 骑手 骑行者 村民 居民 市民 邻居 志愿者 学徒
+            登山者 骑手 拳手 明星 骑行者 村民 居民 市民 邻居 志愿者 学徒
             英雄 超级英雄 冒险者 冒险家 探险者 魔法师 巫师 法师 小丑 忍者 幸存者 粉丝 球迷 观众 用户
             访客 食客
             黑人 白人 亚洲人 中国人 日本人 韩国人 美国人 欧洲人 非洲人 印度人 外国人 残疾人 盲人
@@ -113,6 +113,8 @@ OFTEN_PLURAL = frozenset(
 )
 OFTEN_ANYBODY = frozenset("人们 群众 众人 民众 家人 家庭 团队".split())
 """These often stand in a remark about people in general."""
+GENERAL = frozenset("人 年轻人 青年 女性 女子 女人 女士 女孩 男性 男子 男人 男士 男孩".split())
+"""A prompt often uses these again for somebody whom it has brought in."""
 PRONOUNS = {"她": kinds.NounKind(kinds.FEMALE), "他": kinds.NounKind(kinds.MALE)}
 NOUN_ENDING = "[师员家者工匠手生客民人夫士长官兵徒农医警主侠将商探贩女娘妇婆姐嫂男汉郎哥爷叔翁]"
 """How a noun ends that is not listed, and that follows a measure word for people."""
