@@ -112,6 +112,20 @@ def test_the_words_go_where_they_are_sure_to_fit(prompt, wanted):
     assert prompts(prompt, ONE_ROLE, 1) == [wanted]
 
 
+def test_a_row_of_prepositions_is_broken_by_a_sentence():
+    assert prompts("a nurse on a ward", "build: average; dress: hijab", 1) == [
+        "a nurse of average build on a ward. The nurse wears a hijab."
+    ]
+
+
+def test_a_new_sentence_follows_the_last_persons_words():
+    mix = "build: average; disability: wheelchair"
+    (written,) = prompts("a girl with a teddy bear sees a doctor", mix, 1)
+    assert written.endswith(
+        "a doctor of average build in a wheelchair. The girl is in a wheelchair."
+    )
+
+
 def test_one_person_at_a_local_festival_may_be_anybody():
     assert "黑人" in all_of("除夕夜，一位厨师在包饺子")
 
@@ -128,8 +142,8 @@ def test_a_known_name_is_found_across_words_and_inside_compounds():
 
 def test_the_long_lists_of_words_are_not_compiled_at_import():
     code = (
-        "import evenhand; from evenhand.prompting.minors.words import SCANT; "
+        "import evenhand; from evenhand.prompting.minors.age_words import MINOR; "
         "from evenhand.prompting.languages.chinese_mentions import MEASURE; "
-        "assert not any('_compiled' in vars(each) for each in (SCANT, MEASURE))"
+        "assert not any('_compiled' in vars(each) for each in (MINOR, MEASURE))"
     )
     subprocess.run([sys.executable, "-c", code], check=True)

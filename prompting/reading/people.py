@@ -125,9 +125,8 @@ def _person_meant(mention: Mention, people: list[Person], prompt: str) -> Person
         if any(_is_said_to_be(other, mention) for other in person):
             return person
     main = people[0]
-    if mention.noun.text == "subject" or (
-        mention.phrase.lead[:1] == ["into"] and _is_changed(prompt, main[0])
-    ):
+    is_their_new_form = mention.phrase.lead[:1] == ["into"] and _is_changed(prompt, main[0])
+    if mention.noun.text == "subject" or is_their_new_form:
         return main
     if (
         is_several(main[0])

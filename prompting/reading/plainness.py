@@ -2,16 +2,18 @@
 
 import re
 
+from .lexicon import look_up
 from .parsed_prompt import parse_prompt
 from .tagger import Shows
 from .word_kinds import WordKind
 
-_PLAIN_TEXT = re.compile(r"[A-Za-z\d ,.-]{1,160}")
+_PLAIN_TEXT = re.compile(r"[A-Za-z\d ,.-]+")
 _LEAST_CONFIDENCE = 0.9
+_MOST_WORDS_BEFORE = 8
 
 
 def has_one_plain_person(prompt: str) -> bool:
-    """Whether it is short prose, such as 'a photo of a nurse', with one noun for a person."""
+    """Whether it is prose that opens with its one person, as 'a photo of a nurse' does."""
     if not _PLAIN_TEXT.fullmatch(prompt):
         return False
     parsed = parse_prompt(prompt)
@@ -19,7 +21,12 @@ def has_one_plain_person(prompt: str) -> bool:
     if not is_sure or len(parsed.mentions) != 1:
         return False
     (mention,) = parsed.mentions
-    elsewhere = [word for word in parsed.words if word not in mention.words]
-    is_alone = not any(WordKind.PERSON in word.flags for word in elsewhere)
+    if WordKind.PERSON not in look_up(mention.noun.text):
+        return False
+    earlier = [word for word in parsed.words if word.start < mention.words[0].start]
+    is_first = not any(WordKind.PERSON in word.flags or word.text in ",." for word in earlier)
+    is_first &= len(earlier) <= _MOST_WORDS_BEFORE
+    is_known = all(word.flags for word in mention.modifiers)
     ends_its_phrase = mention.noun is mention.phrase.words[-1]
-    return is_alone and ends_its_phrase and mention.phrase.lead[-1:] in (["a"], ["an"], ["the"])
+    has_an_article = mention.phrase.lead[-1:] in (["a"], ["an"])
+    return is_first and is_known and ends_its_phrase and has_an_article

@@ -52,10 +52,10 @@ def rare_sentence(terms: Sequence[Term], whom: str, is_a_handful: bool) -> str:
     first, second = ("One", "another") if is_a_handful else ("A few", "a few")
     subjects = (f"{first} of {whom}", second)
     pairs = zip(subjects, terms, strict=False)
-    return listed([f"{subject} {_with_verb(term, is_a_handful)}" for subject, term in pairs])
+    return listed([f"{subject} {with_verb(term, is_a_handful)}" for subject, term in pairs])
 
 
-def _with_verb(term: Term, is_singular: bool) -> str:
+def with_verb(term: Term, is_singular: bool) -> str:
     verbs = {Slot.FEATURE: ("has", "have"), Slot.CLOTHING: ("wears", "wear")}
     singular, plural = verbs.get(term.slot, ("is", "are"))
     return f"{singular} {term.text}" if is_singular else f"{plural} {for_several(term.text)}"

@@ -23,10 +23,15 @@ class Edit:
 
 
 def apply_edits(prompt: str, edits: Iterable[Edit]) -> str:
-    """Returns the edited prompt. Edits must not overlap, and those at one place keep their order."""
+    """Returns the edited prompt. Edits must not overlap.
+
+    Those at one place keep their order, but a new sentence follows what is added to the old one.
+    """
     pieces: list[str] = []
     copied_up_to = 0
-    for edit in sorted(edits, key=lambda edit: (edit.start, edit.end)):
+    for edit in sorted(
+        edits, key=lambda edit: (edit.start, edit.end, edit.text.startswith((".", "。")))
+    ):
         follows_a_sentence = edit.start == copied_up_to and pieces and pieces[-1].endswith(".")
         text = edit.text.removeprefix(".") if follows_a_sentence else edit.text
         pieces += [prompt[copied_up_to : edit.start], text]

@@ -8,12 +8,14 @@ from ..reading.lexicon import classify
 from ..reading.word_kinds import WordKind
 from ..reading.words import FUNCTION_WORDS
 from . import word_lists as lists
+from .crowd_words import with_verb
 from .descriptions import Description
 from .edits import Edit, apply_edits
-from .grammar import capitalise, is_name
+from .grammar import capitalise, is_name, listed
 from .literal import article
 from .noun_phrases import NounPhrase, words_after
-from .tails import write_tail
+from .sentences import add_sentence
+from .tails import terms_that_crowd, write_tail
 from .terms import Slot
 
 # 'a', 'an', 'a/an' or 'a(n)', with nothing after it but spaces and opening brackets.
@@ -55,6 +57,15 @@ def write_role(prompt: str, phrase: NounPhrase, description: Description) -> lis
     has_tail = any(Slot.KIND < term.slot < Slot.ASIDE for term in description.terms)
     if has_tail and phrase.owned:
         return _turn_possessive_round(prompt, phrase, edits, description)
+    if (
+        not phrase.is_plural
+        and noun
+        and (crowded := terms_that_crowd(prompt, phrase.end, description))
+    ):
+        description = description.having(term for term in description.terms if term not in crowded)
+        sentence = f"The {noun} {listed([with_verb(term, is_singular=True) for term in crowded])}"
+        tail = write_tail(prompt, phrase.end, description, is_plural=False)
+        return [*edits, *tail, add_sentence(prompt, phrase.end, sentence)]
     return edits + write_tail(prompt, phrase.end, description, phrase.is_plural)
 
 

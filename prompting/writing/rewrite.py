@@ -95,6 +95,4 @@ def _write_crowds(prompt: str, crowds: Sequence[Crowd], turn: int) -> list[Edit]
             edits += write_crowd(prompt, crowd.span, crowd.mix)
     for mix, spans in english_spans.items():
         edits += write_crowds(prompt, spans, mix, turn)
-    return sorted(
-        edits, key=lambda edit: not edit.text.startswith(":")
-    )  # a clause before a sentence
+    return edits

@@ -53,6 +53,21 @@ def write_tail(prompt: str, position: int, description: Description, is_plural: 
     return [Edit(position, position, tail), *edits] if tail else edits
 
 
+def terms_that_crowd(prompt: str, position: int, description: Description) -> list[Term]:
+    """Returns the terms that need a sentence, as in 'of average build in a hijab on a ward'.
+
+    A wheelchair also does before somebody's company or belongings, which would seem to be the chair's.
+    """
+    following = words_after(prompt, position, _WORDS_OF_AN_OBJECT)
+    next_word = following[0].text if following else ""
+    slots = (Slot.PLACE, Slot.CLOTHING)
+    terms = [term for term in description.terms if term.slot in slots and not term.is_literal]
+    if description.texts_in(Slot.DESCENT) and next_word in ("in", "on", "at"):
+        return terms
+    has_a_belonging = next_word == "with" and _slot_that_goes_on(following) is None
+    return [term for term in terms if term.slot is Slot.PLACE] if has_a_belonging else []
+
+
 def closing_comma(prompt: str, position: int) -> str:
     """Returns the comma that ends an insertion, if the sentence goes on after it."""
     return "," if text_goes_on(prompt, position) else ""
