@@ -103,6 +103,7 @@ def test_only_what_fits_the_prompt_is_dealt(prompt, mix, unfit, fitting):
             "一位女子在花田中。主体：一位女性在读书。",
             "一位年长的黑人女子在花田中。主体：一位女性在读书。",
         ),
+        ("一名员工被描绘为一位男子", "一名年长的黑人员工被描绘为一位男子"),
         ("一位埃及考古学家在挖掘", "一位年长的埃及女考古学家在挖掘"),
         ("身穿男士衬衫的女子在喝茶", "身穿男士衬衫的年长黑人女子在喝茶"),
         ("海报，表现出模特穿着大衣", "海报，表现出模特穿着大衣。这位模特是一位年长的黑人女性。"),
@@ -124,6 +125,10 @@ def test_a_new_sentence_follows_the_last_persons_words():
     assert written.endswith(
         "a doctor of average build in a wheelchair. The girl is in a wheelchair."
     )
+
+
+def test_a_word_that_only_holds_the_name_of_a_period_bars_no_race():
+    assert "黑人" in all_of("复古风格，高清明亮，街道人群")
 
 
 def test_one_person_at_a_local_festival_may_be_anybody():

@@ -13,7 +13,7 @@ _TAKES_AN_OBJECT = LazyPattern("(?:[给和与跟向、]|[扶抱推牵陪搀背]�
 PLURAL = LazyPattern("们")
 _NOT_A_HEAD = LazyPattern(rf"{chinese.MAKES_A_MODIFIER}|{chinese.ANIMAL}")
 _ANIMAL_BEFORE = LazyPattern(
-    rf"(?:{chinese.ANIMAL}|[扮装]成|扮演|打扮成|(?:适合|面向).{{0,3}}|[像如]一?[位名个]?)$"
+    rf"(?:{chinese.ANIMAL}|[扮装]成|扮演|打扮成|(?:适合|面向).{{0,3}}|那些[^{CLAUSE_END}]*的|[像如]一?[位名个]?)$"
 )
 _OF_A_HUMAN = LazyPattern(chinese.OF_A_HUMAN)
 _NOT_ALIVE = LazyPattern(chinese.NOT_ALIVE)
@@ -22,6 +22,7 @@ _IS_SHOWN = LazyPattern(f"{chinese.DOES_SOMETHING}|{chinese.IS_PORTRAYED}")
 _DESCRIBED = LazyPattern(
     rf"(?:^|[{CLAUSE_END}\s是为]|{chinese.ADJECTIVES}|[男女]性?|的\w{{0,4}}|^\w{{1,4}})$"
 )
+_REACH_OF_A_CUE = 12  # characters
 LONGEST_PHRASE = 45  # characters from a measure word to its noun
 LONGEST_PREFIX = 4  # characters that may be part of a noun, as 'ballet' is of 'ballet dancer'
 
@@ -37,6 +38,8 @@ def names_people(text: str, mention: Mention) -> bool:
     ):
         return before[-1] in "张幅"
     is_counted = mention.is_new or mention.number != 1 or text[mention.end :].startswith("们")
+    if mention.kind == PERSON and before[-1:] in ("两", "二") and not mention.is_new:
+        return False  # 'the two of them' points back, perhaps to names
     if mention.kind == PERSON:
         return bool(re.search(r"(?:[的个位名群些多两三]|商务|专业|职场)\s?$", before)) and (
             is_counted or before.endswith(("的", "商务", "专业", "职场"))
@@ -105,14 +108,26 @@ def is_a_known_start(before: str) -> bool:
     return bool(re.search(start, before[-LONGEST_PHRASE:]))
 
 
+def opens_another_version(text: str, first: Mention, later: Mention) -> bool:
+    """Whether a later sentence brings in 'a woman' again, with no word that sets her beside the first."""
+    if later.lemma != first.lemma or not later.is_new or (first.number, later.number) != (1, 1):
+        return False
+    *earlier, lead = re.split("[。\n]", text[first.end : later.phrase_start])
+    return bool(earlier) and not re.search(chinese.SETS_ANOTHER_BESIDE, lead)
+
+
 def restates_the_first(text: str, first: Mention, later: Mention) -> bool:
-    """Whether it is the first person again, as after 'this' or the heading 'Subject:'."""
-    if first.number != 1 or later.number != 1 or later.lemma not in chinese_nouns.GENERAL:
+    """Whether a later noun is the first person again. Another must be set beside them, or differ."""
+    if first.number != 1 or later.number != 1 or later.is_repeat or first.kind.is_vague:
         return False
-    if len({first.kind.gender, later.kind.gender} - {""}) > 1:
+    if len({first.kind.gender, later.kind.gender} - {""}) > 1 or later.kind.generation is not None:
         return False
-    lead = text[max(0, later.phrase_start - LONGEST_PREFIX) : later.phrase_start + 1]
-    return bool(re.search(r"(?:[这该]|(?:主体|主角|人物)[：:]\s?.)$", lead))
+    lead = text[max(first.end, later.phrase_start - _REACH_OF_A_CUE) : later.phrase_start]
+    if lead.endswith(("这", "该")) or text.startswith(("这", "该"), later.phrase_start):
+        return later.lemma in chinese_nouns.GENERAL
+    if not later.is_new or re.search(chinese.SETS_ANOTHER_BESIDE, lead) or later.kind.states_age:
+        return False
+    return bool(re.search(r"(?:[为是成]|[展体呈表]现[了出]?|(?:主体|主角|人物)[：:])\s?$", lead))
 
 
 def without_vague_ones(text: str, mentions: list[Mention]) -> list[Mention]:

@@ -11,6 +11,7 @@ from .chinese_checks import (
     PLURAL,
     is_another,
     names_people,
+    opens_another_version,
     restates_the_first,
     without_vague_ones,
 )
@@ -79,6 +80,8 @@ def find_mentions(text: str, users_nouns: tuple[str, ...] = ()) -> list[Mention]
         mention = _mention_at(text, start, end, earliest)
         is_in_a_panel = _PANEL.search(text[: mention.phrase_start])
         if is_in_a_panel and mention.is_new and any(one.lemma == mention.lemma for one in mentions):
+            mention = replace(mention, is_new=False, is_repeat=True)
+        if mentions and opens_another_version(text, mentions[0], mention):
             mention = replace(mention, is_new=False, is_repeat=True)
         if mentions and restates_the_first(text, mentions[0], mention):
             mention = replace(mention, kind=replace(mention.kind, is_plain=True), is_new=False)
@@ -168,7 +171,9 @@ def _is_one_compound(text: str, earlier: tuple[int, int], later: re.Match[str]) 
         return True
     kind = chinese_nouns.NOUNS.get(later[0], ANYBODY)
     could_be_a_job = kind.generation is None and not kind.states_age and not kind.is_plain
-    is_one_word = re.fullmatch(f"[男女]?性?[一-鿿]{{0,{LONGEST_PREFIX}}}", between)
+    is_one_word = re.fullmatch(
+        f"[男女]?性?[一-鿿]{{0,{LONGEST_PREFIX}}}(?: ?[A-Z\\d]+ ?)?", between
+    )
     has_a_verb = re.match(chinese.AFTER_A_SUBJECT, between) or re.search(
         chinese.BEFORE_A_NOUN, between
     )

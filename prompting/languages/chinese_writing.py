@@ -157,6 +157,8 @@ def _before_the_noun(text: str, span: Span, role: RoleInWords) -> list[Edit]:
         place = origin.start() if origin else core
         is_bare = follows_a_modifier or bool(looks)
         particle = "的" if place > start and not is_bare else ""
+        if text.endswith("成年", 0, place):  # 'a young adult', and not 'an adult young'
+            place, particle, is_bare = place - len("成年"), "", False
         edits.append(Edit(place, place, particle + _age(role.age, is_bare or place > start)))
     head = _head(role, noun, prefix)
     if head.endswith(prefix + noun):
@@ -192,6 +194,8 @@ def _head(role: RoleInWords, noun: str, prefix: str = "") -> str:
         gendered = female if role.gender == FEMALE else male
         age, rest = re.findall("(年轻|中年|成年|)(.+)", gendered)[0]
         return ("" if role.age else age) + role.race + prefix + rest
+    if role.gender and noun in ("黑人", "白人", "亚洲人", "非洲人", "欧洲人"):
+        return prefix + (noun if len(noun) == 2 else noun[:-1]) + _SIGN[role.gender] + "性"
     if noun == "一家人" and role.race and not prefix:
         return f"一个{role.race}家庭"
     if noun == "人" and role.race and not prefix:

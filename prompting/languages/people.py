@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from ...mix.meanings import Topic
+from ..reading.subjects import Kinship
 from .language import FEMALE, MALE, Cues, Mention, found
 
 _REFERENCE_REACH = 14  # characters from the words for a picture to the noun that it shows
@@ -88,27 +89,40 @@ def _group(mentions: list[Mention]) -> list[Person]:
 
 
 def _without_described_groups(people: list[Person], text: str) -> list[Person]:
-    """Leaves out 'two characters' if each of them follows. What it says then counts for each."""
-    if not people or (people[0].first.number or 1) == 1:
-        return people
-    group, *others = people
-    members = [person for person in others if person.first.number == 1]
-    is_vague = group.first.kind.is_vague or group.first.kind.is_plain
-    are_kin = all(member.first.kind.generation is not None for member in members)
-    if len(members) != group.first.number or not (is_vague or are_kin):
-        kin = [member for member in members if _may_be_one_of(group, member, text)]
-        return [person for person in people if not any(person is each for each in kin)]
-    for member in members:
-        member.text = group.text + member.text
-    return others
+    """Leaves out a group, or the people who may be its members, so that nobody gets two roles.
+
+    Of 'two characters' who are then described, the members stay. What it says counts for each.
+    """
+    for group in [person for person in people if (person.first.number or 1) > 1]:
+        counted = [each for each in people if each is not group and each.first.number]
+        later = [each for each in counted if _is_in_a_later_sentence(group, each, text)]
+        kind = group.first.kind
+        are_kin = len(counted) == group.first.number and all(
+            each.first.kind.generation is not None for each in counted
+        )
+        if (are_kin and kind.kinship is not Kinship.NONE) or (
+            (kind.is_vague or kind.is_plain) and len(counted) > 1
+        ):
+            left_out = [group]
+            for member in counted:
+                member.text = group.text + member.text
+        else:
+            left_out = (
+                later if len(later) > 1 else [one for one in later if _could_be_of(group, one)]
+            )
+        if any(person is group for person in people):
+            people = [person for person in people if not any(person is each for each in left_out)]
+    return people
 
 
-def _may_be_one_of(group: Person, single: Person, text: str) -> bool:
-    """Whether a later sentence may only describe one of the group, who has a role already."""
-    is_later = re.search("[。：:\n]", text[group.first.end : single.first.start])
-    kind = single.first.kind
-    could_be = kind.is_vague or kind.is_plain or kind.gender
-    return bool(is_later and could_be and group.first.kind.gender in ("", "both", kind.gender))
+def _is_in_a_later_sentence(group: Person, other: Person, text: str) -> bool:
+    return bool(re.search("[。：:\n]", text[group.first.end : other.first.start]))
+
+
+def _could_be_of(group: Person, other: Person) -> bool:
+    kind = other.first.kind
+    is_general = kind.is_vague or kind.is_plain or kind.gender or kind.states_age
+    return bool(is_general and group.first.kind.gender in ("", "both", kind.gender))
 
 
 def _with_one_crowd(people: list[Person]) -> list[Person]:
@@ -121,7 +135,7 @@ def _with_one_crowd(people: list[Person]) -> list[Person]:
 def _is_the_same(earlier: Mention, later: Mention) -> bool:
     has_the_same_noun = later.lemma == earlier.lemma
     if later.is_new:  # 'a girl' after 'three girls' is one of them
-        is_one_of_them = later.number in (1, earlier.number, None) and (earlier.number or 1) > 1
+        is_one_of_them = (earlier.number or 1) >= max(2, later.number or 1)
         return has_the_same_noun and is_one_of_them
     if has_the_same_noun:
         return True
