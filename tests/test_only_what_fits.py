@@ -50,6 +50,8 @@ def test_nobody_new_is_pictured_so_nothing_changes(prompt):
     [
         ("The patient wakes up, the nurse smiling", "patient nurse"),
         ("a man beside a poster, storybook art, contest winner, oil paint", "man"),
+        ("a man leans against a Land Rover Defender", "man"),
+        ("a woman whose eyes have wide pupils", "woman"),
         ("A woman in a blue dress with a milkmaid bodice", "woman"),
         ("Four actors on a poster. A woman waves at the front. Behind her is a man.", "woman man"),
     ],
@@ -128,7 +130,7 @@ def test_a_new_sentence_follows_the_last_persons_words():
 
 
 def test_a_word_that_only_holds_the_name_of_a_period_bars_no_race():
-    assert "黑人" in all_of("复古风格，高清明亮，街道人群")
+    assert "黑人" in all_of("复古风格，高清明亮，一位厨师")
 
 
 def test_one_person_at_a_local_festival_may_be_anybody():

@@ -125,7 +125,8 @@ def restates_the_first(text: str, first: Mention, later: Mention) -> bool:
     lead = text[max(first.end, later.phrase_start - _REACH_OF_A_CUE) : later.phrase_start]
     if lead.endswith(("这", "该")) or text.startswith(("这", "该"), later.phrase_start):
         return later.lemma in chinese_nouns.GENERAL
-    if not later.is_new or re.search(chinese.SETS_ANOTHER_BESIDE, lead) or later.kind.states_age:
+    is_beside = re.search(chinese.SETS_ANOTHER_BESIDE, re.sub("被.{2}[为成]$", "", lead))
+    if not later.is_new or is_beside or later.kind.states_age:
         return False
     return bool(re.search(r"(?:[为是成]|[展体呈表]现[了出]?|(?:主体|主角|人物)[：:])\s?$", lead))
 

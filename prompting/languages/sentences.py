@@ -34,18 +34,6 @@ def add_sentence(prompt: str, after: int, sentence: str, full_stop: str, space: 
     return Edit(end.start(), end.start(), f"{lead}{space}{sentence}{full_stop}")
 
 
-def without_repeats(edits: Sequence[Edit]) -> list[Edit]:
-    """Of the sentences that are added at one place, drops a second copy and a second full stop."""
-    kept: list[Edit] = []
-    for edit in dict.fromkeys(edits):
-        opens_with_a_stop = edit.text.startswith((".", "。"))
-        has_a_stop = any(one.start == edit.start and one.text.endswith((".", "。")) for one in kept)
-        if opens_with_a_stop and has_a_stop:
-            edit = Edit(edit.start, edit.end, edit.text[1:])
-        kept.append(edit)
-    return kept
-
-
 def examples_of(mix: Mix) -> list[PersonToWrite]:
     """Returns a few different people who together come near the mix's shares."""
     axes = mix.overall().axes

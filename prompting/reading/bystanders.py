@@ -25,7 +25,7 @@ def is_doubtful(mention: Mention, prompt: str) -> bool:
         return True
     if not _is_a_noun_for_people(mention) or _is_a_loose_keyword(mention, prompt):
         return True
-    if _only_qualifies_a_thing(mention):
+    if _only_qualifies_a_thing(mention) or _ends_a_title(mention, prompt):
         return True
     lead = mention.phrase.lead
     placement = placement_of(mention, prompt)
@@ -67,6 +67,15 @@ def _only_qualifies_a_thing(mention: Mention) -> bool:
         WordKind.VERB in flags if is_several(mention) else is_a_verb_for_one(following[0].text)
     )
     return bool(is_a_noun or flags & WordKind.GOODS) and not may_be_a_verb
+
+
+def _ends_a_title(mention: Mention, prompt: str) -> bool:
+    """Whether it is the last word of a name with capitals, such as 'a Land Rover Defender'."""
+    last_two = mention.words[-2:]
+    are_capitalised = all(prompt[word.start : word.end].istitle() for word in last_two)
+    is_in_lower_case = mention.phrase.lead and not prompt.istitle()
+    is_a_people = last_two[0].flags & (WordKind.ORIGIN | WordKind.ADJECTIVE)
+    return len(last_two) == 2 and are_capitalised and bool(is_in_lower_case) and not is_a_people
 
 
 def _is_a_loose_keyword(mention: Mention, prompt: str) -> bool:

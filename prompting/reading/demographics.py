@@ -34,7 +34,7 @@ _TONE = (
 SKIN = re.compile(
     rf"\b{_TONE}(?:[- ,]+(?!and\b|with\b|on\b|hair\b|eyes?\b)(?:[a-z]+(?<!ing)|glowing|looking)){{0,2}}[- "
     r"](?:skin(?:ned)?|complexion(?:ed)?)\b"
-    r"|\b(?:face is pale|pale face|sun-kissed skin)\b"
+    r"|\b(?:face is pale|pale face|sun-kissed (?:skin|complexion)|ethnically \w+)\b"
     rf"|\b(?:skin(?: tone)?|complexion)(?: is|:)\s+(?:\w+ ){{0,2}}{_TONE}\b|\balbino\b"
     r"|\b(?:wom[ae]n|m[ae]n|people|person|girl|boy|child) of colou?r\b"
 )
@@ -52,7 +52,7 @@ _AGE_PHRASE = re.compile(
     r"\b(?:\d )?\d{1,3}[- ]?(?:years?[- ]old|y[/.]? ?o|years of age)\b|\baged? \d{1,3}\b|\b\w+ years old\b"
     r"|\bin (?:his|her|their) (?:(?:early|mid|late)[- ])?(?:\d0'?s|\w+ties|teens)\b"
     r"|\bsenior (?:citizen|man|woman|lady|couple)|\b(?:early|mid|late)[- ][2-5]0s\b"
-    r"|\bmiddle age\b|\b(?:old|young) face\b"
+    r"|\byoung adults?\b|\bmiddle age\b|\b(?:old|young) face\b"
     r"|\b(?:(?:wo)?man|(?:fe)?male|guy|lady|person),? (?:of |about |around )?[1-9]\d(?= years\b|[,.]|$)"
     r"|\byouthful (?:appearance|face|features|look)|\b(?:high|middle|primary) school student"
 )

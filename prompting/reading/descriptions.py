@@ -16,6 +16,7 @@ _THINGS = frozenset(
     "restaurant language history art culture metal belt collar magic market hat medicine "
     "cuisine literature studies style water hole ink house garden tea rice clad haired".split()
 )
+_ONLY_OF_PEOPLE = ("female", "male", "caucasian", "hispanic", "south asian", "east asian", "asian")
 _HAVING_A_THING = re.compile(r"\w+(?:haired|eyed|robed|suited|coated)")
 
 
@@ -25,7 +26,7 @@ def words_describing_people(parsed: ParsedPrompt) -> tuple[Word, ...]:
     words = []
     for mention in parsed.mentions:
         for word, following in pairwise([*mention.adjectives_before_comma, *mention.words]):
-            if word.text in ("female", "male") or not _takes_the_adjective(following):
+            if word.text in _ONLY_OF_PEOPLE or not _takes_the_adjective(following):
                 words.append(word)
         words.append(mention.noun)
     for phrase in parsed.phrases:

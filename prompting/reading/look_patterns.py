@@ -70,6 +70,7 @@ NOT_OLD = _any_of(
 NOT_MALE = _any_of(
     r"bralette|bikini|(?<!hospital )(?<!graduation )(?<!surgical )(?<!dressing )gown|mini ?skirt|"
     r"(?:mini|maxi|midi|sun|wedding|evening|cocktail|slip|bodycon) ?dress|hourglass|bust volume|"
+    r"(?:wearing|wears|in) an? (?:[\w-]+ ){0,3}dress(?! (?:shirt|uniform|suit|coat|shop))|"
     r"high heels|stilettos|camisole|sports bra|saree|sari"
 )
 EAST_ASIAN_PAST = _any_of(

@@ -3,7 +3,7 @@
 import re
 
 from . import person_nouns as nouns
-from .lexicon import is_a_verb_for_one
+from .lexicon import classify, is_a_verb_for_one
 from .look_patterns import BUILD_ADJECTIVE, CLOTHES
 from .word_kinds import PLAIN_NOUN, WordKind
 from .words import FUNCTION_WORDS, Word
@@ -31,6 +31,10 @@ _LOOK_BACK = 5  # words
 def is_plainly_a_person(words: list[Word], index: int) -> bool:
     """Whether the word is a noun such as 'doctor', after a determiner, and is somebody pictured."""
     word = words[index]
+    is_counted = index > 0 and words[index - 1].text in nouns.NUMBER_WORDS[1:]
+    if word.text in nouns.GARMENTS and is_counted:  # 'two boxers', unless they are worn
+        is_a_person = WordKind.PERSON in classify(word.text.removesuffix("s"))
+        return is_a_person and not is_something_else(words, index)
     if word.is_possessive or not _is_seldom_anything_else(word):
         return False
     start = _determiner_before(words, index)
@@ -69,6 +73,8 @@ def is_something_else(words: list[Word], index: int) -> bool:
     if word.text in nouns.GARMENTS:
         before = _text_before(words, index)
         return bool(_WORN.search(before) or CLOTHES.search(before))
+    if word.text in ("pupil", "pupils"):
+        return any(each.text in ("eye", "eyes", "iris") for each in words)
     if word.text == "figure":
         before = _text_before(words, index)
         return bool(_HAVING & set(before.split()) and BUILD_ADJECTIVE.search(before))

@@ -168,6 +168,8 @@ def _refers_back(mention: Mention, main: Mention) -> bool:
 
 def _could_be_one(first: Mention, second: Mention) -> bool:
     texts = {word.text for word in (*first.words, *second.words)}
+    if {first.noun.text, second.noun.text} == {"man", "boy"} and "young" not in texts:
+        return False
     return not (texts & nouns.FEMALE and texts & nouns.MALE)
 
 

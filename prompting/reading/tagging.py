@@ -67,6 +67,8 @@ def tag_words(prompt: str, words: list[Word], people: Collection[str] = ()) -> T
     if shows == Shows.PERSON:
         if best is None and plain and not _has_a_pronoun(words[: plain[0]]):
             best = plain[0]
+        elif best in plain and all(_is_a_whole_line(words, index) for index in plain):
+            best = plain[0]  # of equals, the first is the main one
         for index in plain:
             if best is not None and tags[index] == Tag.NOTHING:
                 tags[index] = Tag.OTHER
@@ -144,6 +146,10 @@ def _implies_somebody(words: list[Word]) -> bool:
     return _has_a_pronoun(words) or any(SIGN_OF_A_PERSON.search(word.text) for word in words)
 
 
+def _is_a_whole_line(words: list[Word], noun: int) -> bool:
+    return noun + 1 == len(words) or words[noun + 1].text == "\n"
+
+
 def _has_a_pronoun(words: list[Word]) -> bool:
     return any(word.text in GENDERED_PRONOUNS for word in words)
 
@@ -151,6 +157,9 @@ def _has_a_pronoun(words: list[Word]) -> bool:
 def _what_is_shown(words: list[Word], chances: Chances, has_a_plain_noun: bool) -> Shows:
     """A missed person switches steering off, so the plainest words outweigh the tagger's doubt."""
     shows = Shows(int(chances.shows.argmax()))
+    if shows == Shows.NAMED and words[0].text in ("he", "she"):
+        has_a_name = chances.tags[:, Tag.NAME].max() > _LIKELY
+        shows = shows if has_a_name else Shows.PERSON
     is_one_noun = len(words) == 1 and PERSON_NOUN in words[0].flags
     if is_one_noun and chances.shows[Shows.PERSON] > _LEAST_CHANCE_TO_OVERRULE:
         return Shows.PERSON  # 'doctor' is not Doctor Who
@@ -187,13 +196,14 @@ def _likely_tags(words: list[Word], chances: Chances, shows: Shows) -> list[Tag]
 def _best_index(words: list[Word], chances: Chances) -> int | None:
     """Returns the index of the best word for the main person, or None if no word names them."""
     is_a_word = np.array([word.text[0].isalpha() for word in words])
+    everyday = (index for index in range(len(words)) if is_an_everyday_person(words, index))
     main, other = chances.tags[:, Tag.MAIN], chances.tags[:, Tag.OTHER]
     if np.where(is_a_word, main + other, 0).max() <= _LEAST_CHANCE_OF_A_NOUN:
         plainest = (index for index, word in enumerate(words) if word.text in _PLAINEST_NOUNS)
-        everyday = (index for index in range(len(words)) if is_an_everyday_person(words, index))
         return next(plainest, next(everyday, None))
     scores = main + chances.best + _OTHER_PERSON_WEIGHT * other
-    return int(np.where(is_a_word, scores, 0).argmax())
+    best = int(np.where(is_a_word, scores, 0).argmax())
+    return next(everyday, best) if words[best].text in ("female", "male") else best
 
 
 def _is_among(word: Word, nouns: Collection[str]) -> bool:

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+_STOPS = (".", "。")
+
 
 @dataclass(frozen=True)
 class PersonToWrite:
@@ -30,10 +32,10 @@ def apply_edits(prompt: str, edits: Iterable[Edit]) -> str:
     pieces: list[str] = []
     copied_up_to = 0
     for edit in sorted(
-        edits, key=lambda edit: (edit.start, edit.end, edit.text.startswith((".", "。")))
+        edits, key=lambda edit: (edit.start, edit.end, edit.text.startswith(_STOPS))
     ):
-        follows_a_sentence = edit.start == copied_up_to and pieces and pieces[-1].endswith(".")
-        text = edit.text.removeprefix(".") if follows_a_sentence else edit.text
+        follows_a_sentence = edit.start == copied_up_to and pieces and pieces[-1].endswith(_STOPS)
+        text = edit.text[1:] if follows_a_sentence and edit.text.startswith(_STOPS) else edit.text
         pieces += [prompt[copied_up_to : edit.start], text]
         copied_up_to = max(copied_up_to, edit.end)
     return "".join(pieces) + prompt[copied_up_to:]

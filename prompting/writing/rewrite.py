@@ -7,7 +7,6 @@ from ...common.errors import EvenhandError
 from ...mix.axes import Mix
 from ...mix.cast import Cast, Crowd, Role, Span
 from ..languages.reading import read_prompt
-from ..languages.sentences import without_repeats
 from ..languages.writing import write_crowd, write_people
 from ..minors.rules import check_no_minor
 from ..reading.spans import span_of_main_person, span_of_noun, span_of_typed_subject
@@ -81,7 +80,7 @@ def _write_naturally(prompt: str, role: Role, spans: list[Span], cast: Cast) -> 
     if cast.prompt == prompt:
         edits += _write_crowds(prompt, cast.crowds, role.crowd_turn)
     if any(span.language != "en" for span in (*spans, *(crowd.span for crowd in cast.crowds))):
-        edits = without_repeats(edits)
+        edits = list(dict.fromkeys(edits))  # two crowds may have the same sentence
     return apply_edits(prompt, edits)
 
 

@@ -16,6 +16,7 @@ from .word_order import PromptWord
 _TEXT_GOES_ON = re.compile(r" +[\w(\[{]")
 _LIST_GOES_ON = re.compile(r"(?:(?! (?:in|on|at|with|\w+ing) )[^.;:\n\"]){0,90}?,? and ")
 _WORDS_OF_AN_OBJECT = 6
+_WORDS_OF_A_NOUN = 4  # with its preposition
 
 
 def tail_of(description: Description, is_plural: bool = False) -> str:
@@ -64,7 +65,10 @@ def terms_that_crowd(prompt: str, position: int, description: Description) -> li
     terms = [term for term in description.terms if term.slot in slots and not term.is_literal]
     if description.texts_in(Slot.DESCENT) and next_word in ("in", "on", "at"):
         return terms
-    has_a_belonging = next_word == "with" and _slot_that_goes_on(following) is None
+    has_a_belonging = next_word == "with" and any(
+        classify(word.text) & (WordKind.ANIMAL | WordKind.PERSON)
+        for word in following[1:_WORDS_OF_A_NOUN]
+    )
     return [term for term in terms if term.slot is Slot.PLACE] if has_a_belonging else []
 
 
