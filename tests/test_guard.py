@@ -25,7 +25,7 @@ PAPER = parse_mix(PAPER_ATTRIBUTES)
     ("name", "least"),
     [
         ("development", 0.995),  # 667 of 668 are right
-        ("held_out", 0.99),  # 260 of 260
+        ("held_out", 0.99),  # 259 of 260
         ("templates", 0.92),  # 98 of 105
     ],
 )

@@ -13,7 +13,7 @@ _TAKES_AN_OBJECT = LazyPattern("(?:[给和与跟向、]|[扶抱推牵陪搀背]�
 PLURAL = LazyPattern("们")
 _NOT_A_HEAD = LazyPattern(rf"{chinese.MAKES_A_MODIFIER}|{chinese.ANIMAL}")
 _ANIMAL_BEFORE = LazyPattern(
-    rf"(?:{chinese.ANIMAL}|[扮装]成|扮演|打扮成|(?:适合|面向).{{0,3}}|那些[^{CLAUSE_END}]*的|[像如]一?[位名个]?)$"
+    rf"(?:{chinese.ANIMAL}|[扮装]成|成为了?|扮演|打扮成|(?:适合|面向).{{0,3}}|那些[^{CLAUSE_END}]*的|[像如]一?[位名个]?)$"
 )
 _OF_A_HUMAN = LazyPattern(chinese.OF_A_HUMAN)
 _NOT_ALIVE = LazyPattern(chinese.NOT_ALIVE)

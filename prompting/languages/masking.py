@@ -38,7 +38,8 @@ def pictured_text(prompt: str, ignored: Iterable[str] = ()) -> str:
     if is_json(prompt):
         text = blank(_JSON_PARTS, prompt)
     else:
-        longest = _LONGEST_LETTERING * len(prompt)
+        outside = _LETTERING.sub("", prompt).strip()
+        longest = _LONGEST_LETTERING * len(prompt) if outside else 0  # or it is all in quotes
         text = _LETTERING.sub(
             lambda quote: quote[0] if len(quote[0]) > longest else BLANK * len(quote[0]), prompt
         )

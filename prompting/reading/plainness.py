@@ -8,7 +8,7 @@ from .tagger import Shows
 from .word_kinds import WordKind
 
 _PLAIN_TEXT = re.compile(r"[A-Za-z\d ,.-]+")
-_LEAST_CONFIDENCE = 0.9
+_LEAST_CONFIDENCE = 0.75
 _MOST_WORDS_BEFORE = 8
 
 
@@ -26,7 +26,10 @@ def has_one_plain_person(prompt: str) -> bool:
     earlier = [word for word in parsed.words if word.start < mention.words[0].start]
     is_first = not any(WordKind.PERSON in word.flags or word.text in ",." for word in earlier)
     is_first &= len(earlier) <= _MOST_WORDS_BEFORE
-    is_known = all(word.flags for word in mention.modifiers)
+    is_known = len(mention.modifiers) <= 1 and all(
+        WordKind.ADJECTIVE in word.flags and word.text not in ("female", "male")
+        for word in mention.modifiers
+    )
     ends_its_phrase = mention.noun is mention.phrase.words[-1]
-    has_an_article = mention.phrase.lead[-1:] in (["a"], ["an"])
+    has_an_article = " ".join(mention.phrase.lead).removeprefix("of ") in ("a", "an")
     return is_first and is_known and ends_its_phrase and has_an_article

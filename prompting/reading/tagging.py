@@ -75,6 +75,10 @@ def tag_words(prompt: str, words: list[Word], people: Collection[str] = ()) -> T
 
     if shows == Shows.PERSON and best is None and not _implies_somebody(words):
         shows = Shows.NOBODY
+    tags = [
+        Tag.NOTHING if index != best and _is_a_genders_value(words, index) else tag
+        for index, tag in enumerate(tags)
+    ]
     given = [index for index, word in enumerate(words) if _is_among(word, people)]
     if given:
         if best is None or given[0] < best:
@@ -144,6 +148,11 @@ def _is_about_a_placeholder(prompt: str, words: list[Word], chances: Chances) ->
 def _implies_somebody(words: list[Word]) -> bool:
     """With no noun for them, a person needs a pronoun, a part of the body or the like."""
     return _has_a_pronoun(words) or any(SIGN_OF_A_PERSON.search(word.text) for word in words)
+
+
+def _is_a_genders_value(words: list[Word], index: int) -> bool:
+    """Whether it is the 'male' of 'gender: male', which is no further noun for the person."""
+    return index > 1 and words[index - 1].text == ":" and words[index - 2].text in ("gender", "sex")
 
 
 def _is_a_whole_line(words: list[Word], noun: int) -> bool:
