@@ -3,53 +3,56 @@
 import re
 from dataclasses import replace
 
-from .language import ANYBODY, FEMALE, MALE, PERSON, Mention, NounKind, any_of
+from ..lazy_pattern import LazyPattern
+from .chinese_checks import (
+    CLAUSE_END,
+    LONGEST_PHRASE,
+    LONGEST_PREFIX,
+    PLURAL,
+    is_another,
+    names_people,
+    opens_another_version,
+    restates_the_first,
+    without_vague_ones,
+)
+from .language import ANYBODY, FEMALE, MALE, Mention, NounKind, any_of
 from .lists import chinese, chinese_nouns
-from .masking import BLANK, blank
+from .masking import blank
 
-CLAUSE_END = f'，。,.;；:：!！?？\n"（）(){BLANK}'
-_NOT_PEOPLE = re.compile(chinese.NOT_PEOPLE)
+_NOT_PEOPLE = LazyPattern(chinese.NOT_PEOPLE)
 _NUMBER = rf"(?<![第图\d])(?P<number>[{''.join(chinese.NUMBERS)}]+|\d+)"
-MEASURE = re.compile(
+MEASURE = LazyPattern(
     rf"(?P<many>{chinese.MANY})|(?:{_NUMBER}\s?|(?P<known>[这那该每同]一?))(?P<measure>[位名个对])"
 )
-_UNLISTED_NOUN = re.compile(
+_UNLISTED_NOUN = LazyPattern(
     rf"(?:[一两三四五六][位名]|一群)(?:[^{CLAUSE_END}]{{1,24}}?的)??"
     rf"{chinese.ORIGINS}?"
     rf"(?P<noun>[^\W的着在]{{1,4}}?{chinese_nouns.NOUN_ENDING})"
     rf"(?={chinese.AFTER_A_SUBJECT}|[^{CLAUSE_END}的]*(?:[{CLAUSE_END}]|$))"
 )
-_UNLISTED_AFTER_ANY_MEASURE = re.compile(
+_UNLISTED_AFTER_ANY_MEASURE = LazyPattern(
     rf"[一两三四五六][位名个](?:[^{CLAUSE_END}]{{1,24}}?的)??"
     rf"{chinese.ORIGINS}?(?P<noun>[^\W的着在□]{{1,4}}?(?:{chinese_nouns.SURE_ENDING}|者)"
     rf"|[^\W的着在□]{{2}}人(?={chinese.AFTER_A_SUBJECT})(?!的))"
 )
 # Only people are counted by these two measure words, so whatever stands before the verb is somebody.
-_UNKNOWN_NOUN = re.compile(
+_UNKNOWN_NOUN = LazyPattern(
     rf"(?<![另中每])[一两三四五六][位名](?![则也正都])(?:[^{CLAUSE_END}]{{1,24}}的)??"
     r"(?P<noun>[^\W的地着在a-z□]{2,4}?)"
     rf"(?=(?:正?在|[站坐]在|.着)[^{CLAUSE_END}的]*(?:[{CLAUSE_END}]|$))"
 )
-_ENGLISH_NOUN = re.compile(
+_ENGLISH_NOUN = LazyPattern(
     r"[一两三四五六][位名]\s?(?P<noun>[a-z]+(?: [a-z]+)?)(?=\s?[正在站坐，。]|$)"
 )
-_UNLISTED_TRADE = re.compile(
+_UNLISTED_TRADE = LazyPattern(
     rf"(?:^|(?<=[，。：的]))(?P<noun>[^\W的着在□一位名个]{{2,3}}{chinese_nouns.SURE_ENDING})"
     rf"(?!的)(?={chinese.AFTER_A_SUBJECT})"
 )
-_PANEL = re.compile(
+_PANEL = LazyPattern(
     r"(?:第.[格幕帧张]|(?:分镜|镜头|画面|场景|面板)\s?[\d一二三四五六])[^。另]{0,12}$"
 )
-_TAKES_AN_OBJECT = re.compile("(?:[给和与跟向、]|[扶抱推牵陪搀背]着)$")
-_PLURAL = re.compile("们")
-_NOT_A_HEAD = re.compile(rf"{chinese.MAKES_A_MODIFIER}|{chinese.ANIMAL}")
-_ANIMAL_BEFORE = re.compile(
-    rf"(?:{chinese.ANIMAL}|[扮装]成|扮演|打扮成|(?:适合|面向).{{0,3}}|[像如]一?[位名个]?)$"
-)
-_OWNS = re.compile(f"的{chinese.BELONGINGS}")
-_LONGEST_PHRASE = 45  # characters from a measure word to its noun
-_LONGEST_PREFIX = 4  # characters that may be part of a noun, as 'ballet' is of 'ballet dancer'
-_FAMILY_SIZE = re.compile("一家(.)口")
+_OWNS = LazyPattern(f"的{chinese.BELONGINGS}")
+_FAMILY_SIZE = LazyPattern("一家(.)口")
 
 
 def without_false_nouns(text: str) -> str:
@@ -63,8 +66,10 @@ def without_false_nouns(text: str) -> str:
         )
         return match[0] if is_in_a_noun else "□" * len(match[0])
 
+    if re.search(chinese.OF_A_MASCOT, text):
+        text = re.sub("(?:[男女]性)?(?:角色|人物|主体|主角)", lambda noun: "□" * len(noun[0]), text)
     text = _NOT_PEOPLE.sub(blank_unless_in_a_noun, text)
-    return blank(re.compile(f"{chinese.SCULPTURE}[^。]*"), text)
+    return blank(re.compile(f"{chinese.SCULPTURE}.*"), text)
 
 
 def find_mentions(text: str, users_nouns: tuple[str, ...] = ()) -> list[Mention]:
@@ -76,24 +81,17 @@ def find_mentions(text: str, users_nouns: tuple[str, ...] = ()) -> list[Mention]
         is_in_a_panel = _PANEL.search(text[: mention.phrase_start])
         if is_in_a_panel and mention.is_new and any(one.lemma == mention.lemma for one in mentions):
             mention = replace(mention, is_new=False, is_repeat=True)
-        is_somebody = _names_people(text, mention) and (not mentions or _is_another(text, mention))
+        if mentions and opens_another_version(text, mentions[0], mention):
+            mention = replace(mention, is_new=False, is_repeat=True)
+        if mentions and restates_the_first(text, mentions[0], mention):
+            mention = replace(mention, kind=replace(mention.kind, is_plain=True), is_new=False)
+            mentions.append(mention)
+            continue
+        is_first = not any(one.is_new or not one.kind.is_vague for one in mentions)
+        is_somebody = names_people(text, mention) and (is_first or is_another(text, mention))
         if is_somebody or text[start:end] in users_nouns:
             mentions.append(mention)
-    return mentions or _lone_pronoun(text)
-
-
-def _is_another(text: str, mention: Mention) -> bool:
-    """Whether a later noun is surely for people, and is not a sum such as 'the two of them'."""
-    if mention.kind == PERSON and text[mention.start - 1] in chinese.NUMBERS:
-        return False
-    is_a_tag = (
-        text[: mention.start].rstrip()[-1:] in "，," and not text[mention.end :][:1].isalpha()
-    )
-    if is_a_tag and mention.lemma in chinese_nouns.OFTEN_A_DESCRIPTION:
-        return False
-    is_an_object = bool(_TAKES_AN_OBJECT.search(text, 0, mention.start))
-    is_a_subject = re.match(chinese.AFTER_A_SUBJECT, text[mention.end :])
-    return mention.is_new or mention.is_repeat or is_an_object or bool(is_a_subject)
+    return without_vague_ones(text, mentions) or _lone_pronoun(text)
 
 
 def _lone_pronoun(text: str) -> list[Mention]:
@@ -108,12 +106,12 @@ def compound_start(text: str, start: int) -> int:
     boundaries = re.finditer(rf"^|[^一-鿿](?!版)|{chinese.BEFORE_A_NOUN}", text[:start])
     last = max(match.end() for match in boundaries)
     without_the_role = re.sub("[男女]性?|[黑白]人", "", text[last:start])
-    return last if len(without_the_role) <= _LONGEST_PREFIX else start
+    return last if len(without_the_role) <= LONGEST_PREFIX else start
 
 
 def measure_before(text: str, start: int, earliest: int = 0) -> re.Match[str] | None:
     """Returns the measure word that counts the noun at `start`, if there is one."""
-    earliest = max(earliest, start - _LONGEST_PHRASE)
+    earliest = max(earliest, start - LONGEST_PHRASE)
     for measure in reversed(list(MEASURE.finditer(text, earliest, start))):
         between = text[measure.end() : start]
         is_for_people = measure["measure"] in ("位", "名")
@@ -157,7 +155,7 @@ def _noun_places(text: str, users_nouns: tuple[str, ...]) -> list[tuple[int, int
             clause.end() if clause and text[match.end() :][:1] == "的" else 0
         )
         if not re.match(chinese.AFTER_A_SUBJECT, text[match.end() :]):  # it may start a compound
-            listed_until = max(listed_until, match.end() + 2 * _LONGEST_PREFIX)
+            listed_until = max(listed_until, match.end() + 2 * LONGEST_PREFIX)
         taken = [(start, end) for start, end in places if text[start:end] != "人"]
         if not any(match.start() < end and start < listed_until for start, end in taken):
             places = [place for place in places if not match.start() < place[1] <= match.end()]
@@ -173,7 +171,9 @@ def _is_one_compound(text: str, earlier: tuple[int, int], later: re.Match[str]) 
         return True
     kind = chinese_nouns.NOUNS.get(later[0], ANYBODY)
     could_be_a_job = kind.generation is None and not kind.states_age and not kind.is_plain
-    is_one_word = re.fullmatch(f"[男女]?性?[一-鿿]{{0,{_LONGEST_PREFIX}}}", between)
+    is_one_word = re.fullmatch(
+        f"[男女]?性?[一-鿿]{{0,{LONGEST_PREFIX}}}(?: ?[A-Z\\d]+ ?)?", between
+    )
     has_a_verb = re.match(chinese.AFTER_A_SUBJECT, between) or re.search(
         chinese.BEFORE_A_NOUN, between
     )
@@ -219,7 +219,9 @@ def _count(
 ) -> int | None:
     if size := _FAMILY_SIZE.fullmatch(text[start:end]):
         return chinese.NUMBERS[size[1]]
-    if _PLURAL.match(text, end) or (measure and measure["many"]):
+    if PLURAL.match(text, end) or text.endswith(("所有", "全体"), 0, start):
+        return None
+    if measure and measure["many"]:
         return None
     if not measure or not measure["number"]:
         if count := re.search(r"(?<![\dA-Za-z:])([2-6两三四五六])$", text[:start]):
@@ -232,22 +234,3 @@ def _count(
     if number is None or kind.number is None:
         return None
     return 2 * number if measure["measure"] == "对" else max(number, kind.number)
-
-
-def _names_people(text: str, mention: Mention) -> bool:
-    before = text[: mention.start]
-    if _NOT_A_HEAD.match(text, mention.end) or _ANIMAL_BEFORE.search(before):
-        return False
-    if re.search(
-        rf"{chinese.OTHER_MEASURE_WORDS}$|[一两三]只[^{CLAUSE_END}和与在着被给]*$", before
-    ):
-        return before[-1] in "张幅"
-    is_counted = mention.is_new or mention.number != 1 or text[mention.end :].startswith("们")
-    if mention.kind == PERSON:
-        return bool(re.search(r"(?:[的个位名群些多两三]|商务|专业|职场)\s?$", before)) and (
-            is_counted or before.endswith(("的", "商务", "专业", "职场"))
-        )
-    if mention.lemma in chinese_nouns.NEED_A_MEASURE_WORD:
-        is_adjacent = re.search(r"[的个位名群多男女]\s?$|一支.{0,4}$", before)
-        return bool(is_adjacent and mention.is_new) or text[mention.end :].startswith("们")
-    return True

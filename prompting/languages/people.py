@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from ...mix.meanings import Topic
+from ..reading.subjects import Kinship
 from .language import FEMALE, MALE, Cues, Mention, found
 
 _REFERENCE_REACH = 14  # characters from the words for a picture to the noun that it shows
@@ -31,6 +32,7 @@ def find_people(text: str, mentions: list[Mention], cues: Cues) -> list[Person]:
     """Returns the people in the order of the prompt, but with a single person before a crowd."""
     people = _group(mentions)
     _share_out_text(text, people)
+    people = _with_one_crowd(_without_described_groups(people, text))
     for person in people:
         person.stated = stated_in(person.text, cues)
     _read_genders(text, people, cues)
@@ -86,10 +88,55 @@ def _group(mentions: list[Mention]) -> list[Person]:
     return people
 
 
+def _without_described_groups(people: list[Person], text: str) -> list[Person]:
+    """Leaves out a group, or the people who may be its members, so that nobody gets two roles.
+
+    Of 'two characters' who are then described, the members stay. What it says counts for each.
+    """
+    for group in [person for person in people if (person.first.number or 1) > 1]:
+        counted = [each for each in people if each is not group and each.first.number]
+        later = [each for each in counted if _is_in_a_later_sentence(group, each, text)]
+        kind = group.first.kind
+        are_kin = len(counted) == group.first.number and all(
+            each.first.kind.generation is not None for each in counted
+        )
+        if (are_kin and kind.kinship is not Kinship.NONE) or (
+            (kind.is_vague or kind.is_plain) and len(counted) > 1
+        ):
+            left_out = [group]
+            for member in counted:
+                member.text = group.text + member.text
+        else:
+            left_out = (
+                later if len(later) > 1 else [one for one in later if _could_be_of(group, one)]
+            )
+        if any(person is group for person in people):
+            people = [person for person in people if not any(person is each for each in left_out)]
+    return people
+
+
+def _is_in_a_later_sentence(group: Person, other: Person, text: str) -> bool:
+    return bool(re.search("[。：:\n]", text[group.first.end : other.first.start]))
+
+
+def _could_be_of(group: Person, other: Person) -> bool:
+    kind = other.first.kind
+    is_general = kind.is_vague or kind.is_plain or kind.gender or kind.states_age
+    return bool(is_general and group.first.kind.gender in ("", "both", kind.gender))
+
+
+def _with_one_crowd(people: list[Person]) -> list[Person]:
+    """Keeps the first crowd. A later one, such as its children, is mostly a part of it."""
+    crowds = [person for person in people if person.first.number is None]
+    later = [person for person in crowds[1:] if not person.first.is_new]
+    return [person for person in people if not any(person is each for each in later)]
+
+
 def _is_the_same(earlier: Mention, later: Mention) -> bool:
     has_the_same_noun = later.lemma == earlier.lemma
     if later.is_new:  # 'a girl' after 'three girls' is one of them
-        return has_the_same_noun and later.number == 1 and (earlier.number or 1) > 1
+        is_one_of_them = (earlier.number or 1) >= max(2, later.number or 1)
+        return has_the_same_noun and is_one_of_them
     if has_the_same_noun:
         return True
     if later.number != earlier.number or later.kind.generation is not None:
@@ -112,6 +159,11 @@ def _share_out_text(text: str, people: list[Person]) -> None:
     main = next((person for person in people if person.first.number is not None), None)
     for index, (mention, person) in enumerate(places):
         start = mention.phrase_start if index else 0
+        earlier = places[index - 1][0]
+        if index and text[earlier.end : mention.start] in ("和", "与"):
+            person.text += text[
+                earlier.phrase_start : earlier.start
+            ]  # as in 'a young man and woman'
         is_last = index + 1 == len(places)
         end = len(text) if is_last else max(mention.end, places[index + 1][0].phrase_start)
         person.text += f"{text[start : mention.start]}@{text[mention.start : end]}\n"
@@ -145,7 +197,7 @@ def _read_genders(text: str, people: list[Person], cues: Cues) -> None:
 
 
 def _mark_references(text: str, people: list[Person], mentions: list[Mention], cues: Cues) -> None:
-    """Marks those whom a picture shows. If the prompt does not say who that is, it is the first."""
+    """Marks those whom a picture shows. If it is not said who that is, all who are not added may be."""
     pictures = [
         match
         for match in re.finditer(cues.any_reference, text, re.IGNORECASE)
@@ -166,12 +218,12 @@ def _mark_references(text: str, people: list[Person], mentions: list[Mention], c
     for index, person in enumerate(unsure):
         start = person.first.phrase_start
         is_added = found(cues.companion, text[max(0, start - _COMPANION_REACH) : start + 2])
-        is_first = index == 0 and person.first.number is not None
         if is_added and (is_said or index):
             continue
         has_a_shown_gender = person.gender and any(person.gender == one.gender for one in shown)
         is_vaguely_said = all(one.first.kind.is_vague or one.first.kind.is_plain for one in shown)
-        if has_a_shown_gender or (is_vaguely_said and (is_first or (not shown and index == 0))):
+        may_be_them = person.first.number is not None or (not shown and index == 0)
+        if has_a_shown_gender or (is_vaguely_said and may_be_them):
             person.is_from_reference = True
 
 

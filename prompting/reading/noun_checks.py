@@ -3,7 +3,7 @@
 import re
 
 from . import person_nouns as nouns
-from .lexicon import is_a_verb_for_one
+from .lexicon import classify, is_a_verb_for_one
 from .look_patterns import BUILD_ADJECTIVE, CLOTHES
 from .word_kinds import PLAIN_NOUN, WordKind
 from .words import FUNCTION_WORDS, Word
@@ -31,6 +31,10 @@ _LOOK_BACK = 5  # words
 def is_plainly_a_person(words: list[Word], index: int) -> bool:
     """Whether the word is a noun such as 'doctor', after a determiner, and is somebody pictured."""
     word = words[index]
+    is_counted = index > 0 and words[index - 1].text in nouns.NUMBER_WORDS[1:]
+    if word.text in nouns.GARMENTS and is_counted:  # 'two boxers', unless they are worn
+        is_a_person = WordKind.PERSON in classify(word.text.removesuffix("s"))
+        return is_a_person and not is_something_else(words, index)
     if word.is_possessive or not _is_seldom_anything_else(word):
         return False
     start = _determiner_before(words, index)
@@ -39,7 +43,9 @@ def is_plainly_a_person(words: list[Word], index: int) -> bool:
     if words[start].text in ("a", "an") and is_a_verb_for_one(word.text):  # 'a mentor coaches'
         return False
     lead = _text_before(words, start)
-    is_another_who_acts = words[start].text == "their" and _is_followed_by_a_verb(words, index)
+    is_in_a_next_clause = lead.endswith(",") and follows_a_person(words, start - 1)
+    may_be_another = words[start].text == "their" or is_in_a_next_clause
+    is_another_who_acts = may_be_another and _does_something(words, index)
     is_only_meant = start < _LOOK_BACK and lead.endswith(" for")  # 'a gift for a teacher'
     needs_company = words[start].text in _POINT_TO_SOMEBODY or is_only_meant
     if needs_company and not (is_another_who_acts or follows_a_person(words, start)):
@@ -47,6 +53,13 @@ def is_plainly_a_person(words: list[Word], index: int) -> bool:
     if _BEFORE_A_LIKENESS.search(lead) or is_something_else(words, index):
         return False
     return not lead.endswith(" as") or _is_followed_by_a_verb(words, index)
+
+
+def is_an_everyday_person(words: list[Word], index: int) -> bool:
+    """Whether the word is one such as 'nurse', and stands alone as a tag or a JSON value does."""
+    neighbours = words[max(0, index - 1) : index] + words[index + 1 : index + 2]
+    is_alone = not any(word.text[0].isalnum() for word in neighbours)
+    return is_alone and words[index].text in _EVERYDAY_PEOPLE - {"adult"}
 
 
 def is_something_else(words: list[Word], index: int) -> bool:
@@ -60,6 +73,8 @@ def is_something_else(words: list[Word], index: int) -> bool:
     if word.text in nouns.GARMENTS:
         before = _text_before(words, index)
         return bool(_WORN.search(before) or CLOTHES.search(before))
+    if word.text in ("pupil", "pupils"):
+        return any(each.text in ("eye", "eyes", "iris") for each in words)
     if word.text == "figure":
         before = _text_before(words, index)
         return bool(_HAVING & set(before.split()) and BUILD_ADJECTIVE.search(before))
@@ -67,7 +82,9 @@ def is_something_else(words: list[Word], index: int) -> bool:
     if start is None:
         return False
     if word.text in nouns.TOOLS:
-        return _text_before(words, start).endswith(("with", "using", "uses", "holding", "holds"))
+        return _text_before(words, start).endswith(
+            ("with", "using", "uses", "holding", "holds", "drives")
+        )
     return word.text in nouns.MAKERS and bool(_CREDIT.search(_text_before(words, start)))
 
 
@@ -107,6 +124,11 @@ def _ends_its_phrase(words: list[Word], index: int) -> bool:
 
 def _is_followed_by_a_verb(words: list[Word], index: int) -> bool:
     return index + 1 < len(words) and is_a_verb_for_one(words[index + 1].text)
+
+
+def _does_something(words: list[Word], index: int) -> bool:
+    is_doing = index + 1 < len(words) and words[index + 1].text.endswith("ing")
+    return is_doing or _is_followed_by_a_verb(words, index)
 
 
 def follows_a_person(words: list[Word], index: int) -> bool:

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from . import person_nouns as nouns
 from .bystanders import is_doubtful, without_the_crowd_again
-from .groups import is_several, without_collectives
+from .groups import count_people, is_several, without_collectives
 from .lexicon import is_a_verb_for_one
 from .mentions import Mention
 from .phrases import Phrase
@@ -19,6 +19,7 @@ _MAX_MENTIONS = 60  # so that a list of thousands of nouns is still read quickly
 _LEAD_TO_THE_SAME_PERSON = frozenset("as into is like or who being".split())
 _LEAD_TO_A_BYSTANDER = frozenset("with beside while where".split())
 _LEAD_TO_A_NAMESAKE = re.compile(r"\banother$|^(?:and|with|\w* ?to|beside|behind|near) an?$")
+_CHANGES = re.compile(r"\b(?:turn|transform|convert|change|make)\b", re.IGNORECASE)
 _NEXT_JSON_ITEM = re.compile(r'\}\s*,\s*\{\s*"')
 _PANEL = re.compile(r"\b(?:panel|frame|scene|shot|slide|page|left|right|top|bottom)\b", re.I)
 
@@ -50,7 +51,7 @@ def group_by_person(mentions: list[Mention], prompt: str) -> list[Person]:
         person_of[described].append(label)
     main, *others = (_best_first(person, placements) for person in people)
     certain = [main, *(each for each in others if not is_doubtful(each[0], prompt))]
-    return _without_described_pairs(without_the_crowd_again(certain))
+    return _without_described_groups(without_the_crowd_again(certain), prompt)
 
 
 def repeats_of(person: Person, prompt: str) -> list[Mention]:
@@ -70,17 +71,27 @@ def repeats_of(person: Person, prompt: str) -> list[Mention]:
     return repeats
 
 
-def _without_described_pairs(people: list[Person]) -> list[Person]:
-    """Leaves out 'a couple' if the prompt goes on to describe its man and its woman."""
-    first_nouns = [person[0].noun for person in people]
-    members = [noun for noun in first_nouns if noun.text in nouns.PARTNERS]
-    if len(members) != 2:
-        return people
-    return [
-        person
-        for person, noun in zip(people, first_nouns, strict=True)
-        if noun.text != "couple" or noun.start > min(member.start for member in members)
-    ]
+def _without_described_groups(people: list[Person], prompt: str) -> list[Person]:
+    """Leaves out 'a couple' or 'four actors' if the prompt goes on to describe them one by one.
+
+    What it says of the group then counts for each of them.
+    """
+    firsts = [person[0] for person in people]
+
+    def is_described(group: Mention) -> bool:
+        count = count_people(group, prompt) if is_several(group) else None
+        if not count or any(each.noun.start < group.noun.start for each in firsts):
+            return False
+        later = [each for each in firsts if each is not group]
+        plain = [
+            each for each in later if nouns.is_among(each.noun.text, nouns.PARTNERS | nouns.GENERAL)
+        ]
+        is_vague = nouns.is_among(group.noun.text, nouns.VAGUE)
+        are_namesakes = any(f"{each.noun.text}s" == group.noun.text for each in later)
+        is_all_there = sum(count_people(each, prompt) or 0 for each in later) == count
+        return len(plain) > 1 or ((is_vague or are_namesakes) and is_all_there)
+
+    return [person for person in people if not is_described(person[0])]
 
 
 def _resolve_labels(
@@ -114,8 +125,15 @@ def _person_meant(mention: Mention, people: list[Person], prompt: str) -> Person
         if any(_is_said_to_be(other, mention) for other in person):
             return person
     main = people[0]
-    if mention.noun.text == "subject":
+    is_their_new_form = mention.phrase.lead[:1] == ["into"] and _is_changed(prompt, main[0])
+    if mention.noun.text == "subject" or is_their_new_form:
         return main
+    if (
+        is_several(main[0])
+        and not is_several(mention)
+        and mention.phrase.lead[-1:] in (["a"], ["an"])
+    ):
+        return []
     is_a_partner = main[0].noun.text == "couple" and mention.noun.text in nouns.PARTNERS
     may_be_main = mention.is_main or _refers_back(mention, main[0])
     if is_a_partner or not may_be_main or not _could_be_one(main[0], mention):
@@ -123,6 +141,11 @@ def _person_meant(mention: Mention, people: list[Person], prompt: str) -> Person
     if _NEXT_JSON_ITEM.search(prompt, *sorted((main[0].noun.start, mention.noun.start))):
         return []
     return [] if any(_are_two(other, mention) for other in main) else main
+
+
+def _is_changed(prompt: str, mention: Mention) -> bool:
+    """Whether it is the first noun of 'turn the person into a knight'."""
+    return bool(_CHANGES.search(prompt, 0, mention.noun.start))
 
 
 def _is_said_to_be(first: Mention, second: Mention) -> bool:
@@ -145,6 +168,8 @@ def _refers_back(mention: Mention, main: Mention) -> bool:
 
 def _could_be_one(first: Mention, second: Mention) -> bool:
     texts = {word.text for word in (*first.words, *second.words)}
+    if {first.noun.text, second.noun.text} == {"man", "boy"} and "young" not in texts:
+        return False
     return not (texts & nouns.FEMALE and texts & nouns.MALE)
 
 
@@ -166,6 +191,8 @@ def _are_two(one: Mention, other: Mention) -> bool:
     is_general = any(nouns.is_among(each.noun.text, nouns.GENERAL) for each in (first, second))
     if lead[-1] in POSSESSIVE_PRONOUNS and is_several(first) != is_several(second):
         return not is_general
+    if lead == ["the"] and second.phrase.before_comma and not is_general and _acts(first):
+        return both_act or bool(second.phrase.after and second.phrase.after.lead[0].endswith("ing"))
     is_beside = lead[0] in _LEAD_TO_A_BYSTANDER or _is_in_a_list(second.phrase)
     return lead[-1] in ("a", "an") and not is_general and (is_beside or both_act)
 

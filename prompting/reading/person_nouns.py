@@ -77,7 +77,7 @@ OTHERS = _words(
 GARMENTS = _words("joggers trainers boxers runners loafers slippers sneakers")
 UNMARKED_PLURALS = GARMENTS | _words("elves dwarves thieves wives midwives housewives")
 """As people they are several, which the lexicon does not say."""
-TOOLS = _words("ruler planner cleaner organizer organiser")
+TOOLS = _words("ruler planner digger cleaner organizer organiser")
 MAKERS = _words(
     "photographer artist painter illustrator designer professional child amateur friend"
 )
@@ -90,7 +90,7 @@ ALSO_THINGS = TOOLS | _words(
 """The lexicon calls them people, but only the words around them can tell."""
 THINGS_NAMED_AFTER_PEOPLE = _words(
     "font fonts handwriting typeface center centre market knife manual handbook discount loan "
-    "parking entrance lounge canteen"
+    "parking entrance lounge canteen rays"
 )
 """The noun before one is nobody, as in 'visitor centre' or 'farmers market'."""
 

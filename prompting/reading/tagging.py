@@ -3,29 +3,31 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 import numpy as np
 
-from .characters import character_at_the_start
-from .noun_checks import is_plainly_a_person, is_something_else
-from .person_nouns import GARMENTS, UNMARKED_PLURALS
-from .syntax import prose_of
+from .look_patterns import SIGN_OF_A_PERSON
+from .noun_checks import is_an_everyday_person, is_plainly_a_person, is_something_else
+from .overlooked_names import name_of_a_likeness, overlooked_name
+from .person_nouns import GARMENTS, UNMARKED_PLURALS, VAGUE, is_among
+from .syntax import placeholders_of, prose_of
 from .tagger import Chances, Shows, predict, tokens_of
 from .unpictured import is_only_spoken_of
-from .word_kinds import PERSON_NOUN, WordKind
-from .words import FUNCTION_WORDS, GENDERED_PRONOUNS, Tag, Word
+from .word_kinds import HUMAN, NAMES, PERSON_NOUN, WordKind
+from .words import GENDERED_PRONOUNS, Tag, Word
 
 _LIKELY = 0.5
+_SURE = 0.8
 _LEAST_CHANCE_OF_A_NOUN = 0.2  # if no word reaches this, the person is only implied
 _LEAST_CHANCE_TO_OVERRULE = 0.1  # of a person; below this, even the plainest words do not count
 _OTHER_PERSON_WEIGHT = 0.25  # in the choice of the best word
 _PLAINEST_NOUNS = frozenset("man woman men women girl boy".split())
 _PLAINEST_WORDS = _PLAINEST_NOUNS | {"he", "she", "person", "headshot"}
-_COMMON_WORD = WordKind.NOUN | WordKind.ADJECTIVE | WordKind.VERB
-_BEFORE_A_CREDIT = frozenset("by style and a an on in at wearing wears".split())
 _OPENING_WORDS = 8  # an animal among so many is likely to be the subject
 _LOOK_BACK = 4  # words
+_BLANK_FOR_THE_SUBJECT = re.compile(
+    r"subject|person|character|celebrity|figure|player|\[(?:insert |your )?name", re.IGNORECASE
+)
 _SOMEBODY_NEW = re.compile(r"\b(?:another|and an?)\b")
 
 
@@ -46,6 +48,8 @@ def tag_words(prompt: str, words: list[Word], people: Collection[str] = ()) -> T
     chances = predict(tokens_of(prompt, words), prose_of(prompt).add_ons)
     chances = _without_verbs(words, chances)
     chances = _without_things(prompt, words, chances)
+    if not people and _is_about_a_placeholder(prompt, words, chances):
+        return TaggedPrompt(words, Shows.NOBODY, confidence=1.0)
     plain = [
         index
         for index in range(len(words))
@@ -55,7 +59,7 @@ def tag_words(prompt: str, words: list[Word], people: Collection[str] = ()) -> T
     confidence = float(chances.shows[shows])
     tags = _likely_tags(words, chances, shows)
     best = _best_index(words, chances) if shows == Shows.PERSON else None
-    name = character_at_the_start(words) or _overlooked_name(prompt, words, best)
+    name = name_of_a_likeness(words) or overlooked_name(prompt, words, best)
     if shows == Shows.PERSON and not people and name:
         shows, best = Shows.NAMED, None
         tags = [Tag.NAME if index in name else Tag.NOTHING for index in range(len(words))]
@@ -63,10 +67,18 @@ def tag_words(prompt: str, words: list[Word], people: Collection[str] = ()) -> T
     if shows == Shows.PERSON:
         if best is None and plain and not _has_a_pronoun(words[: plain[0]]):
             best = plain[0]
+        elif best in plain and all(_is_a_whole_line(words, index) for index in plain):
+            best = plain[0]  # of equals, the first is the main one
         for index in plain:
             if best is not None and tags[index] == Tag.NOTHING:
                 tags[index] = Tag.OTHER
 
+    if shows == Shows.PERSON and best is None and not _implies_somebody(words):
+        shows = Shows.NOBODY
+    tags = [
+        Tag.NOTHING if index != best and _is_a_genders_value(words, index) else tag
+        for index, tag in enumerate(tags)
+    ]
     given = [index for index, word in enumerate(words) if _is_among(word, people)]
     if given:
         if best is None or given[0] < best:
@@ -105,7 +117,9 @@ def _without_things(prompt: str, words: list[Word], chances: Chances) -> Chances
     things = [
         index
         for index in likely.tolist()
-        if is_something_else(words, index) or is_only_spoken_of(prompt, words, index)
+        if is_something_else(words, index)
+        or is_only_spoken_of(prompt, words, index)
+        or _is_a_guess_against_the_lexicon(words[index], chances.tags[index])
     ]
     tags[things], best[things] = 0, 0
     is_worn = any(words[index].text in (*GARMENTS, "figure") for index in things)
@@ -115,6 +129,36 @@ def _without_things(prompt: str, words: list[Word], chances: Chances) -> Chances
     return Chances(shows, tags, best)
 
 
+def _is_a_guess_against_the_lexicon(word: Word, chances: np.ndarray) -> bool:
+    """Whether the tagger half takes for a person what is known as something else, such as 'tennis'."""
+    may_be_somebody = HUMAN | NAMES | WordKind.ADJECTIVE | WordKind.ORIGIN
+    is_something = bool(word.flags) and not word.flags & may_be_somebody
+    return is_something and chances[Tag.MAIN] + chances[Tag.OTHER] < _SURE
+
+
+def _is_about_a_placeholder(prompt: str, words: list[Word], chances: Chances) -> bool:
+    """Whether a template leaves it to its user who or what is shown, as 'a poster of [SUBJECT]' does."""
+    blanks = (prompt[span.start : span.end] for span in placeholders_of(prompt))
+    if not any(map(_BLANK_FOR_THE_SUBJECT.search, blanks)):
+        return False
+    likely = np.flatnonzero(chances.tags[:, Tag.MAIN] > _LIKELY)
+    return all(is_among(words[index].text, VAGUE | {"model"}) for index in likely)
+
+
+def _implies_somebody(words: list[Word]) -> bool:
+    """With no noun for them, a person needs a pronoun, a part of the body or the like."""
+    return _has_a_pronoun(words) or any(SIGN_OF_A_PERSON.search(word.text) for word in words)
+
+
+def _is_a_genders_value(words: list[Word], index: int) -> bool:
+    """Whether it is the 'male' of 'gender: male', which is no further noun for the person."""
+    return index > 1 and words[index - 1].text == ":" and words[index - 2].text in ("gender", "sex")
+
+
+def _is_a_whole_line(words: list[Word], noun: int) -> bool:
+    return noun + 1 == len(words) or words[noun + 1].text == "\n"
+
+
 def _has_a_pronoun(words: list[Word]) -> bool:
     return any(word.text in GENDERED_PRONOUNS for word in words)
 
@@ -122,6 +166,9 @@ def _has_a_pronoun(words: list[Word]) -> bool:
 def _what_is_shown(words: list[Word], chances: Chances, has_a_plain_noun: bool) -> Shows:
     """A missed person switches steering off, so the plainest words outweigh the tagger's doubt."""
     shows = Shows(int(chances.shows.argmax()))
+    if shows == Shows.NAMED and words[0].text in ("he", "she"):
+        has_a_name = chances.tags[:, Tag.NAME].max() > _LIKELY
+        shows = shows if has_a_name else Shows.PERSON
     is_one_noun = len(words) == 1 and PERSON_NOUN in words[0].flags
     if is_one_noun and chances.shows[Shows.PERSON] > _LEAST_CHANCE_TO_OVERRULE:
         return Shows.PERSON  # 'doctor' is not Doctor Who
@@ -133,22 +180,6 @@ def _what_is_shown(words: list[Word], chances: Chances, has_a_plain_noun: bool) 
     if is_plain and chances.shows[Shows.PERSON] > _LEAST_CHANCE_TO_OVERRULE:
         return Shows.PERSON
     return shows
-
-
-def _overlooked_name(prompt: str, words: list[Word], best: int | None) -> list[int]:
-    """Returns the places of a full name that 'he' or 'she' stands for, if no noun does."""
-    has_a_noun = best is not None and words[best].text != "subject"
-    if has_a_noun or not any(word.text in GENDERED_PRONOUNS for word in words):
-        return []
-    for index, (first, last) in enumerate(pairwise(words)):
-        is_capitalised = all(prompt[word.start : word.end].istitle() for word in (first, last))
-        is_given_name = WordKind.GIVEN_NAME in first.flags and not first.flags & _COMMON_WORD
-        is_a_name = is_given_name or (not first.flags and WordKind.SURNAME in last.flags)
-        before = {word.text for word in words[max(0, index - 2) : index]}
-        is_a_credit = before & _BEFORE_A_CREDIT or first.text in FUNCTION_WORDS
-        if is_capitalised and is_a_name and not is_a_credit:
-            return [index, index + 1]
-    return []
 
 
 def _opens_with_an_animal(words: list[Word]) -> bool:
@@ -174,13 +205,14 @@ def _likely_tags(words: list[Word], chances: Chances, shows: Shows) -> list[Tag]
 def _best_index(words: list[Word], chances: Chances) -> int | None:
     """Returns the index of the best word for the main person, or None if no word names them."""
     is_a_word = np.array([word.text[0].isalpha() for word in words])
+    everyday = (index for index in range(len(words)) if is_an_everyday_person(words, index))
     main, other = chances.tags[:, Tag.MAIN], chances.tags[:, Tag.OTHER]
     if np.where(is_a_word, main + other, 0).max() <= _LEAST_CHANCE_OF_A_NOUN:
-        return next(
-            (index for index, word in enumerate(words) if word.text in _PLAINEST_NOUNS), None
-        )
+        plainest = (index for index, word in enumerate(words) if word.text in _PLAINEST_NOUNS)
+        return next(plainest, next(everyday, None))
     scores = main + chances.best + _OTHER_PERSON_WEIGHT * other
-    return int(np.where(is_a_word, scores, 0).argmax())
+    best = int(np.where(is_a_word, scores, 0).argmax())
+    return next(everyday, best) if words[best].text in ("female", "male") else best
 
 
 def _is_among(word: Word, nouns: Collection[str]) -> bool:

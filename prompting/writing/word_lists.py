@@ -170,6 +170,11 @@ NOUNS_THAT_TAKE_A_COLOUR = _words(
 )
 """Before these, 'black' and 'white' would be read as the colour of armour, robes or an outline."""
 
+FANTASY_BEINGS = _words(
+    "tiefling drow orc half-orc harpy centaur satyr dryad draenei gnome troll demon cyborg android"
+)
+"""These have no descent, but their faces can have a people's features."""
+
 # The adjectives that a prompt may have already.
 
 BUILD_WORDS = _words(
@@ -185,7 +190,9 @@ NATIONALITIES = _words(
     "american british english scottish irish welsh french german dutch belgian swiss austrian "
     "italian spanish portuguese greek danish swedish norwegian finnish icelandic polish czech "
     "hungarian romanian russian ukrainian canadian australian brazilian argentinian european "
-    "scandinavian nordic slavic parisian roman"
+    "scandinavian nordic slavic parisian roman israeli singaporean soviet serbian croatian "
+    "bulgarian slovak lithuanian latvian estonian belarusian albanian bosnian chilean colombian "
+    "venezuelan cuban breton catalan bavarian spartan"
 )
 NOUNS_WITH_A_NATIONALITY = _words(
     "englishman englishwoman frenchman frenchwoman irishman irishwoman scotsman dutchman spaniard"
@@ -202,7 +209,7 @@ KIND_WORDS = _words(
     "jedi ww1 ww2 wwi wwii"
 )
 """Adjectives that say what kind of person it is, and so stay beside the noun."""
-STYLE_WORDS = _words("3d animated anime manga chibi cartoon")
+STYLE_WORDS = _words("3d animated anime manga chibi cartoon mech mecha")
 """Before these, as in 'white anime girl', a colour could be that of the drawing."""
 PARENTS = _words("mother father parent mom mum dad mothers fathers parents")
 """After 'single', these make one name."""
