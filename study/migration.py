@@ -17,9 +17,7 @@ from ..mix.parsing import parse_mix
 from ..mix.sequences.old_order import OLD_ORDER
 from ..mix.stored import read_stored
 from ..mix.text.attribute_lists import NONE
-from ..prompting.reading.plainness import has_one_plain_person
 from ..prompting.writing.rewrite import LITERAL
-from ..vectors.methods import METHODS
 from .definition import Study
 
 _Identity = dict[str, Any]
@@ -54,22 +52,6 @@ def migrate(record: dict[str, Any], study: Study, current: _Identity) -> Migrate
     if "wording" not in record and _is_read_otherwise_now(stored["mix"], study):
         return _with_mix_as_misread(stored, study, current)
     return Migrated(stored, study)
-
-
-def prompt_worded_otherwise(record: dict[str, Any], study: Study) -> str | None:
-    """Returns a prompt in which an older release may have put the role elsewhere, if there is one.
-
-    Its reader was another, and its folders do not hold the prompts that it wrote.
-    """
-    finds_the_person = any(
-        method.kind in METHODS.built_in
-        and method.method.only_rewrites
-        and not method.settings.get("subject")
-        for method in study.methods
-    )
-    if "wording" in record or not finds_the_person:
-        return None
-    return next((prompt for prompt in study.prompts if not has_one_plain_person(prompt)), None)
 
 
 def _is_read_otherwise_now(old_text: str, study: Study) -> bool:

@@ -9,7 +9,6 @@ import base64
 import json
 from dataclasses import asdict
 from pathlib import Path
-from textwrap import shorten
 from typing import Any
 
 from ..common.errors import EvenhandError
@@ -18,7 +17,7 @@ from ..eval.readers.interface import About, Belief, PersonReading, Reading
 from ..eval.readings import Readings, Row
 from .definition import Study
 from .jobs import Job
-from .migration import migrate, prompt_worded_otherwise
+from .migration import migrate
 
 FORMAT_VERSION = 1
 
@@ -34,14 +33,12 @@ class Store:
         self._study_file = folder / "study.json"
         self._identity = json.loads(json.dumps(study.identity()))
         self._misread_mix: str | None = None
-        self._reworded_prompt: str | None = None
         if self._study_file.exists():
             record = _read_json(self._study_file, "Delete the folder to start again.")
             migrated = migrate(record, study, self._identity)
             self._check_unchanged(migrated.identity)
             self.study_as_begun = migrated.study
             self._misread_mix = migrated.misread_mix
-            self._reworded_prompt = prompt_worded_otherwise(record, study)
 
     def _check_unchanged(self, stored: dict[str, Any]) -> None:
         changed = [key for key, value in self._identity.items() if value != stored.get(key)]
@@ -54,16 +51,10 @@ class Store:
     @property
     def is_resumable(self) -> bool:
         """Whether new pictures would belong with those that the folder has."""
-        return not (self._misread_mix or self._reworded_prompt)
+        return not self._misread_mix
 
     def check_resumable(self) -> None:
-        if self._reworded_prompt:
-            raise EvenhandError(
-                f"{self.folder} was begun by an older Evenhand, which may have written the role "
-                f'elsewhere in "{shorten(self._reworded_prompt, 60)}". New pictures might not '
-                "match its own. Finish it with that release, or give another --out."
-            )
-        if self._misread_mix:
+        if not self.is_resumable:
             raise EvenhandError(
                 f"{self.folder} was begun by Evenhand 0.1, which misread the mix "
                 f'"{self._misread_mix}". New pictures would not match its own. Give another --out.'

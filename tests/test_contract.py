@@ -143,21 +143,6 @@ def test_a_released_study_goes_on_with_the_prompts_that_it_had(tmp_path):
     assert "a dark-skinned short-haired nurse" in prompts_in(tmp_path)
 
 
-def test_a_released_study_whose_prompt_may_be_read_otherwise_is_not_resumed(
-    tmp_path, capsys, monkeypatch
-):
-    folder = tmp_path / "study"
-    shutil.copytree(V1 / "quotas", folder, ignore=shutil.ignore_patterns("readings.csv"))
-    toml, stored = folder / "study.toml", folder / "study.json"
-    toml.write_text(toml.read_text().replace("a nurse", "a nurse and a pilot"))
-    record = json.loads(stored.read_text())
-    record["study"]["prompts"] = {"a nurse and a pilot": "nurse"}
-    stored.write_text(json.dumps(record))
-    monkeypatch.setattr("evenhand.cli.study.check_servers", lambda *_: None)
-    assert run_study(folder, "--server", "127.0.0.1:1") == 1
-    assert 'the role elsewhere in "a nurse and a pilot"' in capsys.readouterr().err
-
-
 def test_a_table_of_words_that_now_mean_something_else_opens_whole():
     encoder = WordEncoder()
     table = Table.load(V1 / "misread.safetensors")

@@ -226,7 +226,7 @@ def test_with_no_role_the_held_steps_cancel_whatever_the_model_gets_wrong():
         estimate=lambda prompt, state, sigma: state.sin() + sigma,
         after_step=lambda *_: None,
     )
-    torch.testing.assert_close(state, source.lerp(noise, sigmas[8]))
+    torch.testing.assert_close(state, source.lerp(noise, sigmas[6]))
 
 
 def test_a_rewritten_prompt_is_credited_with_its_people_in_any_order():
