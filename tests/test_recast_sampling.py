@@ -22,7 +22,13 @@ def planned(prompt, people, errors=None, mix="skin: pale, dark", **request):
     def measure(prompts):
         return np.zeros((people, len(prompts))) if errors is None else np.array(errors, float)
 
-    return plan_picture(PromptRequest(prompt, **request), people, parse_mix(mix), dict.fromkeys(range(people), ""), measure)
+    return plan_picture(
+        PromptRequest(prompt, **request),
+        people,
+        parse_mix(mix),
+        dict.fromkeys(range(people), ""),
+        measure,
+    )
 
 
 @pytest.mark.parametrize(
