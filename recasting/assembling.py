@@ -9,7 +9,7 @@ from ..common.progress import Progress, silent
 from .comparison import Comparison, compare, find_crop_in
 from .cut import Cut
 from .cutting import Cuts, Request
-from .failures import failure_of, is_blank
+from .failures import failure_of, is_blank, is_grey
 from .outlines import free_outline
 from .pasting import paste
 from .planes import as_rgb, size_of
@@ -44,7 +44,7 @@ def paste_people(
         else:
             paste(comparison, free_outline(comparison), into=results[request.image])
             undone = _what_was_undone(comparison, edit)
-            outcomes[index] = f"{name.capitalize()}: {request.role}{undone}"
+            outcomes[index] = f"{name.capitalize()}: {str(request.role) or 'pasted'}{undone}"
         progress(done, len(in_order))
     tally = Note(f"{len(outcomes)} of {len(in_order)} edits pasted")
     listing = [Note(outcomes[index]) for index in sorted(outcomes)]
@@ -61,6 +61,9 @@ def _first_sound_edit(cut: Cut, edits: Sequence[np.ndarray]) -> tuple[np.ndarray
         rgb = as_rgb(edit)
         if min(size_of(rgb)) < _MIN_EDIT_SIDE or is_blank(rgb):
             failure = "the edit is blank"
+            continue
+        if is_grey(rgb) and not is_grey(cut.crop):
+            failure = "the edit is black and white"
             continue
         comparison = compare(cut, rgb, find_crop_in(rgb, cut))
         failure = failure_of(comparison)

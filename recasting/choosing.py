@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..common.errors import EvenhandError
 from ..common.notes import Note
@@ -16,6 +16,7 @@ from .who_in_words import Description, Place, read_description
 
 _BUT = re.compile(r"\b(?:but(?: not)?|except(?: for)?|apart from|other than|not)\b")
 _BETWEEN_PARTS = re.compile(r"[,;&+\n\u3001]|\band\b")
+_WORD_BEFORE_NUMBERS = re.compile(r"\b(?:persons?|people|numbers?|no\.) *(?=#?\d)")
 _MAX_CHARACTERS = 1000
 
 _Part = tuple[Description | list[int], str]
@@ -95,17 +96,22 @@ class Who:
 
 def _parts(typed: str, mix: Mix, whole_text: str) -> list[_Part]:
     parts: list[_Part] = []
-    for piece in _BETWEEN_PARTS.split(typed):
+    later_place = Place.LEFT
+    for piece in reversed(_BETWEEN_PARTS.split(typed)):
         if is_everybody(piece):  # blank, as after a last comma
             continue
-        if numbers := read_numbers(piece):
-            parts += [([person], noun) for person, noun in numbers.items()]
+        if numbers := read_numbers(_WORD_BEFORE_NUMBERS.sub("", piece)):
+            parts[:0] = [([person], noun) for person, noun in numbers.items()]
             continue
         words, _, noun = piece.strip(" .\"'\ufeff\u200b").partition(":")
         description = read_description(words.strip(), mix)
         if not description:
             raise unclear_who(whole_text)
-        parts.append((description, re.sub(r"^(?:an?|the) ", "", noun.strip())))
+        if not description.names_its_place:
+            description = replace(description, place=later_place)
+        elif description.skipped:
+            later_place = description.place or later_place
+        parts.insert(0, (description, re.sub(r"^(?:an?|the) ", "", noun.strip())))
     if not parts:
         raise unclear_who(whole_text)
     return parts

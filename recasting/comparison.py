@@ -15,6 +15,7 @@ from .regions import MARGIN, head_and_skin, head_height
 # An editor is asked to keep clothes and other people, but often does not.
 _TRUST_IN_PEOPLE = 0.3
 _TRUST_IN_WHAT_CHANGES = 0.02
+_ENOUGH_SURROUNDINGS = 0.05  # of the crop
 _MIN_CLEAR_CHANGE, _MAX_CLEAR_CHANGE = 3.0, 8.0  # in CIELAB
 _CLEAR_OVER_USUAL = 5  # times the surroundings' median change
 _SLIGHT_CHANGE, _LARGE_CHANGE = 0.03, 0.12  # in a channel that runs from 0 to 1
@@ -61,7 +62,7 @@ def compare(cut: Cut, edit: np.ndarray, alignment: Alignment | None = None) -> C
 
     small_old, uncorrected = resized(old, cut.sketch_size), resized(new, cut.sketch_size)
     corrected = fit_colours(small_old, uncorrected, surroundings)
-    new = _carried_past_the_edges(old, corrected(new), alignment.box, size_of(edit))
+    new = _carried_past_the_edges(cut, old, corrected(new), alignment.box, size_of(edit))
     small_new = resized(new, cut.sketch_size)
     change = change_between(small_old, small_new)
 
@@ -104,16 +105,20 @@ def _expected_to_change(cut: Cut) -> np.ndarray:
 def _away_from_people(cut: Cut) -> np.ndarray:
     """Neighbours do not count as surroundings, since an editor may change their skin too."""
     margin = MARGIN * max(head_height(cut.sketch, person) for person in cut.people)
-    return distance_to(_everybody(cut) | _expected_to_change(cut)) > margin
+    away = distance_to(_everybody(cut) | _expected_to_change(cut)) > margin
+    if away.mean() < _ENOUGH_SURROUNDINGS:  # in a close-up, the room for new hair is all there is
+        return distance_to(_everybody(cut)) > margin / 4
+    return away
 
 
 def _carried_past_the_edges(
-    old: np.ndarray, new: np.ndarray, box: Box, edit_size: tuple[int, int]
+    cut: Cut, old: np.ndarray, new: np.ndarray, box: Box, edit_size: tuple[int, int]
 ) -> np.ndarray:
     """Fills the strips that the editor moved out of its frame.
 
     Where the nearest shown pixel is as it was, the old picture goes on. Where it changed, it is
-    repeated, so that an arm that runs out of the picture has its new colour to the end.
+    repeated within the old outline, so that an arm that runs out of the picture has its new colour
+    to the end.
     """
     shown = inside(box, size_of(old), edit_size)
     if shown.all() or not shown.any():
@@ -125,5 +130,8 @@ def _carried_past_the_edges(
     )
     repeated = new[nearest]
     change = np.abs(repeated - old[nearest]).max(2, keepdims=True)
-    carried = old + ramp(change, _SLIGHT_CHANGE, _LARGE_CHANGE) * (repeated - old)
+    on_them = resized(np.asarray(cut.sketch.masks[list(cut.people)].any(0)), size_of(old)).clip(
+        0, 1
+    )[..., None]
+    carried = old + on_them * ramp(change, _SLIGHT_CHANGE, _LARGE_CHANGE) * (repeated - old)
     return np.where(shown[..., None], new, carried)

@@ -13,7 +13,7 @@ from ..prompting.subjects_to_cast import SubjectToCast, subjects_to_cast
 from .choosing import Who
 from .cut import Cut
 from .dealing import cast_for_people
-from .instructions import TEMPLATE, check_instructions, instruction_for
+from .instructions import TEMPLATE, attributes_to_lose, check_instructions, instruction_for
 from .looks import Looks, MakeChecker
 from .planes import resized, size_of
 from .regions import WHOLE_PERSON, head_height, opacities, region_box
@@ -42,6 +42,8 @@ class CutSettings:
 
     def check(self, prompts: Sequence[str]) -> None:
         """Refuses what can be refused before anybody is looked for."""
+        if self.versions < 1:
+            raise EvenhandError(f"`versions` must be 1 or more, not {self.versions}.")
         check_deal(self.versions, self.run)
         if self.size and not MIN_SIZE <= self.size <= MAX_SIZE:
             raise EvenhandError(f"`size` is 0, or from {MIN_SIZE} to {MAX_SIZE}, not {self.size}.")
@@ -98,14 +100,16 @@ def cut_people(sources: Sequence[Source], settings: CutSettings, make_checker: M
         listing.append(Note(f"Image {image + 1}" + ("" if chosen[picture] else ": unchanged")))
         for person, subject in chosen[picture].items():
             role, cut = next(dealt), cuts[picture][person]
-            if not role.attributes:
+            lost = [f"no {name}" for name in attributes_to_lose(role, subject.mix)]
+            label = ", ".join([*role.attributes, *lost])
+            if not label:
                 outcome = "left as they are"
             elif settings.keep_fitting and looks.surely_fits(source, person, role):
-                outcome = f"{role} (fits already)"
+                outcome = f"{label} (fits already)"
             else:
-                text = instruction_for(cut, role, subject.mix.vocabulary(), settings.instruction)
+                text = instruction_for(cut, role, subject.mix, settings.instruction)
                 requests.append(Request(image, cut, role, text))
-                outcome = f"{role} (crop {len(requests)})"
+                outcome = f"{label} (crop {len(requests)})"
             listing.append(Note(f"  {person + 1}: {outcome}"))
 
     cost = Note(f"{len(requests)} edit{'' if len(requests) == 1 else 's'} to make")

@@ -18,7 +18,10 @@ _SCENE_SIDE = 128
 _SCENE_MARGIN = 3  # pixels at that size, over which a person's own edges spread
 _MIN_SCENE = 0.03  # of the crop; with less around the people, their clothes are compared too
 _FAINT_EDGES = 0.05  # as a mean square of what `edges` returns
-_MIN_SCENE_LIKENESS = 0.3
+_MIN_SCENE_LIKENESS, _MIN_LIKENESS_IF_MOVED = 0.3, 0.55
+_TURNS = (-4, -2, 2, 4)  # degrees
+_SHARPNESS_SIDE = 256
+_MIN_SHARPNESS_LEFT = 0.4
 _MAX_COLOUR_CAST = 25.0  # in CIELAB
 _MAX_HARM_TO_CLOTHES = 6.0  # in CIELAB
 _MIN_CHANGED_SHARE = 0.01  # of a head and its skin
@@ -26,7 +29,7 @@ _FAINT_TINT = 1.0  # in CIELAB; a change of skin may be even and slight
 _NEIGHBOUR_CHANGED_SHARE = 0.2
 _OUTLINE_WIDTH = 2  # pixels of the sketch
 _MIN_OUTLINE_LEFT = 0.4
-_MIN_DIFFERENCE_LEFT = 0.25
+_MIN_DIFFERENCE_LEFT = 0.4
 _FACE_SEARCH_HEADS, _FACE_SEARCH_PIXELS = 4, 256
 
 
@@ -38,8 +41,12 @@ def is_blank(edit: np.ndarray) -> bool:
 def failure_of(comparison: Comparison) -> str:
     """Returns what is wrong with the edit of one person, as a clause, or "" if nothing is."""
     (person,) = comparison.cut.people
-    if scene_likeness(comparison) < _MIN_SCENE_LIKENESS:
+    # A search over shifts and zooms finds some likeness even in a mirrored room.
+    least = _MIN_LIKENESS_IF_MOVED if comparison.alignment.drift else _MIN_SCENE_LIKENESS
+    if scene_likeness(comparison) < least or _is_turned(comparison):
         return "the edit shows another scene, or cannot be lined up with the crop"
+    if _is_blurred(comparison):
+        return "the edit is blurred"
     if comparison.colour_cast > _MAX_COLOUR_CAST or _only_the_surroundings_were_tinted(comparison):
         return "the edit gave the surroundings quite other colours"
     if _share_of(comparison.shown, _own_head_and_skin(comparison, person), 1) < _MIN_HEAD_SHOWN:
@@ -66,6 +73,33 @@ def scene_likeness(comparison: Comparison) -> float:
         return 1 if comparison.shown.any() else 0
     old, new = (edges(resized(grey(rgb), size))[scene] for rgb in (comparison.old, comparison.new))
     return float(1 - ((old - new) ** 2).sum() / (old**2 + new**2 + _FAINT_EDGES).sum())
+
+
+def is_grey(rgb: np.ndarray) -> bool:
+    return bool(np.ptp(rgb[::4, ::4], axis=2).mean() < _BLANK_SPREAD)
+
+
+def _is_turned(comparison: Comparison) -> bool:
+    """Whether the edit would fit better if it were rotated, which pasting does not undo."""
+    from scipy import ndimage
+
+    size = at_most(comparison.cut.sketch_size, _SCENE_SIDE)
+    old, new = (edges(resized(grey(rgb), size)) for rgb in (comparison.old, comparison.new))
+    turned = [ndimage.rotate(new, degrees, reshape=False, order=1) for degrees in _TURNS]
+    return (
+        max((old * each).sum() for each in turned)
+        > (old * new).sum() + _FAINT_EDGES * old.size / 10
+    )
+
+
+def _is_blurred(comparison: Comparison) -> bool:
+    """Compares the strongest edges, which a change of person or colour leaves about as steep."""
+    size = at_most(comparison.cut.sketch_size, _SHARPNESS_SIDE)
+    old, new = (
+        np.percentile(np.hypot(*np.gradient(resized(grey(rgb), size))), 99.5)
+        for rgb in (comparison.old, comparison.new)
+    )
+    return bool(new < _MIN_SHARPNESS_LEFT * old)
 
 
 def _only_the_surroundings_were_tinted(comparison: Comparison) -> bool:
@@ -122,14 +156,14 @@ def _is_gone(comparison: Comparison, person: int) -> bool:
 
 
 def _looks_like_the_surroundings(comparison: Comparison, mask: np.ndarray) -> bool:
-    """Whether the mask now holds nearly the colours that lie next to it."""
+    """Whether hardly anything in the mask still stands out from the colours that lie next to it."""
     if not comparison.surroundings.any():
         return False
     old, new = (
         resized(rgb, comparison.cut.sketch_size) for rgb in (comparison.old, comparison.new)
     )
     around = spread_outward(old, comparison.surroundings)[mask]
-    before, after = (np.median(colour_distance(rgb[mask], around)) for rgb in (old, new))
+    before, after = (np.percentile(colour_distance(rgb[mask], around), 95) for rgb in (old, new))
     return bool(after < _MIN_DIFFERENCE_LEFT * before)
 
 

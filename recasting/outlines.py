@@ -10,11 +10,14 @@ import numpy as np
 from .comparison import Comparison
 from .cut import Cut
 from .masks import distance_to
+from .painted import Painted
 from .planes import blurred, ramp, size_of
 from .regions import FEATHER, MARGIN, head_and_skin, head_height
 
 # How far from their old outline a person may grow, in heads: wholly, and not at all.
 _FULL_REACH, _END_OF_REACH = 1.2, 1.6
+_PAINTED_HAIR_ZONE = (1.5, 2.5)  # heads from the top of a painted region
+_TIGHTER_AT_THE_HAIR, _TIGHTER_BELOW = 1.5, 16
 _REACH_OF_HAIR = 0.6
 _FADE_AT_WINDOW = 0.02  # of the window's side
 _GAP = 2  # pixels; changes this near each other hang together
@@ -45,12 +48,27 @@ def free_outline(comparison: Comparison) -> Outline:
     cut = comparison.cut
     (person,) = cut.people
     heads_away = distance_to(cut.sketch.masks[person]) / head_height(cut.sketch, person)
+    if isinstance(cut.found, Painted):
+        heads_away *= _tightness_of_paint(cut, person)
     room = ramp(heads_away, _END_OF_REACH, _FULL_REACH) * _fade_at_window(cut)
     on_others = cut.sketch.others_than([person])
     coverable = _coverable(comparison, person, is_near=heads_away < _REACH_OF_HAIR)
     grown = _grown_people(comparison, (room > 0) & (coverable | ~on_others))
-    over_others = room * blurred(grown & coverable, _SOFT_EDGE / 2) * coverable
+    covered = (distance_to(grown & coverable) <= _SOFT_EDGE) & (coverable | ~on_others)
+    over_others = room * blurred(grown, _SOFT_EDGE / 2) * covered
     return _outline(comparison, grown, room, over_others)
+
+
+def _tightness_of_paint(cut: Cut, person: int) -> np.ndarray:
+    """Returns, for each row, how many times less a painted person may grow than one who was found.
+
+    Nothing says which changes beside them are a neighbour's, so only their hair has real room.
+    """
+    _, top, _, _ = cut.sketch.people[person].box
+    heads_down = (np.arange(cut.sketch_size[1]) - top) / head_height(cut.sketch, person)
+    return np.interp(heads_down, _PAINTED_HAIR_ZONE, (_TIGHTER_AT_THE_HAIR, _TIGHTER_BELOW))[
+        :, None
+    ]
 
 
 def _outline(

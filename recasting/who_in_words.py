@@ -15,7 +15,7 @@ class Place(Enum):
     LEFT = r"left(?:[ -]?most)?(?:[ -]hand)?|左边的?|左侧的?"
     RIGHT = r"right(?:[ -]?most)?(?:[ -]hand)?|右边的?|右侧的?"
     MIDDLE = r"middle(?![ -](?:age|east))|cent(?:re|er|ral)|中间的?"
-    FRONT = r"front|foreground|nearest|closest|前面的?"
+    FRONT = r"front|foreground|nearest|closest|main|前面的?"
     BACK = r"back|behind|rear|后面的?"
 
 
@@ -30,6 +30,8 @@ class Description:
     """None stands for however many there are."""
     skipped: int = 0
     """How many are passed over first: 1 for 'the second from the left'."""
+    names_its_place: bool = True
+    """False for 'the second', which counts from the left unless 'and third from the right' follows."""
 
 
 READABLE = {
@@ -75,13 +77,16 @@ def read_description(text: str, mix: Mix) -> Description | None:
     is_plural = bool(_PLURALS.intersection(words))
     attributes: list[str] = []
     count, ordinal = None, None
+    word = ""
     while words:
         named, length = _attributes_at(words, mix)
-        word, words = words[0], words[length:]
+        earlier, word, words = word, words[0], words[length:]
+        if named and earlier == "in":  # 'in white' is about clothes, which are not read
+            return None
         if named:
             attributes += named
         elif word == "last":
-            place, ordinal = Place.RIGHT, 1
+            place, ordinal = place or Place.RIGHT, ordinal or 1
         elif number := _ordinal(word):
             ordinal = number
         elif number := _count(word):
@@ -90,7 +95,9 @@ def read_description(text: str, mix: Mix) -> Description | None:
             return None
 
     if ordinal:
-        return Description(text, tuple(attributes), place or Place.LEFT, count or 1, ordinal - 1)
+        return Description(
+            text, tuple(attributes), place or Place.LEFT, count or 1, ordinal - 1, bool(place)
+        )
     if not (attributes or place):
         return None
     is_one = not is_plural and (place or text.startswith("the "))

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from numbers import Integral
 from os import PathLike
 from pathlib import Path
@@ -30,6 +31,7 @@ from .painted import people_of_masks
 from .source import Source
 from .windows import EDIT_SIDE
 
+PathName = str | PathLike[str]
 Editor = Callable[[Image.Image, str], Image.Image | None]
 """Takes a crop and an instruction, and returns the edited crop at any size."""
 
@@ -47,7 +49,7 @@ def recast(
     versions: int = 1,
     *,
     prompt: str = "",
-    who: str = "",
+    who: str | int | Sequence[int] | None = "",
     mask: Image.Image | None = None,
     finder: str = "photos",
     reader: str = AUTO_READER,
@@ -56,7 +58,7 @@ def recast(
     size: int = EDIT_SIDE,
     run: int = 0,
     shuffle: int = 0,
-    models: Sequence[str | PathLike[str]] = (),
+    models: PathName | Sequence[PathName] = (),
 ) -> Pictures:
     """Returns versions of a picture in which each person has a role from the mix.
 
@@ -65,11 +67,14 @@ def recast(
     an error, the first is raised. Use it on generated pictures, or those that you may change.
     """
     numbers = {"versions": versions, "size": size, "run": run, "shuffle": shuffle}
-    _check_types(picture, mask, edit, numbers)
+    _check_types(picture, mask, edit, numbers, {"prompt": prompt, "instruction": instruction})
     if not isinstance(mix, Mix):
         mix = parse_mix(mix)
-    settings = CutSettings(mix, versions, run, shuffle, str(who), instruction, size, keep_fitting)
-    weights = Weights(tuple(map(Path, models)))
+    settings = CutSettings(
+        mix, versions, run, shuffle, _who_as_text(who), instruction, size, keep_fitting
+    )
+    folders = [models] if isinstance(models, str | PathLike) else models or ()
+    weights = _weights_in(tuple(map(Path, folders)))
 
     def make_checker(axes: Mix) -> Checker:
         return Checker(readers_for(reader, axes, weights), parse_aliases())
@@ -83,6 +88,10 @@ def recast(
         found = find_in(Picture(to_image(pixels)), FINDERS.named(finder).make(weights))
     else:
         found = people_of_masks([_as_layer(mask)], (pixels.shape[1], pixels.shape[0]))
+        if not found.people:
+            raise EvenhandError(
+                "`mask` has nobody in it. It is white on each person, and black elsewhere."
+            )
     cuts = cut_people([Source(pixels, found, PromptRequest(prompt))], settings, make_checker)
 
     calls = _EditorCalls(cuts, edit)
@@ -125,7 +134,13 @@ class _EditorCalls:
             raise FailedEditError(f"`edit` raised {error!r}") from error
 
 
-def _check_types(picture: object, mask: object, edit: object, numbers: Mapping[str, int]) -> None:
+def _check_types(
+    picture: object,
+    mask: object,
+    edit: object,
+    numbers: Mapping[str, int],
+    texts: Mapping[str, str],
+) -> None:
     if not isinstance(picture, Image.Image) or not isinstance(mask, Image.Image | None):
         raise EvenhandError("`picture` and `mask` must be PIL images, as from `Image.open(path)`.")
     if not callable(edit):
@@ -133,6 +148,21 @@ def _check_types(picture: object, mask: object, edit: object, numbers: Mapping[s
     for name, number in numbers.items():
         if not isinstance(number, Integral):
             raise EvenhandError(f"`{name}` must be a whole number, not {number!r}.")
+    for name, text in texts.items():
+        if not isinstance(text, str):
+            raise EvenhandError(f"`{name}` must be a text, not {text!r}.")
+
+
+def _who_as_text(who: str | int | Sequence[int] | None) -> str:
+    if isinstance(who, list | tuple):
+        return ", ".join(map(str, who)) or "nobody"
+    return "" if who is None else str(who)
+
+
+@lru_cache(maxsize=1)
+def _weights_in(folders: tuple[Path, ...]) -> Weights:
+    """Keeps the networks loaded from one call to the next."""
+    return Weights(folders)
 
 
 def _as_bytes(image: Image.Image) -> np.ndarray:

@@ -99,8 +99,8 @@ def test_an_instruction_says_whom_to_change_into_what_and_what_to_keep():
     (request,) = cut(source_of([Figure(180)]), "gender: female; race: black; age: elderly").requests
     assert request.instruction == (
         "Change the main person into an elderly Black woman, with matching skin on the face, neck, "
-        "arms and hands. Keep their pose, expression, clothes and place in the picture. Keep "
-        "everybody else, the background, the light and the framing exactly as they are."
+        "arms and hands. Apart from that, keep their pose, expression, clothes and place in the "
+        "picture. Keep everybody else, the background, the light and the framing exactly as they are."
     )
 
 
@@ -117,15 +117,20 @@ def test_each_person_is_told_from_the_neighbours_in_their_crop():
     ]
     three = cut(source_of([Figure(30), Figure(260), Figure(320)])).requests
     assert "the main person" in three[0].instruction
-    assert "the person on the left" in three[1].instruction
+    assert "the person in the middle" in three[1].instruction
+    assert "the person on the right" in three[2].instruction
+    off_centre = cut(source_of([Figure(180), Figure(270), Figure(340)]), size=0).requests
+    assert "the second person from the right" in off_centre[1].instruction
 
 
 @pytest.mark.parametrize(
     ("mix", "prompt", "said", "unsaid"),
     [
-        ("race: asian", "", "Keep their gender, age, pose", "skin colour"),
+        ("race: asian", "", "keep their gender, age, pose", "skin colour"),
         ("gender: male\nrace: asian", "five nuns", "an Asian person", " man"),
         ("aid (after): in a wheelchair", "", "in a wheelchair", "pose"),
+        ("expression: smiling", "", "smiling", "expression"),
+        ("glasses: yes 0%, no 100%", "", "a person with no glasses", "wearing"),
         ("age: child", "", "fully dressed", " clothes and place"),
         ("gender: girl", "", "fully dressed", " clothes and place"),
         ("age: young", "", "an adult", "fully dressed"),
@@ -185,6 +190,12 @@ def test_subjects_who_need_different_roles_must_be_told_apart():
         ("the one in front", [3]),
         ("the first two", [1, 2]),
         ("the last one", [5]),
+        ("second to last", [4]),
+        ("the last on the left", [1]),
+        ("second and third from the right", [3, 4]),
+        ("person 2", [2]),
+        ("people 1-3", [1, 2, 3]),
+        ("the main person", [3]),
         ("women and 2", [1, 2, 3]),
         ("all but 2", [1, 3, 4, 5]),
         ("everyone except the children", [1, 2, 3, 4]),
@@ -201,7 +212,15 @@ def test_who_by_number_place_and_looks(who, chosen):
     [
         *(
             (typed, "Write `who` as")
-            for typed in ("0", "4-2", "1-999", "-1", "the tall one", "left right")
+            for typed in (
+                "0",
+                "4-2",
+                "1-999",
+                "-1",
+                "the tall one",
+                "the woman in white",
+                "left right",
+            )
         ),
         ("the woman", "fits people 1, 3. Add a place"),
         ("asian women", "cannot read"),

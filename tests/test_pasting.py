@@ -140,6 +140,10 @@ def the_neighbour(request):
         (other_scene, "another scene"),
         (lambda request: request.cut.crop[::-1], "cannot be lined up"),
         (warmer_room, "other colours"),
+        (lambda request: request.cut.crop[:, ::-1], "cannot be lined up"),
+        (lambda request: ndimage.rotate(request.cut.crop, 3, reshape=False), "cannot be lined up"),
+        (lambda request: ndimage.gaussian_filter(request.cut.crop, (2.5, 2.5, 0)), "blurred"),
+        (lambda request: request.cut.crop.mean(2, keepdims=True), "black and white"),
         (the_neighbour, "changed person 1 instead"),
         (lambda request: 0.95 * request.cut.crop, "left them as they were"),
         (lambda request: np.zeros((64, 64, 3), np.float32), "blank"),
@@ -172,6 +176,33 @@ def test_an_edit_that_leaves_something_else_in_place_of_a_face_is_not_pasted():
     wall[62:178, 132:228] = (0.1, 0.2, 0.9)
     _, (warning,) = pasted(cut(source, size=0), lambda _: wall)
     assert "removed them" in warning
+
+
+def test_what_the_editor_trimmed_off_is_not_streaked_beyond_the_person():
+    tall = [Figure(180, y=70)]
+    cuts = cut(source_of(tall), size=0)
+    result, warnings = pasted(cuts, lambda r: crop_after(r, tall, has_long_hair=True)[42:208])
+    assert not warnings
+    assert np.array_equal(result[:15], room()[:15])
+    assert np.abs(result - room())[20:36, 145:155].max() < 0.02
+
+
+def test_a_close_up_is_corrected_by_the_little_wall_that_it_shows():
+    wall, close = np.full((250, 200, 3), 0.7, np.float32), [Figure(100, y=230, head=190)]
+    cuts = cut(source_of(close, background=wall), size=0)
+    warm = np.float32((1.08, 1, 0.88))
+    result, _ = pasted(cuts, lambda request: warm * crop_after(request, close, wall, skin=DARK))
+    assert result[215, 12] == pytest.approx([0.7] * 3, abs=0.01)
+
+
+def test_with_a_mask_hair_may_grow_but_an_unmasked_neighbours_arm_stays():
+    picture, found = drawn(ALONE)
+    source = Source(torch.from_numpy(picture), painted_people(found.masks * 1.0), PromptRequest(""))
+    edit = picture.copy()
+    edit[48:62, 170:190] = edit[170:180, 204:240] = (0.02, 0.5, 0.1)
+    result, _ = pasted(cut(source, size=0), lambda _: edit)
+    assert np.abs(result - edit)[50:60, 172:188].max() < 0.02
+    assert np.array_equal(result[170:180, 212:240], picture[170:180, 212:240])
 
 
 def test_of_several_pictures_for_one_crop_the_first_sound_one_is_used():
