@@ -9,8 +9,9 @@ from .alignment import edges
 from .colours import colour_distance
 from .comparison import Comparison
 from .masks import distance_to, spread_outward
+from .painted import Painted
 from .planes import at_most, blurred, grey, resized
-from .regions import head_and_skin
+from .regions import head_and_skin, head_height
 
 _BLANK_SPREAD = 0.005  # the deviation of a channel that runs from 0 to 1
 _MIN_HEAD_SHOWN = 0.7
@@ -127,7 +128,10 @@ def _is_unchanged(comparison: Comparison, person: int) -> bool:
     sketch = comparison.cut.sketch
     skin = _own_head_and_skin(comparison, person)
     on_others = sketch.others_than([person])
-    near = (head_and_skin(sketch, person) | sketch.masks[person]) & ~on_others
+    near = head_and_skin(sketch, person) | sketch.masks[person]
+    if isinstance(sketch, Painted):  # it has no head, and so no room for hair yet
+        near = distance_to(near) < head_height(sketch, person) / 2
+    near &= ~on_others
     clearly_changed = (comparison.change[near] > comparison.clear_change).sum()
     is_tinted = _share_of(comparison.change > _FAINT_TINT, skin, 0) > 0.5
     return not is_tinted and clearly_changed <= _MIN_CHANGED_SHARE * skin.sum()
