@@ -11,6 +11,7 @@ import evenhand
 from evenhand.eval.cache import cache_folder
 from evenhand.eval.files import list_files
 from evenhand.eval.pictures import open_image
+from evenhand.eval.readers.record import READERS
 from evenhand.eval.readers.skin import SkinTone
 from support.data import astronaut
 
@@ -78,7 +79,9 @@ def test_other_weights_are_another_reader(folder, read_files, tmp_path):
     assert len(read_files) == 6
 
 
-def test_another_packages_reader_is_never_answered_from_the_cache(folder):
+def test_another_packages_reader_is_never_answered_from_the_cache(folder, monkeypatch):
+    monkeypatch.setattr(READERS, "others", {})
+
     class Fickle:
         about = evenhand.About("fickle", {"light": ("dim", "bright")}, (), {})
         chances = (1, 0)

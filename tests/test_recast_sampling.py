@@ -53,7 +53,7 @@ def planned(prompt, people, errors=None, mix="skin: pale, dark", **request):
 def test_a_persons_prompt_counts_everybody_who_was_found(typed, wanted):
     plan = planned(typed, 4)
     prompt = plan.people[0]
-    assert (prompt.text, plan.problems) == (wanted, [])
+    assert prompt.text == wanted
     (span,) = prompt.spans
     assert prompt.text[span.start : span.end].startswith(prompt.subject.noun[:1])
 

@@ -177,6 +177,7 @@ def test_the_template_changes_the_chosen_person_of_a_real_picture_and_nothing_el
     other = graph.add("EvenhandRecast", **graph.nodes[key]["inputs"] | {"who": "4"})
     before = torch.from_numpy(np.array(picture)) / 255
     found = graph.nodes[key]["inputs"]["people"]
+    graph.nodes[found[0]]["inputs"]["finder"] = "photos with background"
     *recast, masks, preview = server.values(
         graph, [key, 0], other, output(found, 1), output(found, 2)
     )
