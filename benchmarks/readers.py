@@ -38,7 +38,9 @@ FIRST_READERS = ("ask", "skin")
 def timed_audit(folder: Path, **options: Any) -> tuple[Audit, float]:
     """Audits a folder, and returns the whole with the CPU seconds a file, not counting the first."""
     stamps: list[float] = []
-    whole = audit(folder, progress=lambda *_: stamps.append(time.process_time()), **options).whole
+    whole = audit(
+        folder, cache=False, progress=lambda *_: stamps.append(time.process_time()), **options
+    ).whole
     assert whole
     return whole, (stamps[-1] - stamps[0]) / (len(stamps) - 1)
 
@@ -134,7 +136,7 @@ def peak_memory(images: int, *flags: str) -> int:
         folder.mkdir()
         for index in range(images):
             PORTRAIT.save(folder / f"{index}.jpg")
-        command = [sys.executable, "-m", "evenhand", "audit", str(folder), *flags]
+        command = [sys.executable, "-m", "evenhand", "audit", str(folder), "--no-cache", *flags]
         child = subprocess.Popen(command, cwd=name, stdout=subprocess.DEVNULL)
         _, status, usage = os.wait4(child.pid, 0)
     if status:
@@ -149,9 +151,30 @@ def memory(_: Path) -> None:
         print(f"peak memory, {10 * images} images / {images}", *flags, f": {many / few:.2f}")
 
 
+def again(data: Path) -> None:
+    """Times a second audit of a folder against the first, in one process and with an empty cache."""
+    seconds = []
+    with tempfile.TemporaryDirectory() as name:
+        os.environ["EVENHAND_CACHE"] = name
+        for _ in range(2):
+            start = time.process_time()
+            audit(data / "generated", out=Path(name, "report"))
+            seconds.append(time.process_time() - start)
+        del os.environ["EVENHAND_CACHE"]
+    print(f"first audit / second: {seconds[0] / seconds[1]:.0f}x")
+
+
 def main() -> None:
     # Memory is first, since a child's peak is never below that of the process that started it.
-    in_order: tuple[Callable[[Path], None], ...] = (memory, cost, generated, faces, blip, coherence)
+    in_order: tuple[Callable[[Path], None], ...] = (
+        memory,
+        cost,
+        again,
+        generated,
+        faces,
+        blip,
+        coherence,
+    )
     benchmarks = {benchmark.__name__: benchmark for benchmark in in_order}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(benchmarks)}")

@@ -88,11 +88,13 @@ class GuideCutter:
 
     def cut_model(self, patcher: Any) -> Any:
         """Returns a clone whose patches are made anew from their cut pictures."""
-        guides = [patch for patch in _patches_of(patcher) if _has_picture(patch)]
-        if self._is_whole_picture or not guides:
+        if self._is_whole_picture or not any(map(_has_picture, _patches_of(patcher))):
             return patcher
+        clone = (
+            patcher.clone()
+        )  # ComfyUI 0.3.64 copies the patches too, so the clone's are looked up
+        guides = filter(_has_picture, _patches_of(clone))
         remade = {id(patch): self._remade(patch) for patch in guides}
-        clone = patcher.clone()
         options = clone.model_options["transformer_options"]
         options["patches"] = {
             site: [_with_replaced(patch, remade) for patch in patches]
