@@ -7,7 +7,7 @@ settings, its code and its weights. The cache holds no file names, and may be de
 import hashlib
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache, partial
 from pathlib import Path
@@ -94,13 +94,7 @@ class Cache:
             self.close()
 
 
-_adapters: dict[object, TypeAdapter[Any]] = {}
-
-
-def _adapter(kind: type[Value]) -> TypeAdapter[Value]:
-    if kind not in _adapters:
-        _adapters[kind] = TypeAdapter(kind)
-    return _adapters[kind]
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 def file_digest(path: Path) -> str:

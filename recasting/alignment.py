@@ -24,7 +24,7 @@ _COST_OF_MOVING = 0.15  # in agreement, for a move by the crop's whole side
 _FINE_BLUR, _COARSE_BLUR = 0.7, 3.0  # pixels
 _FAINT_CONTRAST = 0.008  # fainter edges than this are mostly noise
 _AGREEMENT_BLUR = 4.0
-_FAINT_EDGES = 0.05  # as a mean square of what `edges` returns
+FAINT_EDGES = 0.05  # as a mean square of what `edges` returns
 _MAX_STEPS = 8
 _SETTLED_STEP = 0.02  # pixels
 _DAMPING = 1e-4
@@ -74,7 +74,7 @@ def edges(plane: np.ndarray) -> np.ndarray:
 def local_agreement(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """Returns how alike two planes of edges are around each pixel: 1 if equal, and 0 if unrelated."""
     energy = blurred(first**2 + second**2, _AGREEMENT_BLUR)
-    return 1 - blurred((first - second) ** 2, _AGREEMENT_BLUR) / (energy + _FAINT_EDGES)
+    return 1 - blurred((first - second) ** 2, _AGREEMENT_BLUR) / (energy + FAINT_EDGES)
 
 
 def inside(box: Box, size: Size, edit_size: Size) -> np.ndarray:
@@ -137,7 +137,7 @@ class _Matcher:
         """Returns the correlation of the two pictures' edges."""
         old = self._crop_edges[side]
         new, trust = self._edit_edges(box, side)
-        energy = (self._trust[side] * (old**2 + new**2 + _FAINT_EDGES)).sum()
+        energy = (self._trust[side] * (old**2 + new**2 + FAINT_EDGES)).sum()
         return float(2 * (trust * old * new).sum() / max(energy, 1))
 
     def search(self) -> list[Box]:

@@ -61,7 +61,11 @@ class Cut:
 
         found = self.found
         people = [
-            replace(person, box=self._in_sketch(person.box), head=self._in_sketch(person.head))
+            replace(
+                person,
+                box=self.box_in_crop(person.box, self.sketch_size),
+                head=self.box_in_crop(person.head, self.sketch_size),
+            )
             for person in found.people
         ]
         skin_and_hair = None if found.skin_and_hair is None else small(found.skin_and_hair)
@@ -71,10 +75,11 @@ class Cut:
         background = None if found.background is None else small(found.background)
         return Found(people, masks, skin_and_hair=skin_and_hair, background=background)
 
-    def _in_sketch(self, box: Box) -> Box:
+    def box_in_crop(self, box: Box, size: Size) -> Box:
+        """Returns where a box of the picture lies in a crop of that size."""
         left, top, _, _ = self.window
-        across = self.sketch_size[0] / box_width(self.window)
-        down = self.sketch_size[1] / box_height(self.window)
+        across = size[0] / box_width(self.window)
+        down = size[1] / box_height(self.window)
         return (
             (box[0] - left) * across,
             (box[1] - top) * down,

@@ -5,7 +5,7 @@ from PIL import Image
 
 from ..eval.people.boxes import Box, square_around
 from ..eval.people.faces import find_possible_faces
-from .alignment import edges
+from .alignment import FAINT_EDGES, edges
 from .colours import colour_distance
 from .comparison import Comparison
 from .masks import distance_to, spread_outward
@@ -18,7 +18,6 @@ _MIN_HEAD_SHOWN = 0.7
 _SCENE_SIDE = 128
 _SCENE_MARGIN = 3  # pixels at that size, over which a person's own edges spread
 _MIN_SCENE = 0.03  # of the crop; with less around the people, their clothes are compared too
-_FAINT_EDGES = 0.05  # as a mean square of what `edges` returns
 _MIN_SCENE_LIKENESS, _MIN_LIKENESS_IF_MOVED = 0.3, 0.55
 _TURNS = (-4, -2, 2, 4)  # degrees
 _SHARPNESS_SIDE = 256
@@ -73,7 +72,7 @@ def scene_likeness(comparison: Comparison) -> float:
     if not scene.any():
         return 1 if comparison.shown.any() else 0
     old, new = (edges(resized(grey(rgb), size))[scene] for rgb in (comparison.old, comparison.new))
-    return float(1 - ((old - new) ** 2).sum() / (old**2 + new**2 + _FAINT_EDGES).sum())
+    return float(1 - ((old - new) ** 2).sum() / (old**2 + new**2 + FAINT_EDGES).sum())
 
 
 def is_grey(rgb: np.ndarray) -> bool:
@@ -88,8 +87,7 @@ def _is_turned(comparison: Comparison) -> bool:
     old, new = (edges(resized(grey(rgb), size)) for rgb in (comparison.old, comparison.new))
     turned = [ndimage.rotate(new, degrees, reshape=False, order=1) for degrees in _TURNS]
     return (
-        max((old * each).sum() for each in turned)
-        > (old * new).sum() + _FAINT_EDGES * old.size / 10
+        max((old * each).sum() for each in turned) > (old * new).sum() + FAINT_EDGES * old.size / 10
     )
 
 

@@ -1,15 +1,6 @@
-"""Geometry of boolean masks, [height, width]."""
+"""Distances from boolean masks, [height, width]."""
 
 import numpy as np
-
-from ..eval.people.boxes import Box
-
-
-def box_of(mask: np.ndarray) -> Box:
-    """Returns the smallest box around a mask that is not empty."""
-    columns = np.flatnonzero(mask.any(0))
-    rows = np.flatnonzero(mask.any(1))
-    return int(columns[0]), int(rows[0]), int(columns[-1]) + 1, int(rows[-1]) + 1
 
 
 def distance_to(mask: np.ndarray) -> np.ndarray:

@@ -10,7 +10,8 @@ from ..common.errors import EvenhandError, check_limit
 from ..eval.people.boxes import centre
 from ..eval.people.finding import Person
 from ..eval.people.found import Found
-from .masks import box_of, spread_outward
+from ..eval.people.shapes import box_around
+from .masks import spread_outward
 from .planes import Size, as_floats, size_of
 from .who import MAX_PEOPLE
 
@@ -67,7 +68,7 @@ def painted_people(layers: np.ndarray) -> Painted:
     if len(kept) == 0:
         return Painted(people=[], masks=np.zeros((0, *opacity.shape), bool), opacity=opacity)
 
-    boxes = {label: box_of(labels == label) for label in kept}
+    boxes = {label: box_around(labels == label) for label in kept}
     from_left = sorted(boxes, key=lambda label: centre(boxes[label]))
     # Soft edges and specks go to the person whose region is nearest.
     nearest_label = spread_outward(labels, np.isin(labels, kept))

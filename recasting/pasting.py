@@ -4,11 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..eval.people.boxes import Box
 from .comparison import Comparison
 from .cut import Cut
 from .outlines import Outline
-from .planes import Size, Window, as_floats, resized, size_of, slices_of
+from .planes import Window, as_floats, resized, size_of, slices_of
 
 _TILE = 256  # pixels
 _SOLID = 0.9999
@@ -24,7 +23,7 @@ def paste(
     """
     cut = comparison.cut
     for tile in _tiles(cut.window):
-        left, top, right, bottom = _box_in(cut.sketch_size, cut, tile)
+        left, top, right, bottom = cut.box_in_crop(tile, cut.sketch_size)
         if outline.with_margin[int(top) : int(bottom) + 1, int(left) : int(right) + 1].any():
             person, with_margin = _opacities(cut, outline, tile, only_on_masks)
             new = _enlarged(comparison.new, cut, tile)
@@ -78,18 +77,7 @@ def _opacities(
 def _enlarged(planes: np.ndarray, cut: Cut, tile: Window) -> np.ndarray:
     """Returns a tile of the picture, from planes that show the cut's window at any size."""
     left, top, right, bottom = tile
-    return resized(planes, (right - left, bottom - top), _box_in(size_of(planes), cut, tile))
-
-
-def _box_in(size: Size, cut: Cut, tile: Window) -> Box:
-    left, top, _, _ = cut.window
-    across, down = np.divide(size, cut.window_size).tolist()
-    return (
-        (tile[0] - left) * across,
-        (tile[1] - top) * down,
-        (tile[2] - left) * across,
-        (tile[3] - top) * down,
-    )
+    return resized(planes, (right - left, bottom - top), cut.box_in_crop(tile, size_of(planes)))
 
 
 def _tiles(window: Window) -> Iterator[Window]:

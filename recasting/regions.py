@@ -7,7 +7,8 @@ import numpy as np
 from ..common.errors import EvenhandError
 from ..eval.people.boxes import Box, box_height, box_width, centre
 from ..eval.people.found import Found
-from .masks import box_of, distance_to
+from ..eval.people.shapes import box_around
+from .masks import distance_to
 from .painted import Painted
 from .planes import at_most, ramp, sampled, size_of
 from .windows import clipped, grown, joined
@@ -51,7 +52,7 @@ def head_height(found: Found, person: int) -> float:
 def region_box(found: Found, person: int, extent: str = WHOLE_PERSON) -> Box:
     """Returns the box, within the picture, around all that `opacities` would cover of a person."""
     if isinstance(found, Painted):
-        return box_of(found.masks[person])
+        return box_around(found.masks[person])
     size = size_of(found.masks[person])
     head, unit = found.people[person].head, head_height(found, person)
     _, brow, _, chin = head
@@ -70,7 +71,7 @@ def region_box(found: Found, person: int, extent: str = WHOLE_PERSON) -> Box:
     below_chin = ((np.arange(small[1])[:, None] + 0.5) * down - chin) / unit
     mask = _within_extent(mask, skin, below_chin, extent)
     if mask.any():
-        left, top, right, bottom = box_of(mask)
+        left, top, right, bottom = box_around(mask)
         boxes.append((left * across, top * down, right * across, bottom * down))
     return clipped(grown(joined(*boxes), (MARGIN + FEATHER) * unit), size)
 
