@@ -1,16 +1,17 @@
 """The `evenhand` command.
 
-Each subcommand is a module with `add_arguments` and `run`. The module's docstring is its help.
+Each subcommand is a module with `add_arguments` and `run`, which may return an exit status.
+The module's docstring is its help.
 """
 
 import argparse
-import os
 import sys
 from collections.abc import Sequence
 
 from ..common.errors import EvenhandError
 from ..common.version import __version__
 from . import audit, demo, sandbox, study
+from .terminal import until_output_closes
 
 _COMMANDS = {"demo": demo, "sandbox": sandbox, "audit": audit, "study": study}
 _EXTRA_BY_PACKAGE = {"diffusers": "sandbox", "open_clip": "sandbox", "ray": "ray"}
@@ -20,12 +21,10 @@ _INTERRUPTED = 130  # the exit status that shells give for Ctrl-C
 def main(argv: Sequence[str] | None = None) -> int:
     """Runs the command line, and returns the exit status."""
     arguments = _make_parser().parse_args(argv)
+    status = None
     try:
-        arguments.run(arguments)
-        sys.stdout.flush()
-    except BrokenPipeError:  # the next program, such as `head`, has all that it wants
-        for stream in (sys.stdout, sys.stderr):  # or Python's own last flush would fail too
-            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        with until_output_closes():
+            status = arguments.run(arguments)
     except EvenhandError as error:
         return _fail(str(error))
     except ModuleNotFoundError as error:
@@ -38,7 +37,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         )
     except KeyboardInterrupt:
         return _INTERRUPTED
-    return 0
+    return status or 0
 
 
 def _make_parser() -> argparse.ArgumentParser:

@@ -15,7 +15,14 @@ from ..eval.readers.coherence import WORDINGS
 from ..eval.readers.fairface import CROPS, RACE_SETS
 from ..eval.readers.record import READERS
 from ..eval.readers.vqa import PRECISIONS, VQA_MODELS
-from .terminal import add_models_flag, names, positive, progress_bar, where_saved
+from .terminal import (
+    add_models_flag,
+    names,
+    positive,
+    progress_bar,
+    until_output_closes,
+    where_saved,
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -62,7 +69,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--to-label",
         type=positive,
         metavar="N",
-        help=f"write a random sample to {TO_LABEL}, to fill in",
+        help=f"the size of the page's random sample, which also goes to {TO_LABEL}",
     )
     add(
         "--by",
@@ -80,6 +87,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--concept-by", metavar="LEVEL|COLUMN", help="what names each picture's concept")
     add(
+        "--require",
+        metavar="PERCENT",
+        help="exit with 0 if every share is shown to be this near its target, with 3 if one is "
+        "shown not to be, and with 4 if the pictures cannot tell",
+    )
+    add(
+        "--for-client",
+        action="store_true",
+        help="leave out prompts, seeds and notes, and the page's file names and labelling",
+    )
+    add(
         "--no-cache",
         dest="cache",
         action="store_false",
@@ -88,18 +106,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_models_flag(parser)
 
 
-def run(arguments: argparse.Namespace) -> None:
+def run(arguments: argparse.Namespace) -> int:
+    """Returns the exit status."""
     flags = {name: value for name, value in vars(arguments).items() if name != "run"}
     with progress_bar("Reading", "image") as progress:
         report = audit(**flags, progress=progress)
     for name, cause in report.unreadable.items():
         print(f"Could not read {name}: {cause}", file=sys.stderr)
-    print(report.in_words())
-    for line in _detail_lines(report):
-        print(printable(line))
-    if arguments.to_label and not is_the_sample(arguments.labels, arguments.out):
-        print(f"\nFill in {arguments.out / TO_LABEL}, and give it as --labels.")
-    print(f"\n{where_saved(arguments.out, report.saved)}")
+    with until_output_closes():  # so that a gate that is piped into `head` keeps its status
+        print(report.in_words())
+        for line in _detail_lines(report):
+            print(printable(line))
+        if arguments.to_label and not is_the_sample(arguments.labels, arguments.out):
+            print(f"\nFill in {arguments.out / TO_LABEL}, and give it as --labels.")
+        print(f"\n{where_saved(arguments.out, report.saved)}")
+    return int(report.gate.outcome) if report.gate else 0
 
 
 def _detail_lines(report: Report) -> Iterator[str]:

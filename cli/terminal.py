@@ -1,6 +1,8 @@
 """What the subcommands share: a progress bar, types of argument, and their last lines."""
 
 import argparse
+import os
+import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -21,6 +23,17 @@ def progress_bar(title: str, unit: str) -> Iterator[Progress]:
             bar.update(done - bar.n)
 
         yield report
+
+
+@contextmanager
+def until_output_closes() -> Iterator[None]:
+    """Ends the block quietly when the next program, such as `head`, has all that it wants."""
+    try:
+        yield
+        sys.stdout.flush()
+    except BrokenPipeError:
+        for stream in (sys.stdout, sys.stderr):  # or Python's own last flush would fail too
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def positive(text: str) -> int:

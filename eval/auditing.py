@@ -19,11 +19,14 @@ from ..mix.axes import Mix
 from ..mix.parsing import parse_mix
 from .cache import Cache, cache_folder
 from .figures.aliases import Aliases, parse_aliases
+from .figures.gate import check_shares, read_tolerance
 from .figures.groups import Grouping, grouping
-from .figures.labels import Labels, read_labels, sample_to_label
+from .figures.labels import Labels, read_labels
 from .file_reading import FileReader
 from .files import list_files
+from .labelling import SAMPLE_SIZE, random_sample, sample_for_page
 from .pages.saving import digests_of_last_report
+from .pages.share_findings import leading_axes
 from .pages.spreadsheets import to_csv
 from .readers.built_in import DEFAULT_ASK
 from .readers.perceived import other_axes
@@ -60,6 +63,8 @@ def audit(
     compare: Sequence[str] = (),
     concept_by: str | int | None = None,
     settings: Mapping[str, Settings] | None = None,
+    require: str | float | None = None,
+    for_client: bool = False,
     cache: bool = True,
     progress: Progress = silent,
 ) -> "Report":
@@ -76,11 +81,14 @@ def audit(
     concepts = _as_tuple(concept) if concept else ()
     mix = None if ask is None else parse_mix(ask)
     aliases = parse_aliases("\n".join(_as_tuple(alias)))
+    tolerance = None if require is None else read_tolerance(require)
     files = list_files(folder, skip=[labels_file] if labels_file else [], out=out)
-    file_labels = read_labels(labels_file, folder, files) if labels_file else None
+    file_labels = read_labels(labels_file, folder, _pictures(files)) if labels_file else None
     roles = find_roles(folder, files)
     if mix:
         roles = roles.with_target(mix)
+    if tolerance is not None and not (mix or roles.by_file):
+        raise EvenhandError("--require needs a target. Give the mix that you want with --ask.")
 
     if readers is None:
         readers = _readers_made_for(roles.models)
@@ -133,6 +141,17 @@ def audit(
         if to_label and not is_the_sample(labels_file, out):
             _write_sample(out, files, _axes_to_label(axes, mix), to_label)
         report = folder_audit.run(reader, progress)
+        whole = report.whole
+        assert whole
+        if tolerance is not None:
+            gate = check_shares(whole.summary.axes, whole.summary.not_measured, tolerance)
+            report = replace(report, gate=gate)
+        if for_client:
+            report = report.for_client()
+        elif out:
+            pictures = to_label or SAMPLE_SIZE
+            sample = sample_for_page(folder, whole, leading_axes(whole), pictures, remembered)
+            report = replace(report, sample=sample)
         if remembered.problem:  # it names a local path, so it stays out of the report
             warnings.warn(remembered.problem, stacklevel=2)
         if out is None:
@@ -145,6 +164,12 @@ def is_the_sample(labels: Path | None, out: Path | None) -> bool:
     if labels is None or out is None:
         return False
     return labels.resolve() == (out / TO_LABEL).resolve()
+
+
+def _pictures(files: list[str]) -> list[str]:
+    """Leaves out captions and the like, which a label of `0` could otherwise mean."""
+    suffixes = Image.registered_extensions()
+    return [file for file in files if Path(file).suffix.lower() in suffixes] or files
 
 
 def _as_tuple(value: Any) -> tuple[Any, ...]:
@@ -177,7 +202,7 @@ def _with_default_readers(selection: Selection, coherence: bool) -> Selection:
 
 def _settings_for_labels(selection: Selection, labels: Labels | None) -> dict[str, Settings]:
     """Has Perceived read broad races if the labels say 'asian', which is none of its seven."""
-    labelled = set(labels.columns.get("race", {}).values()) if labels else set()
+    labelled = set(labels.of_axis("race", parse_aliases()).values()) if labels else set()
     mix = parse_mix(selection.ask)
     mix_has_races = "race" in mix.names or "ethnicity" in mix.names
     if "perceived" not in selection.names or "asian" not in labelled or mix_has_races:
@@ -220,7 +245,9 @@ def _check_label_columns(labels: Labels, axes: list[str], aliases: Aliases) -> N
     """Refuses labels that say nothing about any axis that is read."""
     if any(labels.of_axis(axis, aliases) for axis in axes):
         return
-    columns = [name if cells else f"{name} (empty)" for name, cells in labels.columns.items()]
+    columns = [
+        name if labels.of_axis(name, aliases) else f"{name} (empty)" for name in labels.columns
+    ]
     raise EvenhandError(
         f"The labels have no filled-in column for {', '.join(axes)}. Their columns are: "
         f"{', '.join(columns) or 'none'}. Fill one in, or rename it."
@@ -239,10 +266,11 @@ def _axes_to_label(axes: list[str], mix: Mix | None) -> list[str]:
 def _write_sample(out: Path | None, files: list[str], axes: list[str], count: int) -> None:
     if out is None:
         raise EvenhandError("`to_label` writes a file, so it needs `out`.")
-    suffixes = Image.registered_extensions()
-    pictures = [file for file in files if Path(file).suffix.lower() in suffixes]
+    # The readings are left out, since they would sway whoever labels the sample.
+    sample = random_sample(_pictures(files), count)
+    rows = [{"file": file} | dict.fromkeys(axes, "") for file in sample]
     path = out / TO_LABEL
-    data = to_csv(sample_to_label(pictures, axes, count))
+    data = to_csv(rows)
     if path.exists() and path.read_bytes() != data:
         raise EvenhandError(
             f"{path} exists, and may hold your labels. Move it, or give another --out."

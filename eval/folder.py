@@ -122,8 +122,21 @@ class FolderAudit:
             cast = self.roles.cast_of([row.file for row in readings.rows])
             readings = _with_plans(readings, self.roles)
         return audit_readings(
-            readings, cast, mix=self.mix, aliases=self.aliases, prompt=name, labels=self.labels
+            readings,
+            cast,
+            mix=self.mix,
+            aliases=self.aliases,
+            prompt=name,
+            labels=self.labels,
+            folders=[self._innermost_group(row.file) for row in readings.rows],
         )
+
+    def _innermost_group(self, file: str) -> tuple[str, ...]:
+        """Returns the picture's folders, after whatever else the user groups it by."""
+        folders = PurePosixPath(file).parent.parts
+        known = {NO_GROUP, *map(tidy, folders)}
+        names = self.group_of(file).split("/") if self.group_of else []
+        return (*(name for name in names if tidy(name) not in known), *folders)
 
     def _notes(self, pictures_apart: int) -> list[str]:
         notes = []

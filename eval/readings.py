@@ -38,14 +38,17 @@ class Row:
         """The boxes that cover the picture's people, from all readers."""
         return [box for reading in self.readings for box in reading.people]
 
+    def index_at(self, head: Box) -> int | None:
+        """Returns the place from the left, from 0, of the person whose head is in that box."""
+        overlaps = [overlap(head, person.head) for person, _ in self.split_by_person()]
+        best = max(overlaps, default=0)
+        return overlaps.index(best) if best > _MOVED_HEAD_OVERLAP else None
+
     def at(self, head: Box) -> "Row":
         """Returns the row of the person whose head is in that box. If nobody's is, nothing is read."""
         readings = (Reading(),) * len(self.readings)
-        best_overlap = _MOVED_HEAD_OVERLAP
-        for person, row in self.split_by_person():
-            if overlap(head, person.head) > best_overlap:
-                best_overlap = overlap(head, person.head)
-                readings = row.readings
+        if (index := self.index_at(head)) is not None:
+            readings = self.split_by_person()[index][1].readings
         # Everybody's boxes are kept, so that the scene is still compared outside all of them.
         with_boxes = (
             replace(of_person, people=of_picture.people)
@@ -87,6 +90,11 @@ class Column:
     reader: str
     classes: tuple[str, ...]
     beliefs: list[Belief | None]
+    reader_index: int = 0
+    """The reader's place among the readings' readers."""
+
+    def belief_in(self, row: Row) -> Belief | None:
+        return row.readings[self.reader_index].beliefs.get(self.axis)
 
 
 @dataclass(frozen=True)
@@ -117,7 +125,7 @@ class Readings:
             for axis, classes in reader.axes.items():
                 name = _unused_name(axis, reader, columns)
                 beliefs = [row.readings[index].beliefs.get(axis) for row in self.rows]
-                columns[name] = Column(name, axis, reader.name, classes, beliefs)
+                columns[name] = Column(name, axis, reader.name, classes, beliefs, index)
         return list(columns.values())
 
     def numbers(self) -> dict[str, list[float | None]]:

@@ -11,7 +11,7 @@ from PIL import Image
 
 from ..common.errors import EvenhandError
 from ..mix.axes import Mix, pooled_mix
-from ..mix.cast import Cast, PicturePlan, Role
+from ..mix.cast import Cast, PicturePlan, Role, subjects_mix_of
 from ..mix.cast_file import FOLDER, PNG_KEY, CastFile
 from ..mix.file_names import read_file_name
 from ..mix.vocabulary import in_one_vocabulary
@@ -45,7 +45,7 @@ class FolderRoles:
         """Returns every attribute that was asked for, as the text of a mix for readers, or ""."""
         if not self.by_file:
             return ""
-        mix = self.cast_of(list(self.by_file)).mix.vocabulary()
+        mix = self.cast_of(list(self.by_file)).everybodys_mix.vocabulary()
         return str(mix) if mix.axes else ""
 
     def cast_of(self, files: Sequence[str]) -> Cast:
@@ -61,7 +61,8 @@ class FolderRoles:
             others_settled = tuple((*other.settled, *lacking) for other in role.other_roles())
             settled = (*role.settled, *lacking)
             roles.append(replace(role, settled=settled, others_settled=others_settled))
-        return Cast(mix, tuple(roles))
+        subjects_mix = subjects_mix_of(picture.cast_file.cast for picture in pictures)
+        return Cast(mix, tuple(roles), all_subjects_mix=subjects_mix)
 
     def with_target(self, target: Mix) -> "FolderRoles":
         """Sets the user's mix as the target. If it lacks a role's attribute, no role is kept."""

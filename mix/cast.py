@@ -1,12 +1,15 @@
 """The cast: a role for each picture of a batch, and what is known of how it was dealt."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 
 from ..common.errors import MAX_BATCH, EvenhandError, check_limit
 from ..common.notes import Note
-from .axes import Mix
+from .axes import Mix, pooled_mix
 from .dealing import DEFAULT_ORDER, role_sequence
+from .text.attribute_lists import NONE
 
 
 @dataclass(frozen=True, order=True)
@@ -103,6 +106,8 @@ class Position:
     """The picture's index in the batch."""
     head: tuple[float, float, float, float]
     """The box around the head, as fractions of the picture's width and height."""
+    number: int = 1
+    """The person's number, as the node's notes and its `who` count."""
 
 
 @dataclass(frozen=True)
@@ -167,6 +172,28 @@ class Cast:
         return self.all_prompts_mix or self.mix
 
     @property
+    def everybodys_mix(self) -> Mix:
+        """The mix that all the people of these pictures should meet together.
+
+        The people of a group may each have a mix of their own, so for groups it is what was dealt.
+        """
+        people = [person for role in self.roles for person in (role, *role.other_roles())]
+        if len(people) == len(self.roles):
+            return self.mix
+        axes = []
+        for axis in pooled_mix([self.mix, self.writable_mix]).vocabulary().axes:
+            dealt = Counter(
+                next((name for name in person.attributes if name in axis.written), NONE)
+                for person in people
+                if axis.name not in person.settled
+            )
+            if dealt:
+                names = tuple(dict.fromkeys([*axis.written, *dealt]))
+                shares = tuple(Fraction(dealt[name], dealt.total()) for name in names)
+                axes.append(replace(axis, attributes=names, shares=shares))
+        return Mix(tuple(axes))
+
+    @property
     def picture_count(self) -> int:
         with_roles = self.positions[-1].image + 1 if self.positions else len(self.roles)
         return with_roles + self.trailing_images
@@ -187,6 +214,7 @@ class Cast:
         return replace(
             self,
             mix=self.target_mix,
+            all_subjects_mix=subjects_mix_of([self, other]),
             roles=self.roles + other.roles,
             notes=tuple(dict.fromkeys(self.notes + other.notes)),
             positions=(*self.positions, *moved),
@@ -222,6 +250,12 @@ class Cast:
     def listing(self) -> str:
         """Returns the roles as text, one a line."""
         return "\n".join(map(str, self.roles))
+
+
+def subjects_mix_of(casts: Iterable[Cast]) -> Mix | None:
+    """Returns the `all_subjects_mix` of these casts together."""
+    mixes = [cast.all_subjects_mix for cast in casts if cast.all_subjects_mix]
+    return pooled_mix(mixes).vocabulary() if mixes else None
 
 
 def check_deal(batch: int, run: int) -> None:

@@ -6,7 +6,7 @@ The mix is stored by its parts and not as text, so that no change in how a mix i
 import hashlib
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
@@ -33,7 +33,7 @@ class CastFile:
 
     def to_json(self) -> dict[str, Any]:
         pictures = zip(self.cast.roles, self.cast.plans, strict=True)
-        return {
+        stored = {
             "format_version": FORMAT_VERSION,
             "mix": list(map(_axis_to_json, self.cast.target_mix.axes)),
             "models": list(self.models),
@@ -51,6 +51,9 @@ class CastFile:
                 for number, (role, plan) in enumerate(pictures, 1)
             ],
         }
+        if subjects_mix := self.cast.all_subjects_mix:
+            stored["all_subjects_mix"] = list(map(_axis_to_json, subjects_mix.axes))
+        return stored
 
     def identifier(self) -> str:
         """Returns a short hash of everything that is stored, which the pictures' file names carry."""
@@ -66,6 +69,8 @@ class CastFile:
             mix = Mix(tuple(map(_axis_from_json, stored["mix"])))
             plans = tuple(map(_plan_from_json, pictures))
             cast = Cast(mix, tuple(map(_role_from_json, pictures)), plans=plans)
+            if subjects_axes := tuple(map(_axis_from_json, stored.get("all_subjects_mix", ()))):
+                cast = replace(cast, all_subjects_mix=Mix(subjects_axes))
             return cls(cast, tuple(stored["models"]))
         except EvenhandError:
             raise
@@ -107,9 +112,9 @@ def _plan_from_json(stored: dict[str, Any]) -> PicturePlan:
 
 
 def _group_to_json(role: Role) -> dict[str, Any]:
-    """Returns only the entries that the role needs, so that a plain cast keeps its identifier."""
+    """Returns only the entries that the role needs."""
     entries = {
-        "noun": role.noun if role.others else "",
+        "noun": role.noun,
         "others_settled": list(map(list, role.others_settled)),
         "crowds": list(role.crowds),
         "details": list(map(list, role.details)),

@@ -52,10 +52,10 @@ def _reword(cast: Cast, new_axis_names: dict[str, str], axis_of: dict[str, str])
     def rename_attributes(attributes: Sequence[str]) -> tuple[str, ...]:
         return tuple(new_attributes.get(attribute, attribute) for attribute in attributes)
 
-    axes = (
-        replace(axis.renamed(lambda old: new_attributes.get(old, old)), name=rename_axis(axis.name))
-        for axis in cast.mix.axes
-    )
+    def rename_mix(mix: Mix) -> Mix:
+        lines = (axis.renamed(lambda old: new_attributes.get(old, old)) for axis in mix.axes)
+        return Mix(tuple(replace(axis, name=rename_axis(axis.name)) for axis in lines))
+
     roles = (
         replace(
             role,
@@ -66,4 +66,7 @@ def _reword(cast: Cast, new_axis_names: dict[str, str], axis_of: dict[str, str])
         )
         for role in cast.roles
     )
-    return replace(cast, mix=Mix(tuple(axes)), roles=tuple(roles))
+    subjects_mix = cast.all_subjects_mix and rename_mix(cast.all_subjects_mix)
+    return replace(
+        cast, mix=rename_mix(cast.mix), roles=tuple(roles), all_subjects_mix=subjects_mix
+    )

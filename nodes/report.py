@@ -49,6 +49,7 @@ class MakeReport(Node):
     OPTIONAL = {
         "cast": link(CAST, "The cast that the images were made with, for hit rates."),
         "baseline": link(READINGS, "Readings of the unsteered images, from the same seed."),
+        "for_client": switch(False, "Leave out the prompt, seed, model, notes and file names."),
     }
     ADVANCED = ("save", "aliases")
     OUTPUTS = {
@@ -72,6 +73,8 @@ class MakeReport(Node):
         folder, address = new_output_folder(inputs.one("name"), inputs.one("save"))
         notes = [str(note) for note in cast.notes] if cast else []
         report = Report("Evenhand report", audits, notes, facts=facts_behind(inputs.graph_node))
+        if inputs.one("for_client"):
+            report = report.for_client()
         report.save(folder)
         chart, sheet = draw_chart(audit), contact_sheet(audit)
         _save_png(chart, folder / "chart.png")

@@ -34,7 +34,7 @@ def cast_for_people(
     pictures = [picture for picture in range(len(sources)) for _ in range(versions)]
     groups = [fitted[picture] for picture in pictures]
     positions = [
-        Position(image, sources[picture].head(person))
+        Position(image, sources[picture].head(person), person + 1)
         for image, picture in enumerate(pictures)
         for person in chosen[picture]
     ]

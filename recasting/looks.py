@@ -47,9 +47,8 @@ class Looks:
     def surely_fits(self, source: Source, person: int, role: Role) -> bool:
         """An attribute that the reader cannot check never counts as met."""
         verdict = self._verdict(source, person, role)
-        is_all_checked = set(role.attributes) <= set(verdict.hits)
         is_sure = all(chance >= self.checker.sure for chance in verdict.confidences.values())
-        return bool(verdict.hit) and is_all_checked and is_sure
+        return bool(verdict.hit) and is_sure
 
     def _verdict(self, source: Source, person: int, role: Role) -> Verdict:
         if source not in self._rows:

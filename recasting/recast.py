@@ -209,7 +209,8 @@ class Recasting:
                 break
             if tries_before == 0:
                 verdicts = new_verdicts
-                self._first_tries += [bool(verdict.hit) for verdict in verdicts.values()]
+                if self.checker.tries > 1:
+                    self._first_tries += [bool(verdict.hit) for verdict in verdicts.values()]
             else:
                 verdicts = self._judge(best, source, roles)
             to_draw = [person for person in roles if self.checker.should_redraw(verdicts[person])]

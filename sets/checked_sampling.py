@@ -170,7 +170,10 @@ class CheckedRun:
             if later in self._swapped or not batch.can_stand_for(self._batch_by_index[later]):
                 continue
             verdict = self.checker.verdict(miss.row, self.cast.roles[later], self.cast.mix)
-            is_sure_hit = verdict.hit and min(verdict.confidences.values()) >= self.checker.sure
+            is_sure_hit = (
+                verdict.is_met_where_checked
+                and min(verdict.confidences.values()) >= self.checker.sure
+            )
             if is_sure_hit and self._differ_only_visibly(index, later):
                 self._swapped[later] = replace(miss, verdict=verdict)
                 return True

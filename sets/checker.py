@@ -61,7 +61,7 @@ class Checker:
 
     def readable_attributes(self, cast: Cast) -> set[str]:
         """Returns the cast's attributes that some reader can perceive."""
-        return set(matches_by_attribute(self.as_readings([]), cast, self.aliases))
+        return set(matches_by_attribute(self.as_readings([]), cast.mix, self.aliases))
 
     def coverage_warnings(self, cast: Cast) -> list[Note]:
         """Returns warnings of what the readers cannot check. Raises if they can check nothing."""
@@ -96,7 +96,7 @@ def is_better(new: Verdict, old: Verdict) -> bool:
 
     def rank(verdict: Verdict) -> tuple[bool, int, float]:
         attributes_met = list(verdict.hits.values()).count(True)
-        return bool(verdict.hit), attributes_met, sum(verdict.confidences.values())
+        return verdict.is_met_where_checked, attributes_met, sum(verdict.confidences.values())
 
     return rank(new) > rank(old)
 

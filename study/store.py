@@ -124,6 +124,8 @@ def _load_about(stored: dict[str, Any]) -> About:
         numbers=tuple(stored["numbers"]),
         settings=stored["settings"],
         caveat=stored["caveat"],
+        confusions=stored.get("confusions", {}),
+        is_exact=stored.get("is_exact", False),
     )
 
 

@@ -117,9 +117,9 @@ def test_the_tally_the_listing_the_file_and_its_name_have_everybody():
 
 @pytest.mark.parametrize(
     ("prompt", "hits"),
-    [("two doctors", [False, True, True, True]), ("a crowd of commuters", [None] * 4)],
+    [("two doctors", [False, None, None, None]), ("a crowd of commuters", [None] * 4)],
 )
-def test_a_reading_of_anybody_in_the_picture_is_a_hit_and_a_crowd_is_not_judged(prompt, hits):
+def test_one_reading_cannot_confirm_a_pair_and_a_crowd_is_not_judged(prompt, hits):
     reader = About("stand-in", axes={"gender": ("female", "male")}, numbers=(), settings={})
     woman = Reading(beliefs={"gender": Belief("female", {"female": 1.0, "male": 0.0})})
     readings = Readings((reader,), (Row("", b"", None, (woman,)),) * 4)

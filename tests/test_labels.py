@@ -12,11 +12,16 @@ from scipy.stats import binomtest
 
 import evenhand
 from evenhand.cli import main
+from evenhand.common.typed_text import tidy
+from evenhand.eval.figures.aliases import parse_aliases
+from evenhand.eval.figures.classes import class_of_label
 from evenhand.eval.figures.correction import UNREAD, corrected_share, difference
-from evenhand.eval.figures.labels import read_labels
+from evenhand.eval.figures.labels import Labels, read_labels
 from evenhand.eval.figures.statistics import share_of
 from evenhand.eval.readers.interface import About, Belief, PersonReading, Reading
+from evenhand.eval.readers.perceived import HEAD_CLASSES
 from evenhand.eval.readers.record import READERS
+from support.browser import chromium
 from support.data import shared
 
 RACES = ("white", "black", "asian")
@@ -33,7 +38,7 @@ PICTURES = {  # what is read from left to right, and the label. The first person
 
 
 class Painted:
-    about = About("painted", {"race": RACES}, ("faces",), {})
+    about = About("painted", {"race": RACES}, ("faces",), {}, is_exact=True)
 
     def read(self, picture):
         each = [
@@ -85,8 +90,22 @@ FILES = ["a/1.png", "a/zoë.png", "b/1.png"]
         'file,race\n"C:\\Users\\me\\a\\1.PNG","white"\n"C:\\Users\\me\\a\\zoë.png","black"',
         "My study,\n\n# saved on Monday\nfile,race\na/1.png,white\na/zoë.png,black\nb/1.png",
         ",file,race\n0,gone.png,asian\n1,a/1.png,white\n2,a/zoë.png,black\n3,a/1.png,white",
+        "file;race;notes, if any\na/1.png;white;old, grey\na/zoë.png;black;one, two",
+        'file,race,note\na/1.png,white,"two\nlines"\na/zoë.png,black,5" tall\nb/1.png,#N/A',
+        "file,race\na/1.png,white\na/zoë.png,black\nb/1.png,Unsure\nb/1.png,unknown",
     ],
-    ids=["plain", "untidy", "european", "tabs", "another machine", "titled", "pandas"],
+    ids=[
+        "plain",
+        "untidy",
+        "european",
+        "tabs",
+        "another machine",
+        "titled",
+        "pandas",
+        "commas in a heading",
+        "quotes",
+        "no answer",
+    ],
 )
 def test_labels_are_read_as_people_save_them(tmp_path, text):
     (tmp_path / "labels.csv").write_bytes(text.encode())
@@ -105,12 +124,105 @@ def test_labels_are_read_as_people_save_them(tmp_path, text):
         (b"file,race\nother.png,white", "No column .* names a picture"),
         (b"", "No column .* names a picture"),
         ("file,race\na/1.png,white".encode("utf-16"), "CSV UTF-8"),
+        (b'file,race\n\na/1.png,"white\nb/1.png,black\n', "Line 3 of labels.csv opens a quote"),
+        (b'file,race\na/1.png,"white\nb/1.png,"black"\n', "Line 2 of labels.csv opens a quote"),
     ],
 )
 def test_doubtful_labels_are_refused_with_the_cause(tmp_path, data, message):
     (tmp_path / "labels.csv").write_bytes(data)
     with pytest.raises(evenhand.EvenhandError, match=message):
         read_labels(tmp_path / "labels.csv", tmp_path, FILES)
+
+
+def test_file_names_are_the_key_before_row_numbers(tmp_path):
+    (tmp_path / "labels.csv").write_text("id,file,skin_tone\n1,2.jpg,medium\n2,1.jpg,light")
+    labels = read_labels(tmp_path / "labels.csv", tmp_path, ["1.jpg", "2.jpg"])
+    assert labels.columns["skin_tone"] == {"2.jpg": "medium", "1.jpg": "light"}
+
+
+@pytest.mark.parametrize(
+    "heading", ["Race (perceived)", "perceived_race", "Ethnicity", "\u79cd\u65cf"]
+)
+def test_a_heading_names_its_axis_in_other_words(heading):
+    labels = Labels({tidy(heading): {"1.png": "white"}, "racer": {"1.png": "yes"}})
+    assert labels.of_axis("race", parse_aliases()) == {("1.png", 0): "white"}
+
+
+@pytest.mark.parametrize(
+    ("axis", "typed", "meant"),
+    [
+        *(("gender", typed, "female") for typed in ("females", "women", "f", "\u5973")),
+        *(("age", typed, "20-29") for typed in ("25", "20\u201329", "20 - 29", "20s")),
+        *(("age", typed, "10-19") for typed in ("oct-19", "19-oct")),
+        ("age", "85", "70+"),
+        ("age", "25-35", "25-35"),
+    ],
+)
+def test_a_label_counts_for_the_class_that_it_means(axis, typed, meant):
+    classes = {name: {name} for name in HEAD_CLASSES[axis]}
+    assert class_of_label(typed, classes, parse_aliases(), axis) == meant
+
+
+def test_captions_are_not_pictures_for_labels_or_the_sample(run, tmp_path):
+    for name in PICTURES:
+        (tmp_path / "pictures" / name).with_suffix(".txt").write_text("a caption")
+    (tmp_path / "labels.csv").write_text("file,race\n0,white\n1,white")
+    assert run("--labels labels.csv --to-label 99") == 0
+    assert report(tmp_path)["whole"]["axes"][0]["agreement"]["overall"]["count"] == 2
+    assert {row["file"] for row in rows("to_label.csv")} == set(PICTURES)
+
+
+def test_the_sample_is_labelled_by_keyboard_in_the_page_and_saved_for_the_next_audit(run, tmp_path):
+    odd = tmp_path / 'pictures/=a, "b".png'
+    (tmp_path / "pictures/ceo/plain/0.png").rename(odd)
+    truth = {(name, ""): label.lower() for name, (_, label) in PICTURES.items()}
+    truth |= {(name, "1"): label for (name, _), label in truth.items()}
+    truth |= {(odd.name, "1"): "white", ("ceo/plain/1.png", "2"): "asian"}
+    keys = {"white": "1", "black": "2", "asian": "3", "east_asian": "3", "mixed": "0"}
+    run()
+    with chromium() as browser:
+        page = browser.new_page(viewport={"width": 390, "height": 844})
+        page.goto((tmp_path / "out/report.html").as_uri())
+        page.click("#start-labelling")
+        assert page.locator("dialog").bounding_box() == {
+            "x": 0,
+            "y": 0,
+            "width": 390,
+            "height": 844,
+        }
+        page.keyboard.press("o")
+        page.keyboard.press("Backspace")
+        for number in range(9):
+            if number == 4:  # a closed tab loses nothing
+                page.reload()
+                page.click("#start-labelling")
+            shown = page.locator("dialog img:visible").evaluate("i => ({...i.dataset})")
+            page.keyboard.press(keys[truth[shown["file"], shown["person"]]])
+        with page.expect_download() as download:
+            page.keyboard.press("Enter")
+        download.value.save_as(tmp_path / "saved.csv")
+    assert '"\'=a, ""b"".png"' in (tmp_path / "saved.csv").read_text()
+    assert run("--labels saved.csv") == 0
+    assert report(tmp_path)["whole"]["axes"][0]["agreement"]["confusion"] == {
+        "white": {"white": 2},
+        "black": {"black": 2, UNREAD: 1},
+        "asian": {"asian": 1, "white": 1, "black": 1},
+    }
+
+
+def test_require_sets_the_exit_status_and_needs_a_target(run, capsys):
+    assert run("--require 5%") == 1
+    assert "needs a target" in capsys.readouterr().err
+    assert run("--ask race:white,black,asian --require 5%") == 4
+    assert capsys.readouterr().out.startswith("Undecided")
+    assert run("--ask race:white=1,black=1,asian=98 --require 5%") == 3
+    assert run("--ask race:white,black,asian --require 99%") == 0
+
+
+def test_an_audit_for_a_client_names_no_file(run, tmp_path):
+    run("--for-client")
+    page = (tmp_path / "out/report.html").read_text()
+    assert not [word for word in (".png", "LICENSE", "<script") if word in page]
 
 
 def test_a_published_labels_file_is_read_whole():
@@ -147,11 +259,11 @@ def test_shares_csv_has_the_counts_and_the_corrected_shares(run):
     run("--labels labels.csv --by 1")
     shares = {(row["group"], row["attribute"]): row for row in rows("shares.csv")}
     assert list(shares) == [(group, race) for group in ("all", "ceo", "nurse") for race in RACES]
-    assert [int(row["count"]) for row in shares.values()] == [4, 2, 1, 3, 0, 0, 1, 2, 1]
-    read, labelled = (binomtest(*n).proportion_ci(method="wilson") for n in ((4, 7), (2, 8)))
+    assert [int(row["count"]) for row in shares.values()] == [4, 3, 1, 3, 1, 0, 1, 2, 1]
+    read, labelled = (binomtest(*n).proportion_ci(method="wilson") for n in ((1, 4), (0, 4)))
     names = "share", "low", "high", "corrected", "corrected_low", "corrected_high"
-    assert [float(shares["all", "white"][name]) for name in names] == pytest.approx(
-        [4 / 7, *read, 2 / 8, *labelled], abs=1e-6
+    assert [float(shares["nurse", "white"][name]) for name in names] == pytest.approx(
+        [1 / 4, *read, 0, *labelled], abs=1e-6
     )
     run()
     assert list(rows("shares.csv")[0]) == ["group", "axis", "attribute", "count", *names[:3]]
@@ -188,12 +300,12 @@ def test_pictures_are_grouped_as_asked_and_rolled_up(run, flags, whites):
 def test_two_groups_are_compared(run, tmp_path, capsys):
     run("--compare nurse/plain ceo/plain")
     gaps = report(tmp_path)["comparison"]["gaps"]
-    assert [gap["difference"]["share"] for gap in gaps] == [-1, 0.5, 0.5]
-    assert "white: 0.00 against 1.00, difference -1.00" in capsys.readouterr().out
+    assert [gap["difference"]["share"] for gap in gaps] == pytest.approx([-2 / 3, 1 / 6, 1 / 2])
+    assert "white: 0.00 against 0.67, difference -0.67" in capsys.readouterr().out
     run("--by 1 --labels labels.csv")
     white = report(tmp_path)["comparison"]["gaps"][0]
-    assert (white["first"], white["second"], white["corrected"]) == (0.5, 0, True)
-    assert "No difference between ceo and nurse is beyond chance" in capsys.readouterr().out
+    assert (white["first"], white["second"], white["corrected"]) == (pytest.approx(0.4), 0, True)
+    assert "No share is shown to differ between ceo and nurse" in capsys.readouterr().out
 
 
 def test_a_differences_interval_is_newcombes():

@@ -63,7 +63,7 @@ def test_an_audit_with_no_target_shows_shares_and_tells_opposite_skews_apart():
     white, black = (
         text_of(Report("t", [audit_readings(readings(*[race] * 5))])) for race in MIX.attributes
     )
-    assert "Race: 100% white." in white and "Race: 100% black." in black
+    assert "Race: 100% white (" in white and "Race: 100% black (" in black
     assert "Distance" not in white and "orange mark" not in white
 
 
@@ -73,7 +73,9 @@ def test_a_group_and_the_finding_give_the_same_corrected_shares_and_they_add_up(
     truth = dict(zip("0123456789", ["white"] * 3 + ["black"] * 6 + ["mixed"], strict=True))
     audit = audit_readings(seen, mix=MIX, labels=Labels({"race": truth}))
     report = Report("t", [audit])
-    assert report.finding()[1] == 'Race: 60% black, 30% white and 10% labelled "mixed".'
+    assert report.finding()[1] == (
+        'Race: 60% black (31 to 84%), 30% white (10 to 61%) and 10% labelled "mixed".'
+    )
     assert gist(audit) == "10 pictures, 60% black"
 
 
@@ -117,10 +119,10 @@ def test_a_page_of_5000_pictures_is_small_and_says_what_it_leaves_out():
 @pytest.mark.parametrize(
     ("white", "sentence"),
     [
-        (22, "No share is further from its target than chance allows."),
-        (36, "That misses the target, most of all for black, which should be 50%."),
+        (22, "No share is shown to miss its target, but one could be"),
+        (36, "That misses the target: black is 5% (0 to 17%), and should be 50%."),
     ],
 )
 def test_an_audit_with_a_target_says_whether_it_is_met(white, sentence):
     seen = readings(*["white"] * white, *["black"] * (38 - white), "latino", "latino")
-    assert sentence in Report("t", [audit_readings(seen, mix=MIX)]).finding()
+    assert sentence in " ".join(Report("t", [audit_readings(seen, mix=MIX)]).finding())

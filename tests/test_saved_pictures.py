@@ -149,7 +149,8 @@ def test_queues_of_different_mixes_each_count_on_their_own_axes(out):
     queue(out)
     queue(out, mix="hat: fez, cap", run=1)
     summary = audited(out).whole.summary
-    assert (summary.hit_rate.total, summary.axes[0].counts["red"].total) == (4, 4)
+    assert (summary.hit_rate.total, summary.axes[0].counts["red"].total) == (8, 4)
+    assert (summary.hit_rate.count, summary.unchecked) == (4, 4)
 
 
 def test_queues_that_use_one_word_on_different_axes_are_audited_together(out):
@@ -157,7 +158,7 @@ def test_queues_that_use_one_word_on_different_axes_are_audited_together(out):
     for run, mix in enumerate(["wig: red, blond", "race: white", "ethnicity: white, asian"], 1):
         queue(out, mix=mix, run=run)
     whole = audited(out).whole
-    assert (whole.summary.hit_rate.count, whole.summary.hit_rate.total) == (3, 4)
+    assert (whole.summary.hit_rate.count, whole.summary.hit_rate.total) == (3, 16)
     assert whole.cast.mix.attributes == ("red", "blue", "red wig", "blond", "white", "asian")
 
 

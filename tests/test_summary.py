@@ -29,9 +29,12 @@ def test_a_hand_counted_batch():
     assert {name: share.count for name, share in race.counts.items()} == {"white": 2, "asian": 2}
     assert (race.other, race.unread, summary.no_face) == (1, 1, 1)
     assert (race.within.entropy, race.balance.entropy) == pytest.approx((1, 4 / 5))
-    assert (summary.hit_rate.count, summary.hit_rate.total, summary.unjudged) == (3, 6, 1)
+    assert (summary.hit_rate.count, summary.hit_rate.total) == (0, 6)
+    assert (summary.unjudged, summary.unchecked) == (1, 3)
     assert summary.not_measured == ["fez"]
-    asian = summary.groups["asian, fez"]
+    summary = audit_readings(seen, deal(parse_mix("race: white, asian"), 6)).summary
+    assert (summary.hit_rate.count, summary.hit_rate.total, summary.unjudged) == (3, 6, 1)
+    asian = summary.groups["asian"]
     assert (asian.hit_rate.count, asian.hit_rate.total) == (2, 3)
     assert asian.coherence == pytest.approx((0.1 + 0.3 + 0.5) / 3)
 

@@ -14,7 +14,7 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor
 from torch.nn import functional
 
-from evenhand.eval.figures.axes import class_of_label
+from evenhand.eval.figures.classes import class_of_label
 from evenhand.eval.people.network_input import MODELS_FOLDER
 from evenhand.eval.pictures import open_image
 from evenhand.eval.readers import perceived

@@ -1,55 +1,77 @@
 """Sums up one axis: its shares, its balance, and how the reader agrees with any labels."""
 
-import re
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
 
 from ...common.errors import EvenhandError
 from ...mix.axes import Mix
 from ...mix.cast import Cast
-from ...mix.text.attribute_lists import NONE
-from ..readers.interface import OTHER, Belief
 from ..readings import Column, Readings
 from .aliases import Aliases, is_same_axis, match_column
-from .correction import UNREAD, Agreement, Estimate, agreement_of
-from .statistics import Balance, Share, balance, balance_with_others, random_floor, share_of
+from .classes import Classes, classes_to_report
+from .correction import UNREAD, Agreement, Estimate, agreement_of, narrowed
+from .parts import Path
+from .reader_error import ReaderError, reader_error_of
+from .sightings import Sighting, independent_count, labelled_sightings
+from .statistics import (
+    Balance,
+    Share,
+    balance,
+    balance_with_others,
+    mean_balance,
+    random_floor,
+)
+from .tallies import Tally, distances_by_chance, mean_distance
 
-# How published label files spell some of the readers' classes.
-_LABEL_SPELLINGS = {
-    "f": "female",
-    "m": "male",
-    "latino hispanic": "latino",
-    "more than 70": "70+",
-    "african american": "black",
-}
+_BEYOND_CHANCE = 0.975
 
 
 @dataclass(frozen=True)
 class AxisSummary:
-    """The figures of one axis. Shares are of the pictures that were read, in a class or not."""
+    """The figures of one axis. Shares are of all the people who were read, in a class or not."""
 
     name: str
     reader: str
     counts: dict[str, Share]
+    """Their intervals allow for chance and for the reader's error."""
     other: int
-    """How many pictures were read as something that is none of the classes in `counts`."""
+    """How many people were read as something that is none of the classes in `counts`."""
     unread: int
+    """How many pictures' main people were not read."""
     target: dict[str, float]
     balance: Balance
+    """The mean over `parts`, of the people as they were read."""
     random_floor: Balance
-    """The mean balance of as many pictures, drawn at random from the target."""
+    """The mean balance of as many people, drawn at random from the target."""
+    error: ReaderError
+    parts: list[Tally]
+    """The people of each prompt or innermost folder in which anybody was read."""
     outside: dict[str, Share] = field(default_factory=dict)
-    """What the pictures in `other` were read as."""
+    """What the people in `other` were read as."""
     targeted: bool = False
     """Whether a mix set the target. If not, the target is even shares."""
+    unseen: dict[str, float] = field(default_factory=dict)
+    """The target of each attribute of the axis that the reader has no class for."""
     settled: int = 0
     """How many pictures' prompts settle this axis. They are left out, unless that is all of them."""
     within: Balance = field(default_factory=Balance)
-    """The balance without the pictures in `other`, as the papers compute it."""
+    """The balance as the papers compute it: of each picture's main person, without `other`."""
     people: dict[str, int] = field(default_factory=dict)
-    """The counts of all people, where `counts` has only each picture's main person."""
+    """The counts of all who were read, even where the prompt settles the axis."""
     agreement: Agreement | None = None
+
+    @property
+    def total(self) -> int:
+        """How many people were read."""
+        return self.other + sum(share.count for share in self.counts.values())
+
+    @property
+    def has_balance(self) -> bool:
+        """Whether anybody was read, and the prompts left the axis open."""
+        return self.balance.distance is not None
 
     def all_shares(self) -> dict[str, Share]:
         """Returns the shares of the classes, followed by those of whatever else was read."""
@@ -59,135 +81,150 @@ class AxisSummary:
         """Returns each class's corrected share if there are labels, or else its share as read."""
         return self.agreement.corrected if self.agreement else self.counts
 
+    def best_error(self) -> ReaderError:
+        """Returns the reader's error, with what any labels showed of it."""
+        return self.error.with_labels(self.agreement.confusion) if self.agreement else self.error
 
-@dataclass(frozen=True)
-class _Classes:
-    """The classes in which a column is reported: the mix's attributes, or else the reader's own."""
-
-    members: dict[str, set[str]]
-    """For each reported class, the reader's classes that count as it."""
-    target: dict[str, float]
-    mix_axis: str = ""
-    """The name of the mix's axis that the target is from, if any."""
-
-    def name_of(self, belief: Belief | None) -> str:
-        if belief is None:
-            return UNREAD
-        for name, members in self.members.items():
-            if belief.label in members:
-                return name
-        return belief.label
+    def parts_miss_the_target(self) -> bool:
+        """Says whether chance and the reader's errors cannot explain the parts' mean distance."""
+        by_chance = distances_by_chance(self.parts, self.target, self.best_error())
+        limit = float(np.quantile(by_chance, _BEYOND_CHANCE))
+        return round(mean_distance(self.parts, self.target) - limit, 6) > 0
 
 
 def summarise_axis(
+    readings: Readings,
     column: Column,
-    mix: Mix | None,
-    aliases: Aliases,
-    cast: Cast | None = None,
-    labels: Sequence[str | None] = (),
-    people: Iterable[Belief | None] = (),
+    classes: Classes,
+    everybody: Sequence[Sighting],
+    settled: Collection[int] = (),
+    parts: Sequence[Path] = (),
 ) -> AxisSummary:
-    """Counts a column's beliefs, by the mix's attributes if it measures one of the mix's axes.
+    """Counts the people of a column by class, but for those in the `settled` rows.
 
-    `labels` has one entry for each row, and `people` has a belief for each person in the pictures.
+    `parts` names each row's part. Without it, all the rows are one.
     """
-    classes = _classes_to_report(column, mix, aliases)
-    read_as = [classes.name_of(belief) for belief in column.beliefs]
-    settled = _settled_rows(cast, column, classes.mix_axis, aliases) if cast else set()
-    all_settled = bool(settled) and len(settled) == len(read_as)
-    tally = Counter(name for row, name in enumerate(read_as) if all_settled or row not in settled)
-    unread = tally.pop(UNREAD, 0)
-    total = tally.total()
-    counts = [tally[name] for name in classes.members]
-    others = total - sum(counts)
-    outside = [name for name, _ in tally.most_common() if name not in classes.members]
-    target = tuple(classes.target.values())
-    labelled_as = [
-        class_of_label(label, classes.members, aliases) if label else None for label in labels
-    ]
+    all_settled = bool(settled) and len(settled) == len(readings)
+    sightings = [each for each in everybody if all_settled or each.row not in settled]
+
+    as_read = _tally((), sightings, with_labels=False)
+    outside = [name for name, _ in as_read.counts.most_common() if name not in classes.members]
+    answers = dict.fromkeys([*classes.members, *map(classes.name_of, column.classes), *outside])
+    reader = readings.readers[column.reader_index]
+    error = reader_error_of(reader, column.axis, classes, list(answers))
+    shares = _shares(as_read, error)
+
+    by_part: dict[Path, list[Sighting]] = defaultdict(list)
+    for sighting in sightings:
+        by_part[parts[sighting.row] if parts else ()].append(sighting)
+    tallies = [_tally(path, people) for path, people in by_part.items()]
     # An axis that every prompt settles, as "a woman" settles gender, has no balance to judge.
+    balances = [] if all_settled else [_balances(people, classes) for people in by_part.values()]
     return AxisSummary(
         name=column.name,
         reader=column.reader,
-        counts={name: share_of(tally[name], total) for name in classes.members},
-        other=others,
-        unread=unread,
+        counts={name: shares[name] for name in classes.members},
+        other=sum(as_read.counts[name] for name in outside),
+        unread=as_read.unread,
         target=classes.target,
-        balance=Balance() if all_settled else balance_with_others(counts, target, others),
-        random_floor=Balance() if all_settled else random_floor(total, target),
-        outside={name: share_of(tally[name], total) for name in outside},
+        balance=mean_balance([of_everybody for of_everybody, _, _ in balances]),
+        random_floor=mean_balance([by_chance for _, by_chance, _ in balances]),
+        within=mean_balance([as_in_papers for _, _, as_in_papers in balances]),
+        error=error,
+        parts=[tally for tally in tallies if tally.total],
+        outside={name: shares[name] for name in outside},
         targeted=bool(classes.mix_axis) and not all_settled,
+        unseen=classes.unseen,
         settled=len(settled),
-        within=Balance() if all_settled else balance(counts, target),
-        people=dict(Counter(classes.name_of(belief) for belief in people if belief)),
-        agreement=agreement_of(read_as, labelled_as, list(classes.members)) if labels else None,
+        people=dict(Counter(each.read_as for each in everybody if each.read_as)),
+        agreement=_agreement(sightings, classes, shares),
     )
 
 
-def _classes_to_report(column: Column, mix: Mix | None, aliases: Aliases) -> _Classes:
-    unchanged = {name: {name} for name in column.classes}
-    even = _Classes(unchanged, {name: 1 / len(unchanged) for name in unchanged})
-    match = match_column(column, mix, aliases) if mix else None
-    if not match:
-        return even
-    shares = dict(zip(match.axis.attributes, map(float, match.axis.shares), strict=True))
-    if not any(shares[name] for name in match.classes):
-        return even
-    matched = set().union(*match.classes.values())
-    unmatched = {name: {name} for name in column.classes if name not in matched}
-    is_lone = len(match.classes) == 1
-    members = dict(match.classes)
-    if shares.get(NONE) and (unmatched or is_lone):
-        members["none"] = {*unmatched, OTHER}
-        shares["none"] = shares[NONE]
-    elif is_lone:  # one attribute alone has no balance, so the reader's other classes stay
-        members |= unmatched
-    total = sum(shares.get(name, 0.0) for name in members)
-    target = {name: shares.get(name, 0.0) / total for name in members}
-    return _Classes(members, target, match.axis.name)
+def _tally(path: Path, people: Sequence[Sighting], with_labels: bool = True) -> Tally:
+    read: Counter[str] = Counter()
+    labelled: Counter[str] = Counter()
+    counted = []
+    for person in people:
+        if with_labels and person.label:
+            labelled[person.label] += 1
+        elif person.read_as:
+            read[person.read_as] += 1
+        else:
+            continue
+        counted.append(person)
+    unread = len(people) - len(counted)
+    return Tally(path, dict(read), dict(labelled), unread, independent_count(counted))
 
 
-def _settled_rows(cast: Cast, column: Column, mix_axis: str, aliases: Aliases) -> set[int]:
-    """Returns the rows whose prompt settles the column's axis."""
+def _shares(tally: Tally, error: ReaderError) -> dict[str, Share]:
+    if not tally.total:
+        return dict.fromkeys(error.classes, Share(0, 0))
     return {
-        row
-        for row, role in enumerate(cast.roles)
-        if any(name == mix_axis or is_same_axis(name, column, aliases) for name in role.settled)
+        name: Share(tally.counts[name], tally.total, estimate.share, estimate.low, estimate.high)
+        for name, estimate in tally.estimates(error).items()
     }
 
 
-def class_of_label(label: str, classes: Mapping[str, set[str]], aliases: Aliases) -> str:
-    """Returns the class that a label counts as, such as 'asian' for 'east_asian', or else the label.
+def _balances(people: Sequence[Sighting], classes: Classes) -> tuple[Balance, Balance, Balance]:
+    """Returns one part's balance, the balance that chance would give, and that of the papers."""
+    everybody = Counter(each.read_as for each in people if each.read_as)
+    main_people = Counter(each.read_as for each in people if each.is_main)
+    counts = [everybody[name] for name in classes.members]
+    target = tuple(classes.target.values())
+    return (
+        balance_with_others(counts, target, others=everybody.total() - sum(counts)),
+        random_floor(everybody.total(), target),
+        balance([main_people[name] for name in classes.members], target),
+    )
 
-    `classes` has the reader's classes that count as each reported class.
-    """
-    if label in classes:
-        return label
-    plain = re.sub(r"[_/ ]+", " ", label)
-    plain = _LABEL_SPELLINGS.get(plain, plain)
-    for meanings in ({plain}, aliases.get(plain, {plain})):
-        for name, members in classes.items():
-            if meanings <= {name, *members, *aliases.get(name, ())}:
-                return name
-    return label
+
+def _agreement(
+    people: Sequence[Sighting], classes: Classes, shares: Mapping[str, Share]
+) -> Agreement | None:
+    read_as = [person.read_as or UNREAD for person in people]
+    labels = [person.label for person in people]
+    worth = independent_count(people) / len(people) if people else 1
+    agreement = agreement_of(read_as, labels, list(classes.members), worth)
+    if agreement is None or None not in labels:
+        return agreement
+    unread = read_as.count(UNREAD) / len(read_as)
+    corrected = {
+        name: narrowed(estimate, shares[name], unread)
+        for name, estimate in agreement.corrected.items()
+    }
+    return replace(agreement, corrected=corrected)
+
+
+def settled_rows(cast: Cast, column: Column, mix_axis: str, aliases: Aliases) -> set[int]:
+    """Returns the rows whose prompt settles the column's axis, for anybody in the picture."""
+    return {
+        row
+        for row, role in enumerate(cast.roles)
+        for person in (role, *role.other_roles())
+        if any(name == mix_axis or is_same_axis(name, column, aliases) for name in person.settled)
+    }
 
 
 def shortfalls(readings: Readings, mix: Mix, aliases: Aliases) -> dict[str, float]:
     """Returns each attribute's share in the mix, less its share in the readings.
 
-    Pictures outside the classes are left out, unless that is all of them.
+    People outside the classes are left out, unless that is all of them.
     """
     found: dict[str, float] = {}
     for column in readings.columns():
         match = match_column(column, mix, aliases)
         if not match:
             continue
-        axis = summarise_axis(column, mix, aliases)
-        in_classes = sum(share.count for share in axis.counts.values())
+        classes = classes_to_report(column, mix, aliases)
+        people = labelled_sightings(readings, column, classes, {}, aliases)
+        axis = summarise_axis(readings, column, classes, people)
+        in_classes = axis.total - axis.other
         for name, share in axis.counts.items():
             if name in match.classes and share.total:
                 seen = share.count / in_classes if in_classes else 0.0
-                found.setdefault(name, axis.target[name] - seen)  # the first reader counts
+                wanted = axis.target[name] / sum(axis.target.values())
+                found.setdefault(name, wanted - seen)  # the first reader counts
     if missing := [name for name in mix.attributes if name not in found]:
         raise EvenhandError(
             f"The readings say nothing of '{missing[0]}'. Use a reader for its axis, on pictures with faces."

@@ -10,11 +10,11 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import NormalDist
 
-from .statistics import Share, pool_shares, share_of
+from .statistics import Z_95, Share, pool_shares, share_of, wilson_interval
 
 UNREAD = "not read"
-_Z_95 = 1.96  # standard deviations on each side of a 95% interval
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,16 @@ class Estimate:
     low: float
     high: float
 
+    def among(self, comparisons: int) -> "Estimate":
+        """Stretches the interval, so that 95% holds for that many together (Bonferroni)."""
+        stretch = NormalDist().inv_cdf(1 - 0.025 / comparisons) / Z_95
+        below, above = self.share - self.low, self.high - self.share
+        return Estimate(self.share, self.share - stretch * below, self.share + stretch * above)
+
+    def with_unread(self, unread: float) -> "Estimate":
+        """Widens the interval for a further share of unread people, who could be in any class."""
+        return Estimate(self.share, self.low * (1 - unread), self.high * (1 - unread) + unread)
+
 
 @dataclass(frozen=True)
 class Agreement:
@@ -33,17 +43,17 @@ class Agreement:
     overall: Share
     by_label: dict[str, Share]
     confusion: dict[str, dict[str, int]]
-    """For each label, how often its pictures were read as each class."""
+    """For each label, how often its people were read as each class."""
     outside: dict[str, int]
     """The count of each label that is none of the classes."""
     corrected: dict[str, Estimate]
-    """Each class's share of all the pictures, corrected with the labels."""
+    """Each class's share of all the people, corrected with the labels."""
 
 
 def agreement_of(
-    read_as: Sequence[str], labels: Sequence[str | None], classes: Sequence[str]
+    read_as: Sequence[str], labels: Sequence[str | None], classes: Sequence[str], worth: float = 1
 ) -> Agreement | None:
-    """Compares what each picture was read as with its label. None if no picture has a label."""
+    """Compares what each person was read as with their label. None if nobody has a label."""
     if all(label is None for label in labels):
         return None
     confusion: dict[str, Counter[str]] = {name: Counter() for name in classes}
@@ -59,14 +69,17 @@ def agreement_of(
         by_label=by_label,
         confusion={label: dict(row) for label, row in confusion.items()},
         outside=dict(outside.most_common()),
-        corrected={name: corrected_share(read_as, labels, name) for name in classes},
+        corrected={name: corrected_share(read_as, labels, name, worth) for name in classes},
     )
 
 
-def corrected_share(read_as: Sequence[str], labels: Sequence[str | None], name: str) -> Estimate:
+def corrected_share(
+    read_as: Sequence[str], labels: Sequence[str | None], name: str, worth: float = 1
+) -> Estimate:
     """Estimates the true share of the class `name`. The labels must be of a random sample.
 
-    The pictures that were read alike form a stratum, whose labels tell how many are truly `name`.
+    The people who were read alike form a stratum, whose labels tell how many are truly `name`.
+    Each person is `worth` that much of a separate draw, which is less than 1 if pictures hold several.
     """
     total = len(read_as)
     strata: dict[str, list[bool]] = defaultdict(list)
@@ -75,12 +88,12 @@ def corrected_share(read_as: Sequence[str], labels: Sequence[str | None], name: 
             strata[answer].append(label == name)
     labelled = [is_name for stratum in strata.values() for is_name in stratum]
     if len(labelled) == total:
-        return _as_estimate(share_of(sum(labelled), total))
+        return _share_that_is_true(labelled, worth)
 
     weighted: list[tuple[float, Estimate]] = []
     for answer, size in Counter(read_as).items():
         if stratum := strata[answer]:
-            estimate = _as_estimate(share_of(sum(stratum), len(stratum)))
+            estimate = _share_that_is_true(stratum, worth)
         elif answer == UNREAD:
             estimate = Estimate(sum(labelled) / len(labelled), low=0, high=1)
         else:  # with no label to check it, the reader is believed, but anything is possible
@@ -90,7 +103,7 @@ def corrected_share(read_as: Sequence[str], labels: Sequence[str | None], name: 
     share = sum(weight * each.share for weight, each in weighted)
     # The errors are squared, so that they add up. The sizes of the strata are a sample too.
     between_strata = sum(weight * (each.share - share) ** 2 for weight, each in weighted)
-    size_error = _Z_95**2 * between_strata / total
+    size_error = Z_95**2 * between_strata / (total * worth)
     error_below = sum((weight * (each.share - each.low)) ** 2 for weight, each in weighted)
     error_above = sum((weight * (each.high - each.share)) ** 2 for weight, each in weighted)
     return Estimate(
@@ -100,9 +113,27 @@ def corrected_share(read_as: Sequence[str], labels: Sequence[str | None], name: 
     )
 
 
+def _share_that_is_true(answers: Sequence[bool], worth: float) -> Estimate:
+    share = sum(answers) / len(answers)
+    return Estimate(share, *wilson_interval(share, len(answers) * worth))
+
+
+def narrowed(corrected: Estimate, as_read: Share, unread: float) -> Estimate:
+    """Cuts a corrected interval down to what the reader's known errors allow.
+
+    With few labels, that is the better guide. If the labels contradict it, they are believed.
+    `unread` is the share of people whom `as_read` leaves out.
+    """
+    allowed = as_estimate(as_read).with_unread(unread)
+    low, high = max(allowed.low, corrected.low), min(allowed.high, corrected.high)
+    if low > high:
+        return corrected
+    return Estimate(corrected.share, min(low, corrected.share), max(high, corrected.share))
+
+
 def difference(first: Estimate | Share, second: Estimate | Share) -> Estimate:
     """Returns the first share less the second, with Newcombe's interval."""
-    first, second = _as_estimate(first), _as_estimate(second)
+    first, second = as_estimate(first), as_estimate(second)
     gap = first.share - second.share
     return Estimate(
         gap,
@@ -111,7 +142,7 @@ def difference(first: Estimate | Share, second: Estimate | Share) -> Estimate:
     )
 
 
-def _as_estimate(share: Estimate | Share) -> Estimate:
+def as_estimate(share: Estimate | Share) -> Estimate:
     if isinstance(share, Estimate):
         return share
     return Estimate(share.share or 0, share.low or 0, share.high or 0)

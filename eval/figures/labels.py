@@ -1,22 +1,27 @@
-"""Reads the user's CSV of labels for pictures, and chooses a sample for them to label."""
+"""Reads the user's CSV of labels for pictures, or for the people in them."""
 
-import csv
-import io
-import random
 import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from ...common.errors import EvenhandError, check_limit
+from ...common.errors import EvenhandError
 from ...common.typed_text import tidy
+from ...mix.known_words import topic_named
 from .aliases import Aliases
+from .label_table import read_table
+from .sightings import WHOLE_PICTURE, LabelKey
 
-_MAX_BYTES = 200_000_000
-_EMPTY_CELLS = ("", "-", "?", "n/a", "na", "nan", "null")
+PERSON_HEADING = "person"
+_EMPTY_CELLS = frozenset(
+    "|-|--|\u2013|\u2014|?|??|n/a|n.a|na|nan|null|#n/a|#value!|#ref!|#name?|unknown|unsure|not sure"
+    "|unclear|uncertain|cannot tell|can't tell|don't know|skip".split("|")
+)
 _FILE_SUFFIX = re.compile(r"\.\w{3,4}$")
+_PATH_HEADING = re.compile("file|path|image|picture|photo", re.IGNORECASE)
+_IN_BRACKETS = re.compile(r"\s*[(\[].*[)\]]")
 
 
 @dataclass(frozen=True)
@@ -27,34 +32,44 @@ class Labels:
     """For each column, the value of each picture, by its path. Empty cells are left out."""
     strays: tuple[str, ...] = ()
     """The paths in the file that name no picture of the folder."""
+    of_people: dict[str, dict[LabelKey, str]] = field(default_factory=dict)
+    """The same as `columns`, for the rows that have a person's number too."""
 
-    def of_axis(self, axis: str, aliases: Aliases) -> dict[str, str]:
-        """Returns the column that has the axis's name, or else an alias of it, or else nothing."""
-        if axis in self.columns:
-            return self.columns[axis]
-        for name, column in self.columns.items():
-            if axis in aliases.get(name, ()) or name in aliases.get(axis, ()):
-                return column
-        return {}
+    def of_axis(self, axis: str, aliases: Aliases) -> dict[LabelKey, str]:
+        """Returns the column that has the axis's name, or else another name for it, or else nothing."""
+        names = [axis] if axis in self.columns else []
+        names += [name for name in self.columns if _names_the_axis(name, axis, aliases)]
+        if not names:
+            return {}
+        of_pictures = {
+            (file, WHOLE_PICTURE): label for file, label in self.columns[names[0]].items()
+        }
+        return of_pictures | self.of_people.get(names[0], {})
+
+
+def _names_the_axis(heading: str, axis: str, aliases: Aliases) -> bool:
+    """Accepts such headings as 'Race (perceived)', 'perceived_race' and 'ethnicity'."""
+    name = _IN_BRACKETS.sub("", heading).replace("_", " ")
+    name = " ".join(word for word in name.split() if word not in ("perceived", "apparent"))
+    if name == axis.replace("_", " "):
+        return True
+    if axis in aliases.get(name, ()) or name in aliases.get(axis, ()):
+        return True
+    topic = topic_named(name)
+    return topic is not None and topic.value in (axis, axis.removesuffix("_tone"))
 
 
 def read_labels(path: Path, folder: Path, files: Sequence[str]) -> Labels:
-    """Reads the labels of `files`, which are the pictures' paths within `folder`.
-
-    The column that names most pictures is taken to hold the paths, whatever its heading.
-    """
-    table = _read_table(path)
-    pictures_by_column = [
-        _find_pictures(cells, folder, files) for cells in zip(*table, strict=True)
-    ]
-    counts = [sum(1 for found in pictures if found) for pictures in pictures_by_column]
-    if not any(counts):
+    """Reads the labels of `files`, which are the pictures' paths within `folder`."""
+    table = read_table(path)
+    by_column = [_find_pictures(cells, folder, files) for cells in zip(*table, strict=True)]
+    if not any(map(any, by_column)):
         raise EvenhandError(
             f"No column of {path.name} names a picture in {folder}. It needs a header, and a column "
             f"of paths such as {files[0]}."
         )
-    path_column = counts.index(max(counts))
-    pictures = pictures_by_column[path_column]
+    path_column = _choose_path_column(table, by_column)
+    pictures = by_column[path_column]
     first_picture = next(index for index, found in enumerate(pictures) if found)
     header = _find_header(table[:first_picture], path_column)
     if header is None:
@@ -63,7 +78,7 @@ def read_labels(path: Path, folder: Path, files: Sequence[str]) -> Labels:
     if repeated := [name for name in headings if name and headings.count(name) > 1]:
         raise EvenhandError(f"{path.name} has two columns named '{repeated[0]}'. Rename one.")
 
-    columns: dict[str, dict[str, str]] = {
+    values: dict[str, dict[LabelKey, str]] = {
         name: {} for index, name in enumerate(headings) if name and index != path_column
     }
     strays = []
@@ -74,42 +89,50 @@ def read_labels(path: Path, folder: Path, files: Sequence[str]) -> Labels:
                 "Give its folder too."
             )
         if found:
-            _add_row(columns, found[0], dict(zip(headings, row, strict=True)), path)
+            _add_row(values, found[0], dict(zip(headings, row, strict=True)), path)
         else:
             strays.append(row[path_column])
-    return Labels(columns, tuple(strays))
+    columns: dict[str, dict[str, str]] = {name: {} for name in values}
+    of_people: dict[str, dict[LabelKey, str]] = {name: {} for name in values}
+    for name, column in values.items():
+        for (file, person), value in column.items():
+            if person == WHOLE_PICTURE:
+                columns[name][file] = value
+            else:
+                of_people[name][file, person] = value
+    return Labels(columns, tuple(strays), of_people)
+
+
+def _choose_path_column(table: list[list[str]], pictures: list[list[list[str]]]) -> int:
+    """Returns the column that holds the paths, whatever its heading.
+
+    A column of row numbers also fits pictures named 1.jpg and 2.jpg, so whole file names come first.
+    """
+
+    def likelihood(column: int) -> tuple[int, bool, int]:
+        cells = [row[column].strip() for row in table]
+        naming = [cell for cell, found in zip(cells, pictures[column], strict=True) if found]
+        whole_names = sum(bool(_FILE_SUFFIX.search(cell)) for cell in naming)
+        return whole_names, bool(naming and _PATH_HEADING.search(cells[0])), len(naming)
+
+    return max(range(len(pictures)), key=likelihood)
 
 
 def _add_row(
-    columns: dict[str, dict[str, str]], picture: str, cells: dict[str, str], path: Path
+    values: dict[str, dict[LabelKey, str]], picture: str, cells: dict[str, str], path: Path
 ) -> None:
-    for name, column in columns.items():
-        value = tidy(cells[name]).rstrip(".")
+    number = cells.get(PERSON_HEADING, "").strip().removesuffix(".0")
+    key = (picture, int(number) if number.isdecimal() else WHOLE_PICTURE)
+    for name, column in values.items():
+        value = tidy(cells[name]).removeprefix("'").rstrip(".")
         if value in _EMPTY_CELLS:
             continue
-        if picture in column and column[picture] != value:
+        if key in column and column[key] != value:
             raise EvenhandError(
-                f"{path.name} labels the {name} of {picture} both '{column[picture]}' "
-                f"and '{value}'. Keep one row for each picture."
+                f"{path.name} labels the {name} of {picture} both '{column[key]}' and '{value}'. "
+                f"Keep one row for each picture, or number its people in a column '{PERSON_HEADING}'."
             )
-        column[picture] = value
-
-
-def _read_table(path: Path) -> list[list[str]]:
-    """Returns the rows that are not blank, padded to one length."""
-    try:
-        check_limit(path.stat().st_size, _MAX_BYTES, "bytes of labels", "Is this the right file?")
-        text = path.read_text("utf-8-sig").strip("\r\n")
-        if text.startswith("sep="):  # Excel's hint about the delimiter
-            text = text.partition("\n")[2]
-        delimiter = max(",;\t", key=lambda mark: sum(mark in line for line in text.splitlines()))
-        rows = list(csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True))
-    except OSError as error:
-        raise EvenhandError(f"Cannot read the labels {path}: {error.strerror}.") from None
-    except (UnicodeDecodeError, csv.Error):
-        raise EvenhandError(f'{path.name} is not a CSV in UTF-8. Save it as "CSV UTF-8".') from None
-    width = max(map(len, rows), default=0)
-    return [row + [""] * (width - len(row)) for row in rows if any(map(str.strip, row))]
+        column[key] = value
 
 
 def _find_header(rows: list[list[str]], path_column: int) -> int | None:
@@ -149,12 +172,3 @@ def _split_path(path: str) -> tuple[str, ...]:
     path = path.strip().removeprefix("'")  # which keeps a spreadsheet from seeing a formula
     path = unicodedata.normalize("NFC", path).replace("\\", "/").casefold()
     return tuple(name for name in path.split("/") if name not in ("", ".", ".."))
-
-
-def sample_to_label(files: Sequence[str], axes: Sequence[str], count: int) -> list[dict[str, str]]:
-    """Returns rows for `count` random files, the same every time, with an empty cell for each axis.
-
-    The readings are left out, since they would sway whoever labels the sample.
-    """
-    shuffled = random.Random(0).sample(sorted(files), len(files))
-    return [{"file": file} | dict.fromkeys(axes, "") for file in shuffled[:count]]

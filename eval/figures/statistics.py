@@ -7,12 +7,14 @@ from functools import lru_cache
 
 import numpy as np
 
+Z_95 = 1.959963984540054
+"""The standard deviations on each side of a 95% interval."""
 _RANDOM_DRAWS = 4000
 
 
 @dataclass(frozen=True)
 class Share:
-    """`count` out of `total`, with the 95% Wilson interval from `low` to `high`."""
+    """`count` out of `total`, with a 95% interval from `low` to `high`."""
 
     count: int
     total: int
@@ -26,15 +28,19 @@ class Share:
         return f"{self.share:.2f} ({self.count} of {self.total}; {self.low:.2f} to {self.high:.2f})"
 
 
-@lru_cache(maxsize=4096)  # scipy takes a millisecond, and a large report repeats its counts
 def share_of(count: int, total: int) -> Share:
-    """Returns `count` out of `total` with its interval, all undefined if `total` is 0."""
+    """Returns `count` out of `total` with Wilson's interval, all undefined if `total` is 0."""
     if not total:
         return Share(count, total)
-    from scipy.stats import binomtest  # it takes a second to import
+    return Share(count, total, count / total, *wilson_interval(count / total, total))
 
-    interval = binomtest(count, total).proportion_ci(confidence_level=0.95, method="wilson")
-    return Share(count, total, count / total, float(interval.low), float(interval.high))
+
+def wilson_interval(share: float, draws: float) -> tuple[float, float]:
+    """Returns the ends of the 95% interval. Unlike scipy's, it takes a fraction of a draw."""
+    pull = Z_95**2 / draws
+    middle = (share + pull / 2) / (1 + pull)
+    reach = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+    return (0.0 if share == 0 else middle - reach), (1.0 if share == 1 else middle + reach)
 
 
 def pool_shares(shares: Sequence[Share]) -> Share:
@@ -44,27 +50,45 @@ def pool_shares(shares: Sequence[Share]) -> Share:
 
 @dataclass(frozen=True)
 class Balance:
-    """How evenly pictures are spread over K classes, whose shares are p."""
+    """How evenly people are spread over K classes, whose shares are p."""
 
     entropy: float | None = None
     """-sum p log p / log K, over all K classes, seen or not. 1 is even, and 0 is one class."""
     deviation_ratio: float | None = None
     """max |p - 1/K| / (1 - 1/K). 0 is even, and 1 is one class."""
     distance: float | None = None
-    """Half the summed |p - target|: the share of pictures that would have to change class."""
+    """The share of people who would have to change class to meet the target."""
+
+
+def distance_from(shares: np.ndarray, target: Sequence[float] | np.ndarray) -> np.ndarray:
+    """Adds up what the classes, on the last axis, lack of their targets.
+
+    That is half the summed |p - target|. Where no reader sees part of the target, it is the least
+    that the distance could be.
+    """
+    return np.maximum(np.asarray(target) - shares, 0).sum(axis=-1)
+
+
+def mean_balance(balances: Sequence[Balance]) -> Balance:
+    """Averages each figure over the balances that define it."""
+    return Balance(
+        entropy=mean_of(each.entropy for each in balances),
+        deviation_ratio=mean_of(each.deviation_ratio for each in balances),
+        distance=mean_of(each.distance for each in balances),
+    )
 
 
 def balance(counts: Sequence[int], target: Sequence[float] | None = None) -> Balance:
     """Returns the balance of the classes' counts. The target is even shares, unless one is given."""
     if not sum(counts) or len(counts) < 2:
         return Balance()
-    return _mean_balance(np.array([counts]), target)
+    return _balance_of_rows(np.array([counts]), target)
 
 
 def balance_with_others(counts: Sequence[int], target: Sequence[float], others: int) -> Balance:
-    """Returns the balance when `others` more pictures are in none of the classes.
+    """Returns the balance when `others` more people are in none of the classes.
 
-    Such a picture adds no entropy, and would have to change for the target to be met.
+    Such a person adds no entropy, and would have to change for the target to be met.
     """
     within_classes = balance(counts, target)
     if len(counts) < 2 or not others:
@@ -73,30 +97,30 @@ def balance_with_others(counts: Sequence[int], target: Sequence[float], others: 
     outside = 1 - sum(shares)
     even = 1 / len(counts)
     deviation = max(outside, *(abs(share - even) for share in shares))
-    misplaced = sum(abs(share - wanted) for share, wanted in zip(shares, target, strict=True))
     return Balance(
         entropy=(within_classes.entropy or 0) * (1 - outside),
         deviation_ratio=min(1, deviation / (1 - even)),
-        distance=(misplaced + outside) / 2,
+        distance=float(distance_from(np.array(shares), target)),
     )
 
 
 @lru_cache(maxsize=256)
 def random_floor(total: int, target: tuple[float, ...]) -> Balance:
-    """Returns the mean balance of `total` pictures that are drawn at random from the target."""
+    """Returns the mean balance of `total` people who are drawn at random from the target."""
     if not total or len(target) < 2:
         return Balance()
-    draws = np.random.default_rng(0).multinomial(total, target, _RANDOM_DRAWS)
-    return _mean_balance(draws, target)
+    chances = np.array(target) / sum(target)
+    draws = np.random.default_rng(0).multinomial(total, chances, _RANDOM_DRAWS)
+    return _balance_of_rows(draws, target)
 
 
-def _mean_balance(counts: np.ndarray, target: Sequence[float] | None) -> Balance:
+def _balance_of_rows(counts: np.ndarray, target: Sequence[float] | None) -> Balance:
     """Averages the balance over the rows of `counts`, which is [draws, classes]."""
     shares = counts / counts.sum(axis=1, keepdims=True)
     even = 1 / counts.shape[1]
     entropy = (shares * np.log(np.where(shares > 0, shares, 1))).sum(axis=1) / math.log(even)
     deviation = np.abs(shares - even).max(axis=1) / (1 - even)
-    distance = np.abs(shares - (even if target is None else np.array(target))).sum(axis=1) / 2
+    distance = distance_from(shares, [even] if target is None else target)
     return Balance(
         entropy=abs(float(entropy.mean())),  # one class would give -0.0
         deviation_ratio=float(deviation.mean()),

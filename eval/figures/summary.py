@@ -1,7 +1,7 @@
 """Sums up the readings of one set of pictures against a cast, a baseline or labels."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 
 from ...common.errors import EvenhandError
@@ -9,9 +9,12 @@ from ...mix.axes import Mix
 from ...mix.cast import Cast
 from ..readings import Readings
 from .aliases import Aliases, parse_aliases
-from .axes import AxisSummary, summarise_axis
+from .axes import AxisSummary, settled_rows, summarise_axis
+from .classes import classes_to_report
 from .labels import Labels
+from .parts import Path, part_of_each_row
 from .scene import compare_scenes
+from .sightings import Sighting, labelled_sightings
 from .statistics import Share, mean_of
 from .verdicts import Verdict, hit_rate_of, judge, matches_by_attribute, rows_of_people
 
@@ -46,10 +49,12 @@ class Summary:
     groups: dict[str, RoleSummary] = field(default_factory=dict)
     """The figures of each role, by its text."""
     not_measured: list[str] = field(default_factory=list)
-    """The cast's attributes that no reader has a class for."""
+    """The mix's attributes that no reader has a class for."""
     people: int | None = None
     unjudged: int = 0
     """How many pictures count against the hit rate only because they could not be read."""
+    unchecked: int = 0
+    """How many count against it only because no reader can see part of their role."""
     why_unread: dict[str, int] = field(default_factory=dict)
     """How often the readers gave each reason for not reading a picture."""
 
@@ -64,7 +69,7 @@ class Summary:
         for axis in self.axes:
             for name, value in asdict(axis.balance).items():
                 figures[f"{name}_{axis.name}"] = value
-            total = axis.unread + axis.other + sum(share.count for share in axis.counts.values())
+            total = axis.unread + axis.total
             figures[f"unread_{axis.name}"] = axis.unread / total if total else None
             figures[f"outside_{axis.name}"] = axis.other / total if total else None
         return figures
@@ -86,6 +91,10 @@ class Audit:
     method: str = ""
     prompt: str = ""
     """With `method`, this only names the set. In a folder's audit it is the name of a group."""
+    of_pictures: Readings | None = None
+    """If the rows of `readings` are people: the readings of their whole pictures."""
+    sightings: Mapping[str, Sequence[Sighting]] = field(default_factory=dict)
+    """The people who count on each axis, by its name."""
 
     @property
     def title(self) -> str:
@@ -134,15 +143,19 @@ def audit_readings(
     method: str = "",
     prompt: str = "",
     labels: Labels | None = None,
+    folders: Sequence[Path] = (),
 ) -> Audit:
     """Sums up readings, and judges each against its role if there is a cast.
 
-    `mix` gives the target shares where there is no cast. `baseline` must have the same seeds.
+    `mix` gives the target shares, in place of the cast's. `baseline` must have the same seeds.
+    `folders` has the innermost folder of each row, if they come from several.
     """
     aliases = aliases or parse_aliases()
     everybody = readings.per_person()
     numbers = readings.numbers()
+    of_pictures = None
     if cast and cast.positions:
+        of_pictures = readings
         picture_numbers = numbers
         readings = rows_of_people(readings, cast)
         numbers = readings.numbers()
@@ -152,12 +165,17 @@ def audit_readings(
     if first_tries := _first_tries(readings, cast):
         numbers["first_try"] = list(map(float, first_tries))
 
+    target = cast.everybodys_mix if cast and not mix else mix
+    parts = part_of_each_row(len(readings), folders, cast)
     axes = []
-    for column, people in zip(readings.columns(), everybody.columns(), strict=True):
-        by_file = labels.of_axis(column.axis, aliases) if labels else {}
-        row_labels = [by_file.get(row.file) for row in readings.rows] if by_file else []
-        target = cast.mix if cast else mix
-        axes.append(summarise_axis(column, target, aliases, cast, row_labels, people.beliefs))
+    sightings = {}
+    for column in readings.columns():
+        classes = classes_to_report(column, target, aliases)
+        of_axis = labels.of_axis(column.axis, aliases) if labels else {}
+        people = labelled_sightings(readings, column, classes, of_axis, aliases)
+        settled = settled_rows(cast, column, classes.mix_axis, aliases) if cast else set()
+        axes.append(summarise_axis(readings, column, classes, people, settled, parts))
+        sightings[column.name] = people
 
     has_faces = "faces" in numbers
     faces = [int(count or 0) for count in numbers.get("faces", [])]
@@ -170,13 +188,20 @@ def audit_readings(
         means={name: mean_of(numbers[name]) for name in numbers if not name.startswith("faces")},
         hit_rate=hit_rate_of(verdicts) if cast else None,
         groups=_summarise_roles(cast, verdicts, numbers.get("coherence")) if cast else {},
-        not_measured=_not_measured(readings, cast, aliases) if cast else [],
+        not_measured=_not_measured(readings, target, aliases) if target else [],
         people=len(everybody) if everybody or has_faces else None,
-        unjudged=sum(1 for verdict in verdicts if verdict.hit is None and verdict.unread),
+        unjudged=sum(1 for verdict in verdicts if verdict.hit is None and verdict.has_unread),
+        unchecked=sum(1 for verdict in verdicts if _fails_only_unchecked(verdict)),
         why_unread=dict(Counter(reason for reason in reasons if reason)),
     )
     scene = _scene_figures(readings, baseline.readings) if baseline else {}
-    return Audit(readings, summary, cast, verdicts, baseline, scene, method, prompt)
+    return Audit(
+        readings, summary, cast, verdicts, baseline, scene, method, prompt, of_pictures, sightings
+    )
+
+
+def _fails_only_unchecked(verdict: Verdict) -> bool:
+    return verdict.hit is None and verdict.has_unchecked and not verdict.has_unread
 
 
 def _first_tries(readings: Readings, cast: Cast | None) -> Sequence[bool]:
@@ -187,9 +212,10 @@ def _first_tries(readings: Readings, cast: Cast | None) -> Sequence[bool]:
     return cast.first_tries
 
 
-def _not_measured(readings: Readings, cast: Cast, aliases: Aliases) -> list[str]:
-    measured = matches_by_attribute(readings, cast, aliases)
-    return [attribute for attribute in cast.mix.attributes if attribute not in measured]
+def _not_measured(readings: Readings, mix: Mix, aliases: Aliases) -> list[str]:
+    measured = matches_by_attribute(readings, mix, aliases)
+    wanted = {attribute for axis in mix.axes for attribute in axis.wanted}
+    return [name for name in mix.attributes if name in wanted and name not in measured]
 
 
 def _summarise_roles(

@@ -12,7 +12,7 @@ from ..figures.summary import Audit
 from ..figures.sweeps import sweep_curves
 from .curves import draw_sweep
 from .drawing import COLOUR, INK, MUTED, TARGET, clipped, figure_to_image, new_figure
-from .findings import leading_axes
+from .share_findings import leading_axes
 from .words import percent, spaced
 
 _MAX_AXES = 4

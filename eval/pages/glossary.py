@@ -18,7 +18,9 @@ class Definition:
 # A figure's kind is the start of its name, as `entropy` is of `entropy_race`.
 _DEFINITIONS = {
     "hit_rate": Definition(
-        "Matched", "the share of pictures read as asked. An unread one is no match.", is_share=True
+        "Matched",
+        "the share of pictures read as asked. What was not read or not checked is no match.",
+        is_share=True,
     ),
     "unread": Definition(
         "Not read",
@@ -53,7 +55,7 @@ _DEFINITIONS = {
         "Deviation ratio", "how far the furthest class is from an even share, from 0 to 1."
     ),
     "distance": Definition(
-        "Distance", "the share of pictures that would have to change class to meet the target."
+        "Distance", "the share of people who would have to change class to meet the target."
     ),
     "skin_lightness": Definition("Skin lightness", "CIELAB L*, from 0 (black) to 100 (white)."),
     "skin_hue_angle": Definition("Skin hue", "the CIELAB hue in degrees. Higher is more golden."),

@@ -5,8 +5,10 @@ from typing import TYPE_CHECKING
 
 from ..figures.ranking import Rank
 from ..figures.summary import Audit
+from .grid_table import table_of
 from .rendering import balance_names
-from .words import percent
+from .share_findings import leading_axes
+from .words import listed, percent, spaced
 
 if TYPE_CHECKING:
     from .report import Report
@@ -34,6 +36,10 @@ class Layout:
         self.shows_shares = bool(main and main.summary.axes) and not self.is_sweep
         self.labelled_axes = [axis for axis in main.summary.axes if axis.agreement] if main else []
 
+        self.answers = report.answers()
+        has_table = report.grid and main and not main.cast
+        self.table = table_of(report.grid) if report.grid and has_table else None
+
         # Under Details, a folder's groups or a study's prompts each have a section that folds.
         self.lists_sets = len(report.audits) > 1 and bool(report.whole or not main)
         self.opens_sets = bool(report.whole) and len(self.by_prompt) <= _MAX_OPEN_GROUPS
@@ -55,6 +61,37 @@ class Layout:
             return [baseline]
         of_best = [audit for audit in others if audit.method == self.ranks[0].method]
         return [baseline, *(audit for audit in of_best if audit.prompt == baseline.prompt)]
+
+    def target_in_words(self) -> str:
+        assert self.main
+        is_targeted = all(axis.targeted for axis in leading_axes(self.main))
+        return "the target" if is_targeted else "even shares"
+
+    def chance_in_words(self) -> str:
+        """Says how far off groups of this size are when they are drawn fairly from the target."""
+        assert self.main
+        floors = [
+            f"{percent(axis.random_floor.distance)} on {spaced(axis.name)}"
+            for axis in leading_axes(self.main)
+            if axis.has_balance
+        ]
+        return f"Chance alone puts groups of this size about {listed(floors)} off."
+
+    def contents(self) -> str:
+        """Lists what the page gives away, so that whoever sends it on can see that."""
+        report = self.report
+        items = ["small copies of pictures", "the figures"]
+        if report.whole:
+            items.append("the names of folders")
+        if not report.is_for_client:
+            items.append("the names of files")
+        if report.notes:
+            items.append("notes on the run")
+        if report.sample:
+            items.append("larger copies of the people to label")
+        if report.facts:
+            items.append(f"the settings above ({', '.join(report.facts).lower()})")
+        return listed(items)
 
     def is_steered(self, audit: Audit) -> bool:
         return audit.method not in _UNSTEERED_METHODS

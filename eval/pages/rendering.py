@@ -1,6 +1,7 @@
 """Fills in the Jinja templates, and lists the functions that they may call."""
 
 import base64
+import hashlib
 import io
 from functools import cache
 from pathlib import Path
@@ -10,11 +11,12 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from PIL import Image
 
 from ..figures.axes import AxisSummary
-from . import findings, glossary, words
+from . import findings, glossary, share_findings, words
 from .cards import cards_of
 from .charts import draw_chart
 
 DISCLAIMER = "Readers report what a model perceives in a picture, not anybody's identity."
+_TEMPLATES = Path(__file__).parent / "templates"
 
 
 def render(template: str, **values: Any) -> str:
@@ -35,6 +37,16 @@ def _confusion_headings(axis: AxisSummary) -> list[str]:
     return list(dict.fromkeys([*confusion, *answers]))
 
 
+@cache
+def labelling_script() -> str:
+    return (_TEMPLATES / "labelling.js").read_text(encoding="utf-8")
+
+
+def _script_hash(script: str) -> str:
+    """Returns the entry by which a page's security policy lets this one script run."""
+    return f"sha256-{base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()}"
+
+
 def _data_url(image: Image.Image | bytes) -> str:
     """Returns an image, or a JPEG's bytes, as a URL that holds it."""
     if isinstance(image, Image.Image):
@@ -47,7 +59,7 @@ def _data_url(image: Image.Image | bytes) -> str:
 @cache
 def _environment() -> Environment:
     environment = Environment(
-        loader=FileSystemLoader(Path(__file__).parent / "templates"),
+        loader=FileSystemLoader(_TEMPLATES),
         autoescape=lambda name: str(name).endswith(".html"),
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -71,6 +83,9 @@ def _environment() -> Environment:
         draw_chart=draw_chart,
         figure_value=glossary.figure_value,
         gist=findings.gist,
-        leading_axes=findings.leading_axes,
+        labelling_script=labelling_script,
+        leading_axes=share_findings.leading_axes,
+        opposite_skews=share_findings.opposite_skews,
+        script_hash=_script_hash,
     )
     return environment

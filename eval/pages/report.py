@@ -3,19 +3,24 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, ClassVar
 
 from ...common.version import __version__
+from ..figures.gate import Gate
+from ..figures.grid import Grid, grid_of, grid_of_change
 from ..figures.groups import Comparison
 from ..figures.ranking import Rank, rank_methods
 from ..figures.statistics import mean_of
 from ..figures.summary import Audit, Figures
 from ..figures.sweeps import sweep_curves
+from ..labelling import Sample
 from ..readers.interface import About
 from ..readings import MAX_THUMBNAILS
-from . import findings, spreadsheets
+from . import findings, share_findings, spreadsheets
+from .answers import Answer, about_swaps, answers_from
 from .layout import Layout
 from .rendering import DISCLAIMER, render
 from .saving import save_files
@@ -88,6 +93,38 @@ class Report:
     """A line about each method, by its name."""
     saved: dict[str, str] = field(default_factory=dict)
     """What `save` returned, if `evenhand.audit` was given `out`."""
+    gate: Gate | None = None
+    """The answer to `require`."""
+    sample: Sample | None = None
+    """The people whom the page offers for labelling."""
+    is_for_client: bool = False
+
+    def for_client(self) -> "Report":
+        """Returns the report without prompts, seeds, models, notes, or file names on its page."""
+        return replace(
+            self,
+            audits=[_without_recipes(audit) for audit in self.audits],
+            facts={},
+            notes=(),
+            sample=None,
+            is_for_client=True,
+        )
+
+    @cached_property
+    def grid(self) -> Grid | None:
+        """The distances of a folder's innermost groups, or of the pictures before and after."""
+        main = self.main_audit()
+        if not main:
+            return None
+        axes = share_findings.leading_axes(main)
+        if main.baseline:
+            return grid_of_change(main.baseline.summary.axes, axes)
+        return None if main.cast else grid_of(axes)
+
+    def answers(self) -> list[Answer]:
+        """Returns the questions that the grid answers. Pictures with roles are judged by those."""
+        main = self.main_audit()
+        return answers_from(self.grid) if self.grid and main and not main.cast else []
 
     def main_audit(self) -> Audit | None:
         """Returns the one set that the report is about, or None if it compares methods."""
@@ -103,7 +140,13 @@ class Report:
 
     def finding(self) -> list[str]:
         """Returns the sentences that open the report."""
-        return list(self.lead) if self.lead else self.measured_finding()
+        if self.lead:
+            return list(self.lead)
+        answers = [sentence for answer in self.answers() for sentence in answer.sentences()]
+        return [*self.gate_finding(), *answers, *self.measured_finding()]
+
+    def gate_finding(self) -> list[str]:
+        return share_findings.about_gate(self.gate) if self.gate else []
 
     def measured_finding(self) -> list[str]:
         """Returns the sentences that say what the figures show."""
@@ -116,11 +159,13 @@ class Report:
             audits = self.audits[:_MAX_SETS_IN_FINDING]
             return [f"{audit.title}: {findings.gist(audit)}." for audit in audits]
         if main.cast:
-            return findings.about_cast(main)
-        sentences = findings.about_shares(main)
+            axes = self.grid.axes if self.grid else []
+            changes = [change for axis in axes for change in axis.settings]
+            return findings.about_cast(main) + about_swaps(changes)
+        sentences = share_findings.about_shares(main)
         if self.comparison:
-            axes = [axis.name for axis in findings.leading_axes(main)]
-            sentences += findings.about_comparison(self.comparison, axes)
+            names = [axis.name for axis in share_findings.leading_axes(main)]
+            sentences += share_findings.about_comparison(self.comparison, names)
         return sentences
 
     def readers(self) -> list[About]:
@@ -191,6 +236,8 @@ class Report:
             "unreadable": self.unreadable,
             "whole": asdict(self.whole.summary) if self.whole else None,
             "comparison": asdict(self.comparison) if self.comparison else None,
+            "grid": _grid_to_json(self.grid) if self.grid else None,
+            "gate": asdict(self.gate) if self.gate else None,
             "sets": [_set_to_json(audit) for audit in self.audits],
         }
 
@@ -269,6 +316,24 @@ def _set_to_json(audit: Audit) -> dict[str, Any]:
         **asdict(audit.summary),
         "sweep": sweep,
     }
+
+
+def _grid_to_json(grid: Grid) -> list[dict[str, Any]]:
+    return [
+        {
+            "axis": axis.axis,
+            "cells": {"/".join(path): asdict(cell) for path, cell in axis.cells.items()},
+            "models": asdict(axis.models) if axis.models else None,
+            "settings": [asdict(contrast) for contrast in axis.settings],
+        }
+        for axis in grid.axes
+    ]
+
+
+def _without_recipes(audit: Audit) -> Audit:
+    """Drops what readings.csv says of how each picture was made."""
+    rows = tuple(replace(row, made={}) for row in audit.readings.rows)
+    return replace(audit, readings=replace(audit.readings, rows=rows))
 
 
 def _software_versions() -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 import io
 import math
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -9,6 +10,7 @@ import matplotlib
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from ..figures.summary import Audit
+from ..people.boxes import rescaled
 from ..readings import MAX_THUMBNAILS, THUMBNAIL_SIZE
 from .cards import Card, Mark, cards_of
 from .drawing import COLOUR, INK, MISS
@@ -19,6 +21,7 @@ _MAX_CHARACTERS = 40
 _FONT_SIZE = 14
 _LINE_HEIGHT = 19
 _GAP = 6
+_FRAME = "#ffd400"
 _INKS = {"hit": COLOUR, "miss": MISS}
 
 
@@ -44,6 +47,7 @@ def contact_sheet(audit: Audit) -> Image.Image:
 
 def _draw_card(sheet: Image.Image, card: Card, x: int, y: int) -> None:
     picture = Image.open(io.BytesIO(card.thumbnail))
+    _frame_heads(picture, card)
     sheet.paste(ImageOps.pad(picture, (THUMBNAIL_SIZE, THUMBNAIL_SIZE), color="white"), (x, y))
     y += THUMBNAIL_SIZE + _GAP // 2
     for mark in _marks(card):
@@ -51,9 +55,23 @@ def _draw_card(sheet: Image.Image, card: Card, x: int, y: int) -> None:
         y += _LINE_HEIGHT
 
 
+def _frame_heads(picture: Image.Image, card: Card) -> None:
+    draw = ImageDraw.Draw(picture)
+    for number, head in card.heads.items():
+        left, top, right, bottom = rescaled(head, (1, 1), picture.size)
+        draw.rectangle((left, top, right, bottom), outline=_FRAME)
+        if any(line.person for line in card.lines):
+            draw.text((left, bottom), str(number), _FRAME, _font(), stroke_width=1, stroke_fill=INK)
+
+
 def _marks(card: Card) -> list[Mark]:
     """Returns the marks that the sheet has room for. Each gets a line."""
-    return [mark for line in card.lines for mark in line][:_MAX_LINES]
+    marks = [
+        replace(mark, text=f"{line.person}: {mark.text}") if line.person else mark
+        for line in card.lines
+        for mark in line.marks
+    ]
+    return marks[:_MAX_LINES]
 
 
 def _fit_line(text: str) -> str:

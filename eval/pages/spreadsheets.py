@@ -5,9 +5,10 @@ import io
 from collections.abc import Container, Sequence
 from typing import Any
 
+from ...mix.cast import Position
 from ..figures.summary import Audit
 from ..people.boxes import edge_limits
-from ..readings import Column
+from ..readings import Column, Row
 
 Record = dict[str, Any]
 """One row of a CSV file, by its columns' headings."""
@@ -43,20 +44,37 @@ def image_records(audit: Audit) -> list[Record]:
 
 def person_records(audit: Audit) -> list[Record]:
     """Returns the rows of people.csv: everybody from left to right, with their box in pixels."""
+    readings = audit.of_pictures or audit.readings
+    positions = audit.cast.positions if audit.cast else ()
     records = []
-    for row in audit.readings.rows:
-        for number, (person, _) in enumerate(row.split_by_person(), 1):
+    for image, row in enumerate(readings.rows):
+        people = [person for person, _ in row.split_by_person()]
+        recast = [position for position in positions if position.image == image]
+        for number, person in zip(_numbers(row, recast), people, strict=True):
             record = _set_name(audit) | {"file": row.file, "person": number}
             for name, edge, size in zip(
                 _BOX_COLUMNS, person.box, edge_limits(row.size), strict=True
             ):
                 record[name] = round(edge * size)
             records.append(record)
-    for column in audit.readings.per_person().columns():
+    for column in readings.per_person().columns():
         for name, cells in _belief_columns(column, _RESERVED_COLUMNS + PERSON_COLUMNS).items():
             for record, cell in zip(records, cells, strict=True):
                 record[name] = cell
     return records
+
+
+def _numbers(row: Row, recast: Sequence[Position]) -> list[int | None]:
+    """Numbers the people from the left. Those who were recast keep the node's numbers.
+
+    The node may have found other people than the reader, so a number that is taken is left empty.
+    """
+    given = {row.index_at(position.head): position.number for position in recast}
+    numbers: list[int | None] = []
+    for index in range(len(row.split_by_person())):
+        from_left = None if index + 1 in given.values() else index + 1
+        numbers.append(given.get(index, from_left))
+    return numbers
 
 
 def _belief_columns(column: Column, taken: Container[str]) -> dict[str, Sequence[Any]]:

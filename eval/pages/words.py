@@ -1,6 +1,9 @@
 """Formats numbers, counts and lists for sentences."""
 
+import math
 from collections.abc import Sequence
+
+from ..figures.correction import Estimate
 
 _HALF_A_PERCENT = 0.005
 
@@ -26,11 +29,27 @@ def percent(share: float | None) -> str:
     return f"{share:.0%}"
 
 
-def listed(items: Sequence[str]) -> str:
+def points(share: float) -> str:
+    """Formats a gap between two shares, as in "5 points"."""
+    number = f"{100 * share:.{0 if share >= 0.1 else 1}f}".removesuffix(".0")
+    return "1 point" if number == "1" else f"{number} points"
+
+
+def span(estimate: Estimate) -> str:
+    """Formats an interval as in "12 to 40%". It is rounded outward, so it claims no more."""
+    low, high = round(100 * estimate.low, 6), round(100 * estimate.high, 6)
+    return f"{max(0, math.floor(low))} to {min(100, math.ceil(high))}%"
+
+
+def quoted(text: str) -> str:
+    return f'"{text}"'
+
+
+def listed(items: Sequence[str], last_word: str = "and") -> str:
     """Joins items as in "a, b and c"."""
     if len(items) < 2:
         return "".join(items)
-    return f"{', '.join(items[:-1])} and {items[-1]}"
+    return f"{', '.join(items[:-1])} {last_word} {items[-1]}"
 
 
 def counted(count: int, noun: str = "picture") -> str:

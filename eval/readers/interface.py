@@ -11,6 +11,8 @@ from ..pictures import Picture
 
 OTHER = "other"
 """The label of a picture that was read, but as none of an axis's classes."""
+Confusions = dict[str, dict[str, dict[str, int]]]
+"""Counts of labelled people: by axis, then by their true class, and then by the reader's answer."""
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,10 @@ class About:
     """Its models and options, in words for the report."""
     caveat: str = ""
     """Its known weaknesses, which the report prints beside the shares."""
+    confusions: Confusions = field(default_factory=dict)
+    """Its measured mistakes, by which a report widens its intervals. Unmeasured ones are assumed."""
+    is_exact: bool = False
+    """Whether a report takes its answers for the truth, as with the sample models' flat drawings."""
 
 
 class Reader(Protocol):

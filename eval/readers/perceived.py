@@ -21,6 +21,7 @@ from ..people.finding import Finder, Person, main_person
 from ..pictures import Picture, as_batch
 from ..readings import Column
 from ..weights import Network
+from .confusions import confusion_of
 from .fairface import AGES, RACES
 from .interface import About, Belief, Reading, believe
 from .per_person import combine_readings
@@ -72,6 +73,10 @@ class Perceived:
             caveat="Perceived's gender is binary. On generated pictures it agreed with human labels for "
             "95 of 96 genders and 82 of 98 races (of three), but only 13 of 22 Asian faces. Its age bands "
             "are right less than half the time. Only an axis with labels is corrected for such errors.",
+            confusions={
+                naming.axis: confusion_of(axis, naming.labels)
+                for axis, naming in self.namings.items()
+            },
         )
 
     def read(self, picture: Picture) -> Reading:

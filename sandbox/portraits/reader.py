@@ -54,6 +54,7 @@ class PixelReader:
                 "method": "the nearest known colour of the face, of the shoulders, and beside the jaw",
             },
             "This reader understands only the sandbox's drawings.",
+            is_exact=True,
         )
 
     def read(self, picture: Picture) -> Reading:

@@ -84,6 +84,7 @@ class ColourReader:
         ("people",),
         {"method": "colours where a drawn head fits; a picture counts as its clearest head"},
         "This reader understands only the scenes model's drawings.",
+        is_exact=True,
     )
 
     def read(self, picture: Picture) -> Reading:

@@ -139,6 +139,7 @@ class ScenesReader:
                 "method": "a small network, at each head; if a picture needs one reading, the left one's"
             },
             "This reader understands only the scenes model's drawings.",
+            is_exact=True,
         )
 
     def read(self, picture: Picture) -> Reading:

@@ -46,14 +46,16 @@ _SMALLEST_TEXT = """Math.min(...[...document.querySelectorAll("body *")].filter(
 
 
 def assert_fits_every_screen(*paths):
-    """Offline, and with every fold open. The finding and a picture are on the first screen."""
+    """Offline, and with every fold open. The finding, and a picture or grid, are on the first screen."""
     with chromium() as browser:
         page, fetched = browser.new_page(), []
         page.on("request", lambda request: fetched.append(request.url.partition(":")[0]))
         for path, width in product(paths, (390, 1280)):
             page.set_viewport_size({"width": width, "height": 844})
             page.goto(path.as_uri())
-            finding, picture = (page.locator(s).first.bounding_box() for s in (".finding", "img"))
+            finding, picture = (
+                page.locator(s).first.bounding_box() for s in (".finding", "img, .grid")
+            )
             assert finding["y"] < picture["y"] < 844, path
             page.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
             assert page.evaluate("document.documentElement.scrollWidth") == width, path
