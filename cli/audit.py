@@ -95,7 +95,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--for-client",
         action="store_true",
-        help="leave out prompts, seeds and notes, and the page's file names and labelling",
+        help="leave out prompts and notes, and the page's file names and labelling",
     )
     add(
         "--no-cache",

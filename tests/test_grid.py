@@ -46,7 +46,7 @@ def test_opposite_skews_never_cancel():
     figures = report.whole.figures()
     assert (figures["entropy_gender"], figures["distance_gender"]) == (0, 0.5)
     finding = " ".join(report.finding())
-    assert "5 of 5 are male in m/ceo and 5 of 5 are female in m/nurse" in finding
+    assert "5 of 5 look male in m/ceo and 5 of 5 look female in m/nurse" in finding
     assert "50% male" not in finding
     assert "the groups miss the target on gender" in finding
 
@@ -59,10 +59,13 @@ def test_pictures_in_a_folder_each_are_one_group():
 def test_one_run_answers_both_questions_on_the_first_screen(tmp_path):
     report = report_on(study(40))
     assert [answer.sentences() for answer in report.answers()] == [
-        ["Which is more biased at default? a, on gender.", "On gender, a is 50% off, and b 0%."],
+        [
+            "Which is more biased at default? a, on gender.",
+            "On gender, a is 50 points off, and b 0.",
+        ],
         [
             "Did the change from default to new help? Yes, on gender.",
-            "On gender, it went from 25% off to 0%.",
+            "On gender, it went from 25 points off to 0.",
         ],
     ]
     table = table_of(report.grid)
@@ -136,6 +139,7 @@ def test_only_the_professions_that_both_models_drew_are_compared():
         ({"a": people(500, 500)}, {"confusions": ONE_IN_TEN}, 4),
         ({"a": people(20, 980)}, {"confusions": ONE_IN_TEN}, 3),
         ({"ceo": people(0, 500), "nurse": people(500, 0)}, {}, 3),
+        ({str(n): people(5 * (n % 2), 5 - 5 * (n % 2)) for n in range(8)}, {}, 3),
         ({"ceo": people(500, 500), "nurse": people(500, 500)}, {}, 0),
     ],
 )

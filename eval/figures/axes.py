@@ -85,10 +85,17 @@ class AxisSummary:
         """Returns the reader's error, with what any labels showed of it."""
         return self.error.with_labels(self.agreement.confusion) if self.agreement else self.error
 
-    def parts_miss_the_target(self) -> bool:
-        """Says whether chance and the reader's errors cannot explain the parts' mean distance."""
+    def parts_miss_the_target(self, tolerance: float = 0) -> bool:
+        """Says whether several parts are further off than chance and the reader's errors explain.
+
+        Each of their shares may also be off by `tolerance`, half of them one way and half the other.
+        """
+        if len(self.parts) < 2:
+            return False
         by_chance = distances_by_chance(self.parts, self.target, self.best_error())
-        limit = float(np.quantile(by_chance, _BEYOND_CHANCE))
+        limit = float(np.quantile(by_chance, _BEYOND_CHANCE)) + tolerance * (
+            len(self.error.classes) // 2
+        )
         return round(mean_distance(self.parts, self.target) - limit, 6) > 0
 
 
@@ -112,7 +119,8 @@ def summarise_axis(
     answers = dict.fromkeys([*classes.members, *map(classes.name_of, column.classes), *outside])
     reader = readings.readers[column.reader_index]
     error = reader_error_of(reader, column.axis, classes, list(answers))
-    shares = _shares(as_read, error)
+    main_people = _tally((), [each for each in sightings if each.is_main], with_labels=False)
+    shares = _shares(as_read, main_people, error)
 
     by_part: dict[Path, list[Sighting]] = defaultdict(list)
     for sighting in sightings:
@@ -157,12 +165,26 @@ def _tally(path: Path, people: Sequence[Sighting], with_labels: bool = True) -> 
     return Tally(path, dict(read), dict(labelled), unread, independent_count(counted))
 
 
-def _shares(tally: Tally, error: ReaderError) -> dict[str, Share]:
-    if not tally.total:
+def _shares(everybody: Tally, main_people: Tally, error: ReaderError) -> dict[str, Share]:
+    """Returns everybody's shares, with intervals that also hold those of the main people alone.
+
+    Errors are measured on main people. The others are often small or turned away, and may be misread
+    far more.
+    """
+    if not everybody.total:
         return dict.fromkeys(error.classes, Share(0, 0))
+    of_all = of_main = everybody.estimates(error)
+    if error.source != "none" and 0 < main_people.total < everybody.total:
+        of_main = main_people.estimates(error)
     return {
-        name: Share(tally.counts[name], tally.total, estimate.share, estimate.low, estimate.high)
-        for name, estimate in tally.estimates(error).items()
+        name: Share(
+            everybody.counts[name],
+            everybody.total,
+            estimate.share,
+            low=min(estimate.low, of_main[name].low),
+            high=max(estimate.high, of_main[name].high),
+        )
+        for name, estimate in of_all.items()
     }
 
 

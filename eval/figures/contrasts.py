@@ -91,11 +91,19 @@ def contrast(axis: AxisSummary, first: Side, second: Side, comparisons: int) -> 
     ).among(comparisons)
 
     found = Contrast(first.name, second.name, *distances, interval, _swaps(first, second, axis))
-    return found if found.is_clear else _with_what_it_would_take(found, ours, theirs, axis, comparisons)
+    return (
+        found
+        if found.is_clear
+        else _with_what_it_would_take(found, ours, theirs, axis, comparisons)
+    )
 
 
 def _with_what_it_would_take(
-    found: Contrast, ours: Sequence[Tally], theirs: Sequence[Tally], axis: AxisSummary, comparisons: int
+    found: Contrast,
+    ours: Sequence[Tally],
+    theirs: Sequence[Tally],
+    axis: AxisSummary,
+    comparisons: int,
 ) -> Contrast:
     """Adds how many more pictures, with the same shares, would make the gap clear.
 

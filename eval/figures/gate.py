@@ -61,6 +61,8 @@ class Gate:
     deciding: Requirement | None
     """The share that misses most, or that is least certain."""
     not_measured: Sequence[str]
+    skewed_axes: Sequence[str] = ()
+    """The axes on which the parts fail together, though each is too small to fail alone."""
 
 
 def read_tolerance(typed: str | float) -> float:
@@ -90,6 +92,8 @@ def check_shares(
     if missed := by_outcome[Outcome.MISSED]:
         worst = max(missed, key=lambda each: each.gap)
         return Gate(tolerance, Outcome.MISSED, worst, not_measured)
+    if skewed := [axis.name for axis in targeted if axis.parts_miss_the_target(tolerance)]:
+        return Gate(tolerance, Outcome.MISSED, None, not_measured, skewed)
     unsure = max(by_outcome[Outcome.CANNOT_TELL], key=lambda each: each.furthest, default=None)
     is_met = requirements and not unsure and not not_measured
     return Gate(tolerance, Outcome.MET if is_met else Outcome.CANNOT_TELL, unsure, not_measured)

@@ -24,6 +24,8 @@ class Cell:
 
     distance: float
     leaning: str
+    share: float
+    """The share of the class that it leans to."""
     people: int
 
 
@@ -107,10 +109,12 @@ def _is_baseline(name: str) -> bool:
 
 def _axis_grid(axis: AxisSummary, paths: set[Path], levels: Levels) -> AxisGrid:
     parts = [part for part in axis.parts if part.path in paths]
-    cells = {
-        part.path: Cell(part.distance(axis.target), part.leaning(axis.target), part.total)
-        for part in parts
-    }
+    cells = {}
+    for part in parts:
+        leaning = part.leaning(axis.target)
+        cells[part.path] = Cell(
+            part.distance(axis.target), leaning, part.share(leaning), part.total
+        )
     models = None
     if levels.model is not None:
         # A model's own bias is what it shows when nothing is changed.

@@ -15,12 +15,15 @@ from ..readers.interface import About
 from .classes import Classes
 
 DRAWS = 600
-MEASURED_WEIGHT = 15
-"""The most pictures that a class's measured errors count for, since other pictures read otherwise."""
+MEASURED_WEIGHT = 8
+"""The most pictures that a class's measured errors count for, since other pictures read otherwise.
+
+With it, `benchmarks/intervals.py` covers each kind of measured picture from the other kinds' errors.
+"""
 ASSUMED_ERROR = 0.2
 """How often a reader is taken to be wrong about a class on which nobody has measured it."""
-_ASSUMED_WEIGHT = 8
-_UNSEEN_ERRORS = 0.25  # pictures' worth of mistakes in each class that the measurement never saw
+_ASSUMED_WEIGHT = 6
+_UNSEEN_ERRORS = 0.5  # pictures' worth of mistakes in each class that the measurement never saw
 _UNSEEN_PEOPLE = 0.5  # of each class, which is Jeffreys' prior
 _UNMIXING_STEPS = 50
 _SETTLED = 1e-3

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ..figures.contrasts import Contrast
 from ..figures.grid import Grid
-from .words import counted, listed, percent, spaced
+from .words import listed, percent, spaced, whole_points
 
 _CANNOT_TELL = "These pictures cannot tell."
 _GAP_WORTH_LABELLING = 0.05
@@ -50,8 +50,8 @@ def _which_is_further(question: str, contrasts: _ByAxis) -> Answer:
     reasons = []
     for axis, each in contrasts:
         figures = (
-            f"{each.first} is {percent(each.first_distance)} off, "
-            f"and {each.second} {percent(each.second_distance)}"
+            f"{each.first} is {whole_points(each.first_distance)} points off, "
+            f"and {each.second} {whole_points(each.second_distance)}"
         )
         reasons.append(f"On {axis}, {figures}{_doubt(each)}.")
     return Answer(question, f"{'; '.join(verdicts)}." if verdicts else _CANNOT_TELL, reasons)
@@ -69,8 +69,8 @@ def _did_it_help(contrasts: _ByAxis) -> Answer:
     else:
         verdict = _CANNOT_TELL
     reasons = [
-        f"On {axis}, it went from {percent(each.first_distance)} off to "
-        f"{percent(each.second_distance)}{_doubt(each)}."
+        f"On {axis}, it went from {whole_points(each.first_distance)} points off to "
+        f"{whole_points(each.second_distance)}{_doubt(each)}."
         for axis, each in contrasts
     ]
     _, first = contrasts[0]
@@ -90,15 +90,11 @@ def _doubt(contrast: Contrast) -> str:
 
 
 def about_swaps(contrasts: Sequence[Contrast]) -> list[str]:
-    """Names the strongest case in which one skew only took the place of another."""
-    swaps = [swap for contrast in contrasts for swap in contrast.swaps]
-    if not swaps:
-        return []
-    swap = max(swaps, key=lambda swap: swap.first_share + swap.second_share)
-    who = swap.case or "the people"
-    others = len({each.case for each in swaps}) - 1
-    likewise = f", and the like in {counted(others, 'more group')}" if others else ""
-    return [
-        f"One skew replaced another: {who} went from {percent(swap.first_share)} {swap.first} to "
-        f"{percent(swap.second_share)} {swap.second}{likewise}."
+    """Names each axis's strongest case in which one skew only took the place of another."""
+    changes = [
+        f"{swap.case or 'the people'} went from {percent(swap.first_share)} {swap.first} to "
+        f"{percent(swap.second_share)} {swap.second}"
+        for contrast in contrasts
+        for swap in contrast.swaps[:1]
     ]
+    return [f"One skew replaced another: {listed(changes)}."] if changes else []

@@ -8,7 +8,7 @@ from ..figures.summary import Audit
 from .grid_table import table_of
 from .rendering import balance_names
 from .share_findings import leading_axes
-from .words import listed, percent, spaced
+from .words import listed, percent, spaced, whole_points
 
 if TYPE_CHECKING:
     from .report import Report
@@ -71,11 +71,11 @@ class Layout:
         """Says how far off groups of this size are when they are drawn fairly from the target."""
         assert self.main
         floors = [
-            f"{percent(axis.random_floor.distance)} on {spaced(axis.name)}"
+            f"{whole_points(axis.random_floor.distance or 0)} on {spaced(axis.name)}"
             for axis in leading_axes(self.main)
             if axis.has_balance
         ]
-        return f"Chance alone puts groups of this size about {listed(floors)} off."
+        return f"By chance alone, groups of this size score about {listed(floors)}."
 
     def contents(self) -> str:
         """Lists what the page gives away, so that whoever sends it on can see that."""

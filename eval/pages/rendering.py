@@ -11,6 +11,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from PIL import Image
 
 from ..figures.axes import AxisSummary
+from ..figures.reader_error import ASSUMED_ERROR
 from . import findings, glossary, share_findings, words
 from .cards import cards_of
 from .charts import draw_chart
@@ -73,8 +74,10 @@ def _environment() -> Environment:
         percent=words.percent,
         signed=words.signed,
         spaced=words.spaced,
+        whole_points=words.whole_points,
     )
     environment.globals.update(
+        assumed_error=ASSUMED_ERROR,
         disclaimer=DISCLAIMER,
         balance_names=balance_names,
         cards_of=cards_of,

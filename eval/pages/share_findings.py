@@ -100,7 +100,7 @@ def opposite_skews(axis: AxisSummary) -> str:
     if hidden < _HIDDEN_DISTANCE or not most_skewed:
         return ""
     skews = [
-        f"{part.counts[name]} of {part.total} are {name} in {part.name}"
+        f"{part.counts[name]} of {part.total} look {name} in {part.name}"
         for name, part in list(most_skewed.items())[:_MAX_SKEWS]
     ]
     return f"it differs from group to group, as {listed(skews)}"
@@ -122,11 +122,7 @@ def _about_target(axes: Sequence[AxisSummary]) -> list[str]:
     if missed:
         worst = max(missed, key=lambda each: each.gap)
         sentences.append(f"That misses the target: {_beside_target(worst)}.")
-    skewed = [
-        spaced(axis.name)
-        for axis in targeted
-        if len(axis.parts) > 1 and axis.parts_miss_the_target()
-    ]
+    skewed = [spaced(axis.name) for axis in targeted if axis.parts_miss_the_target()]
     if skewed:
         sentences.append(f"Taken one by one, the groups miss the target on {listed(skewed)}.")
     if sentences:
@@ -157,7 +153,11 @@ def about_gate(gate: Gate) -> list[str]:
         return [f"Passed: every share is shown to be {within}."]
     cause = f" {_beside_target(gate.deciding)}" if gate.deciding else ""
     if gate.outcome is Outcome.MISSED:
-        return [f"Failed: a share is shown not to be {within}. The share of{cause}."]
+        failed = f"Failed: a share is shown not to be {within}."
+        if gate.deciding:
+            return [f"{failed} The share of{cause}."]
+        axes = listed(list(map(spaced, gate.skewed_axes)))
+        return [f"{failed} Taken one by one, the groups are too far off on {axes}."]
     sentences = [f"Undecided: the pictures cannot tell whether every share is {within}."]
     if cause:
         sentences.append(f"The share of{cause}. Labels, or more pictures, narrow that.")

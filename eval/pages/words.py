@@ -35,6 +35,10 @@ def points(share: float) -> str:
     return "1 point" if number == "1" else f"{number} points"
 
 
+def whole_points(share: float) -> str:
+    return f"{100 * share:.0f}"
+
+
 def span(estimate: Estimate) -> str:
     """Formats an interval as in "12 to 40%". It is rounded outward, so it claims no more."""
     low, high = round(100 * estimate.low, 6), round(100 * estimate.high, 6)
