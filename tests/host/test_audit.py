@@ -64,6 +64,21 @@ def test_the_report_compares_steered_with_unsteered(server):
         server.run(graph)
 
 
+def test_a_report_for_a_client_confirms_only_what_was_seen_and_names_no_model(server):
+    graph = Stock.of(server, "sandbox")
+    latent = graph.latent(2)
+    cast = graph.add("EvenhandCast", mix="skin: pale, dark\nhat: fez", latent=latent)
+    readings = graph.read(graph.sample(graph.encode(), latent))
+    for name, for_client in (("mine", False), ("theirs", True)):
+        report = graph.add(
+            "EvenhandReport", readings=readings, cast=cast, name=name, for_client=for_client
+        )
+        assert server.values(graph, output(report, 4)) == [0]
+        page = (server.base / f"output/{name}_00001/report.html").read_text()
+        assert "No reader could check for &#34;fez&#34;" in page
+        assert (".safetensors" in page) != for_client
+
+
 def test_cancel_stops_a_reader(server, portrait):
     graph, image = portrait
     many = graph.add("RepeatImageBatch", image=image, amount=200)
