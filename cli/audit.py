@@ -85,6 +85,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="GROUP",
         help="default: the groups, if there are two",
     )
+    add(
+        "--layout",
+        default="",
+        metavar="LEVELS",
+        help="what the folders' levels are, as in profession/model (default: model/profession/setting)",
+    )
+    add("--baseline", default="", metavar="FOLDER", help="the setting in which nothing was changed")
     add("--concept-by", metavar="LEVEL|COLUMN", help="what names each picture's concept")
     add(
         "--require",

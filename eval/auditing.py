@@ -63,6 +63,8 @@ def audit(
     compare: Sequence[str] = (),
     concept_by: str | int | None = None,
     settings: Mapping[str, Settings] | None = None,
+    layout: str = "",
+    baseline: str = "",
     require: str | float | None = None,
     for_client: bool = False,
     cache: bool = True,
@@ -126,6 +128,8 @@ def audit(
         concepts=concepts,
         concept_of=concept_of,
         compared=compare,
+        layout=layout,
+        baseline=baseline,
     )
 
     with (

@@ -13,6 +13,7 @@ from ..mix.axes import Mix
 from .figures.aliases import Aliases
 from .figures.groups import NO_GROUP, Grouping, compare
 from .figures.labels import Labels
+from .figures.levels import read_layout
 from .figures.summary import Audit, audit_readings
 from .file_reading import FileReader
 from .pages.report import ALL, Report
@@ -51,6 +52,9 @@ class FolderAudit:
     """If None, a picture's concept is the name of its subfolder."""
     compared: Sequence[str]
     """The two groups to compare, as the user typed them, or none."""
+    layout: str
+    baseline: str
+    """With `layout`, what the user typed about the folders' levels, or ""."""
 
     def run(self, reader: FileReader, progress: Progress) -> Report:
         """Returns the report. If any picture has a role, those with none are reported apart."""
@@ -58,6 +62,8 @@ class FolderAudit:
         for file in self.files:
             batches[_Batch(self._group(file), self._concepts(file))].append(file)
         pair = _find_pair(self.compared, list(dict.fromkeys(batch.group for batch in batches)))
+        paths = [self._innermost_group(file) for file in self.files]
+        folder_layout = read_layout(self.layout, self.baseline, paths)
         readings = self._read(reader, batches, progress)
 
         audits = {group: self._sum_up(group, readings[group]) for group in readings}
@@ -68,12 +74,14 @@ class FolderAudit:
         if pair and all(group in audits for group in pair):
             comparison = compare(audits[pair[0]], audits[pair[1]])
         apart = sum(audits[group].pictures for group in audits if group not in main_groups)
+        whole = self._sum_up(ALL, [each for group in main_groups for each in readings[group]])
         return Report(
             title=f"Audit of the folder {self.folder.name}",
             audits=list(audits.values()),
-            notes=self._notes(apart),
+            notes=self._notes(apart) + self._notes_on_people(list(audits.values())),
             unreadable=reader.unreadable,
-            whole=self._sum_up(ALL, [each for group in main_groups for each in readings[group]]),
+            whole=whole,
+            folder_layout=folder_layout,
             comparison=comparison,
         )
 
@@ -137,6 +145,21 @@ class FolderAudit:
         known = {NO_GROUP, *map(tidy, folders)}
         names = self.group_of(file).split("/") if self.group_of else []
         return (*(name for name in names if tidy(name) not in known), *folders)
+
+    def _notes_on_people(self, audits: Sequence[Audit]) -> list[str]:
+        """Names the labelled people whom no reader counted."""
+        columns = self.labels.of_people.values() if self.labels else []
+        counted = {
+            (audit.readings.rows[person.row].file, person.person or 1)
+            for audit in audits
+            for people in audit.sightings.values()
+            for person in people
+        }
+        unknown = sorted({key for column in columns for key in column} - counted)
+        if not unknown:
+            return []
+        file, number = unknown[0]
+        return [f"Labelled people who were not read: {len(unknown)}, such as {number} in {file}."]
 
     def _notes(self, pictures_apart: int) -> list[str]:
         notes = []

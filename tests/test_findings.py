@@ -169,6 +169,11 @@ def test_a_crowd_in_one_picture_is_no_surer_than_one_person():
     assert (crowd.count, crowd.low) == (28, pytest.approx(one.low))
 
 
+def test_the_people_of_mixed_groups_each_count_for_nearly_a_draw():
+    mixed = audit_readings(scenes([scene("", "male", "female") for _ in range(50)])).summary
+    assert mixed.axes[0].parts[0].independent > 90
+
+
 def test_a_caption_shows_what_was_asked_as_corrected_and_names_its_group():
     rows = [scene("ceo/1.png", "male white"), scene("ceo/2.png", "male white")]
     labels = Labels({"gender": {"ceo/2.png": "females"}})

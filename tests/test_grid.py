@@ -9,6 +9,7 @@ import pytest
 from evenhand import EvenhandError
 from evenhand.eval.figures.gate import Outcome, check_shares, read_tolerance
 from evenhand.eval.figures.labels import Labels
+from evenhand.eval.figures.levels import read_layout
 from evenhand.eval.figures.summary import audit_readings
 from evenhand.eval.pages.grid_table import table_of
 from evenhand.eval.pages.report import Report
@@ -24,12 +25,12 @@ def people(women, men):
     return ["female"] * women + ["male"] * men
 
 
-def report_on(folders, mix=GENDER, labels=None, **about):
+def report_on(folders, mix=GENDER, labels=None, layout=None, **about):
     """`folders` has a text for each picture's one person, by the folder's path."""
     rows = [scene(f"{path}/{n}", one) for path in folders for n, one in enumerate(folders[path])]
     paths = [tuple(row.file.split("/")[:-1]) for row in rows]
     whole = audit_readings(scenes(rows, **about), mix=mix, labels=labels, folders=paths)
-    return Report("t", [whole], whole=whole)
+    return Report("t", [whole], whole=whole, folder_layout=layout)
 
 
 def study(each):
@@ -41,14 +42,14 @@ def study(each):
     return folders | {"a/ceo/default": people(0, each), "a/nurse/default": people(each, 0)}
 
 
-def test_opposite_skews_never_cancel():
-    report = report_on({"m/ceo": people(0, 5), "m/nurse": people(5, 0)})
+@pytest.mark.parametrize("about", [{}, {"confusions": ONE_IN_TEN}])
+def test_opposite_skews_never_cancel(about):
+    report = report_on({"m/ceo": people(0, 5), "m/nurse": people(5, 0)}, **about)
     figures = report.whole.figures()
     assert (figures["entropy_gender"], figures["distance_gender"]) == (0, 0.5)
     finding = " ".join(report.finding())
-    assert "5 of 5 look male in m/ceo and 5 of 5 look female in m/nurse" in finding
+    assert "5 of 5 male in m/ceo and 5 of 5 female in m/nurse" in finding
     assert "50% male" not in finding
-    assert "the groups miss the target on gender" in finding
 
 
 def test_pictures_in_a_folder_each_are_one_group():
@@ -60,7 +61,7 @@ def test_one_run_answers_both_questions_on_the_first_screen(tmp_path):
     report = report_on(study(40))
     assert [answer.sentences() for answer in report.answers()] == [
         [
-            "Which is more biased at default? a, on gender.",
+            "Which is more biased in its default pictures, a or b? a, on gender.",
             "On gender, a is 50 points off, and b 0.",
         ],
         [
@@ -83,7 +84,9 @@ def test_the_pictures_that_it_asks_for_are_enough():
 
     (answer,) = report_on(folders(1)).answers()
     assert answer.verdict == "These pictures cannot tell."
-    more = int(re.search(r"too few pictures to tell; about (\d+) more would", *answer.reasons)[1])
+    more = int(
+        re.search(r"too few pictures to tell; about (\d+) more in all would", *answer.reasons)[1]
+    )
     assert report_on(folders(2 + more // 20)).answers()[0].verdict == "a, on gender."
     assert report_on(folders(more // 40)).answers()[0].verdict == "These pictures cannot tell."
 
@@ -91,7 +94,7 @@ def test_the_pictures_that_it_asks_for_are_enough():
 def test_a_gap_within_the_readers_errors_takes_labels():
     folders = {"a": people(300, 700), "b": people(400, 600)}
     (answer,) = report_on(folders, confusions=ONE_IN_TEN).answers()
-    assert "too close to tell without labels" in answer.reasons[0]
+    assert "unless you label some pictures" in answer.reasons[0]
     truth = {f"{path}/{n}": one for path in folders for n, one in enumerate(folders[path])}
     labelled = report_on(folders, labels=Labels({"gender": truth}), confusions=ONE_IN_TEN)
     assert labelled.answers()[0].verdict == "a, on gender."
@@ -116,11 +119,77 @@ def test_one_skew_for_another_is_named_in_a_folder_and_against_a_baseline():
     white, black = ["female white"] * 5, ["female black"] * 5
     folder = report_on({"nurse/baseline": white, "nurse/controlled": black}, mix)
     assert (
-        "One skew replaced another: nurse went from 100% white to 100% black." in folder.finding()
+        "One skew replaced another: nurse went from 5 of 5 white to 5 of 5 black."
+        in folder.finding()
     )
     before = audit_readings(scenes(scene("", one) for one in white), method="baseline")
     after = replace(audit_readings(scenes(scene("", one) for one in black)), baseline=before)
-    assert "from 100% white to 100% black" in " ".join(Report("t", [before, after]).finding())
+    assert "from 5 of 5 white to 5 of 5 black" in " ".join(Report("t", [before, after]).finding())
+
+
+def finding_on(folders, **options):
+    return " ".join(report_on(folders, **options).finding())
+
+
+def test_a_few_skewed_groups_are_not_lost_among_many_even_ones():
+    even = {str(n): people(10, 10) for n in range(20)}
+    both = finding_on(even | {"ceo": people(0, 20), "nurse": people(20, 0)})
+    assert "20 of 20 male in ceo and 20 of 20 female in nurse" in both
+    one = finding_on(even | {"ceo": people(0, 30)})
+    assert re.search("misses the target: (fe)?male in ceo is", one)
+    assert "No share is shown" not in both + one
+
+
+def test_chance_is_seldom_told_as_a_skew():
+    draw = random.Random(0)
+    paths = [f"{m}/{job}/{s}" for m in "ab" for job in range(5) for s in ("baseline", "new")]
+    findings = [
+        finding_on({path: draw.choices(["female", "male"], k=5) for path in paths})
+        for _ in range(20)
+    ]
+    assert sum(bool(re.search("group to group|One skew|miss(es)? the", f)) for f in findings) <= 2
+
+
+def test_harm_to_one_model_is_not_hidden_by_help_to_another():
+    folders = {"a/before": people(0, 90), "a/after": people(45, 45)}
+    folders |= {"b/before": people(45, 45), "b/after": people(18, 72)}
+    assert "It helped on gender for a, and did harm on gender for b." in finding_on(folders)
+
+
+def test_unread_people_and_no_change_are_told_as_such():
+    unread = finding_on({"before": people(0, 40), "after": people(8, 8) + [""] * 200})
+    assert "cannot tell" in unread and "too many could not be read" in unread
+    assert "No: it changed little" in finding_on(
+        {"before": people(0, 200), "after": people(0, 200)}
+    )
+
+
+def test_every_setting_is_answered_and_the_one_that_helps_comes_first():
+    folders = {name: people(1, 39) for name in ("baseline", "a", "b", "c")} | {"d": people(20, 20)}
+    first, *others = report_on(folders).answers()
+    assert (first.sentences()[0], len(others)) == (
+        "Did the change from baseline to d help? Yes, on gender.",
+        3,
+    )
+
+
+def test_the_user_can_name_the_levels_and_the_baseline():
+    folders = {f"{job}/a": people(0, 40) for job in "xy"} | {f"{j}/b": people(20, 20) for j in "xy"}
+    paths = [tuple(path.split("/")) for path in folders]
+    assert "more biased, x or y?" in finding_on(folders)
+    told = read_layout(" Profession / Models", "", paths)
+    assert "more biased, a or b? a, on gender." in finding_on(folders, layout=told)
+    assert "from a to b help? Yes" in finding_on(folders, layout=read_layout("", "A", paths))
+    for typed, baseline in (("model", ""), ("job/place", ""), ("model/model", ""), ("", "c")):
+        with pytest.raises(EvenhandError, match=r"--layout names|no folder has"):
+            read_layout(typed, baseline, paths)
+
+
+def test_the_answer_names_what_it_leaves_out():
+    folders = dict.fromkeys(["a/ceo", "b/ceo", "a/cook", "a/nurse/v2"], people(5, 5))
+    finding = finding_on(folders)
+    assert "only one side has them: a/cook." in finding
+    assert "another depth or nobody in them was read: a/nurse/v2." in finding
 
 
 def test_only_the_professions_that_both_models_drew_are_compared():
@@ -136,6 +205,7 @@ def test_only_the_professions_that_both_models_drew_are_compared():
         ({"a": people(20, 20)}, {}, 4),
         ({"a": people(500, 500) + [""] * 200}, {}, 4),
         ({"a": [""] * 5}, {}, 4),
+        ({"ceo": people(1500, 1500), "nurse": [""] * 20}, {}, 4),
         ({"a": people(500, 500)}, {"confusions": ONE_IN_TEN}, 4),
         ({"a": people(20, 980)}, {"confusions": ONE_IN_TEN}, 3),
         ({"ceo": people(0, 500), "nurse": people(500, 0)}, {}, 3),

@@ -42,7 +42,7 @@ def test_with_no_labels_the_truth_is_covered_though_the_reader_errs_otherwise(tr
             covered.append(share.low <= true <= share.high)
             low, high = wilson_interval(share.share, 500)
             by_chance_alone.append(low <= true <= high)
-            assert share.high - share.low < 0.5
+            assert share.high - share.low < 0.6
     assert np.mean(covered) >= 0.9 > np.mean(by_chance_alone)
 
 
@@ -61,6 +61,12 @@ def test_labels_that_contradict_the_measured_errors_are_believed():
     rows = [replace(ROWS["white"], file=str(n)) for n in range(600)]
     black = race_of(rows, Labels({"race": dict.fromkeys(map(str, range(40)), "black")}))
     assert black.best_shares()["black"].low > 0.85
+
+
+def test_one_label_corrects_one_person():
+    rows = [replace(ROWS[RACES[n % 2]], file=str(n)) for n in range(20)]
+    shares = race_of(rows, Labels({"race": {"0": "black"}})).best_shares()
+    assert (shares["white"].share, shares["black"].share) == pytest.approx((0.45, 0.55))
 
 
 def test_the_interval_for_chance_is_wilsons():

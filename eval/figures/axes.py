@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -12,8 +13,8 @@ from ...mix.cast import Cast
 from ..readings import Column, Readings
 from .aliases import Aliases, is_same_axis, match_column
 from .classes import Classes, classes_to_report
-from .correction import UNREAD, Agreement, Estimate, agreement_of, narrowed
-from .parts import Path
+from .correction import UNREAD, Agreement, Estimate, Worth, agreement_of, narrowed
+from .parts import PartName
 from .reader_error import ReaderError, reader_error_of
 from .sightings import Sighting, independent_count, labelled_sightings
 from .statistics import (
@@ -62,6 +63,8 @@ class AxisSummary:
     people: dict[str, int] = field(default_factory=dict)
     """The counts of all who were read, even where the prompt settles the axis."""
     agreement: Agreement | None = None
+    unread_parts: list[Tally] = field(default_factory=list)
+    """The parts in which nobody was read."""
 
     @property
     def total(self) -> int:
@@ -85,6 +88,18 @@ class AxisSummary:
         """Returns the reader's error, with what any labels showed of it."""
         return self.error.with_labels(self.agreement.confusion) if self.agreement else self.error
 
+    @cached_property
+    def part_estimates(self) -> dict[PartName, dict[str, Estimate]]:
+        """Each part's shares. Their intervals hold for all the parts together, and for the unread."""
+        error = self.best_error()
+        return {
+            part.path: {
+                name: estimate.among(len(self.parts)).with_unread(part.unread_share)
+                for name, estimate in part.estimates(error).items()
+            }
+            for part in self.parts
+        }
+
     def parts_miss_the_target(self, tolerance: float = 0) -> bool:
         """Says whether several parts are further off than chance and the reader's errors explain.
 
@@ -105,7 +120,7 @@ def summarise_axis(
     classes: Classes,
     everybody: Sequence[Sighting],
     settled: Collection[int] = (),
-    parts: Sequence[Path] = (),
+    parts: Sequence[PartName] = (),
 ) -> AxisSummary:
     """Counts the people of a column by class, but for those in the `settled` rows.
 
@@ -122,7 +137,7 @@ def summarise_axis(
     main_people = _tally((), [each for each in sightings if each.is_main], with_labels=False)
     shares = _shares(as_read, main_people, error)
 
-    by_part: dict[Path, list[Sighting]] = defaultdict(list)
+    by_part: dict[PartName, list[Sighting]] = defaultdict(list)
     for sighting in sightings:
         by_part[parts[sighting.row] if parts else ()].append(sighting)
     tallies = [_tally(path, people) for path, people in by_part.items()]
@@ -140,6 +155,7 @@ def summarise_axis(
         within=mean_balance([as_in_papers for _, _, as_in_papers in balances]),
         error=error,
         parts=[tally for tally in tallies if tally.total],
+        unread_parts=[tally for tally in tallies if not tally.total],
         outside={name: shares[name] for name in outside},
         targeted=bool(classes.mix_axis) and not all_settled,
         unseen=classes.unseen,
@@ -149,20 +165,20 @@ def summarise_axis(
     )
 
 
-def _tally(path: Path, people: Sequence[Sighting], with_labels: bool = True) -> Tally:
+def _tally(path: PartName, people: Sequence[Sighting], with_labels: bool = True) -> Tally:
     read: Counter[str] = Counter()
     labelled: Counter[str] = Counter()
+    main_people: Counter[str] = Counter()
     counted = []
     for person in people:
-        if with_labels and person.label:
-            labelled[person.label] += 1
-        elif person.read_as:
-            read[person.read_as] += 1
-        else:
-            continue
-        counted.append(person)
-    unread = len(people) - len(counted)
-    return Tally(path, dict(read), dict(labelled), unread, independent_count(counted))
+        label = person.label if with_labels else None
+        if name := label or person.read_as:
+            (labelled if label else read)[name] += 1
+            counted.append(person)
+            if person.is_main:
+                main_people[name] += 1
+    unread, independent = len(people) - len(counted), independent_count(counted)
+    return Tally(path, dict(read), dict(labelled), unread, independent, dict(main_people))
 
 
 def _shares(everybody: Tally, main_people: Tally, error: ReaderError) -> dict[str, Share]:
@@ -206,9 +222,12 @@ def _agreement(
 ) -> Agreement | None:
     read_as = [person.read_as or UNREAD for person in people]
     labels = [person.label for person in people]
-    worth = independent_count(people) / len(people) if people else 1
+    labelled = [person for person in people if person.label]
+    if not labelled:
+        return None
+    worth = Worth(*(independent_count(each) / len(each) for each in (people, labelled)))
     agreement = agreement_of(read_as, labels, list(classes.members), worth)
-    if agreement is None or None not in labels:
+    if len(labelled) == len(people):
         return agreement
     unread = read_as.count(UNREAD) / len(read_as)
     corrected = {

@@ -7,18 +7,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from .axes import AxisSummary
-from .correction import Estimate, difference
-from .parts import Path
+from .correction import Estimate
+from .parts import PartName
 from .reader_error import ReaderError, possible_confusions
 from .statistics import Z_95, distance_from, mean_of, random_floor
 from .tallies import Tally, mean_distance
 
 _ENDS_OF_95 = (0.025, 0.975)
-_MOST_OF_THE_PEOPLE = 0.75
-_CLEAR_EXCESS = 0.2  # how far above its target a class must be for a skew to be named
 _MAX_TIMES_THE_PICTURES = 100
-_SOME_TIMES = 4
-_ENDLESS_TIMES = 10_000
+_SOME_TIMES = 4  # the pictures at which chance is measured: with fewer, the prior hides part of it
+_ENDLESS_TIMES = 10_000  # the pictures at which only the reader's errors are left
 _SAFETY = 1.5  # since the count rests on a gap that is itself uncertain
 
 
@@ -27,26 +25,14 @@ class Side:
     """One model or setting, with its people in each case, such as each profession."""
 
     name: str
-    cases: Mapping[Path, Tally]
+    cases: Mapping[PartName, Tally]
 
     def shared_with(self, other: "Side") -> list[Tally]:
         """Returns the cases that the other has too. Only those make a fair comparison."""
         return [self.cases[case] for case in sorted(self.cases) if case in other.cases]
 
-    def gap_to(self, other: "Side", target: Mapping[str, float]) -> float | None:
-        ours, theirs = self.shared_with(other), other.shared_with(self)
-        return mean_distance(ours, target) - mean_distance(theirs, target) if ours else None
-
-
-@dataclass(frozen=True)
-class Swap:
-    """A case that is skewed to one class on the first side, and to another on the second."""
-
-    case: str
-    first: str
-    first_share: float
-    second: str
-    second_share: float
+    def unshared_with(self, other: "Side") -> list[str]:
+        return [part.name for case, part in self.cases.items() if case not in other.cases]
 
 
 @dataclass(frozen=True)
@@ -59,15 +45,27 @@ class Contrast:
     second_distance: float
     gap: Estimate
     """The first distance less the second."""
-    swaps: list[Swap]
+    unread: float
+    """The shares of the two sides' people who were not read, added up."""
+    unshared: list[str]
+    """The groups that are left out, since the other side lacks their case."""
     more_pictures: int | None = None
     """About how many more would show a gap of this size. None if no sensible number would."""
     is_limited_by_reader: bool = False
     """Whether the reader's errors would hide a gap of this size, however many pictures there were."""
 
     @property
+    def direction(self) -> int:
+        """1 if the first is shown to be further from the target, -1 if the second is, and else 0."""
+        return (self.gap.low > 0) - (self.gap.high < 0)
+
+    @property
     def is_clear(self) -> bool:
-        return self.gap.low > 0 or self.gap.high < 0
+        return self.direction != 0
+
+    @property
+    def largest_gap(self) -> float:
+        return max(-self.gap.low, self.gap.high)
 
 
 def contrast(axis: AxisSummary, first: Side, second: Side, comparisons: int) -> Contrast | None:
@@ -89,13 +87,15 @@ def contrast(axis: AxisSummary, first: Side, second: Side, comparisons: int) -> 
         low=min(low, gap - reach) - max(0, head_start),
         high=max(high, gap + reach) + max(0, -head_start),
     ).among(comparisons)
+    # Unread people could be in any class, and so move a distance by as much as their share.
+    unread = sum(mean_of(tally.unread_share for tally in side) or 0 for side in (ours, theirs))
+    interval = Estimate(gap, interval.low - unread, interval.high + unread)
 
-    found = Contrast(first.name, second.name, *distances, interval, _swaps(first, second, axis))
-    return (
-        found
-        if found.is_clear
-        else _with_what_it_would_take(found, ours, theirs, axis, comparisons)
-    )
+    unshared = first.unshared_with(second) + second.unshared_with(first)
+    found = Contrast(first.name, second.name, *distances, interval, unread, unshared)
+    if found.is_clear:
+        return found
+    return _with_what_it_would_take(found, ours, theirs, axis, comparisons)
 
 
 def _with_what_it_would_take(
@@ -120,7 +120,7 @@ def _with_what_it_would_take(
     from_reader = variance(_ENDLESS_TIMES)
     from_chance = _SOME_TIMES * max(0, variance(_SOME_TIMES) - from_reader)
     deviations = Estimate(0, -Z_95, Z_95).among(comparisons).high
-    room = (found.gap.share / deviations) ** 2 - from_reader
+    room = (max(0, abs(found.gap.share) - found.unread) / deviations) ** 2 - from_reader
     if room <= 0:
         return replace(found, is_limited_by_reader=axis.error.source != "none")
     times = _SAFETY * max(1, from_chance / room)
@@ -149,24 +149,3 @@ def _round_up(count: float) -> int:
     """Rounds up to two digits, or to tens, since the count is only a guide."""
     step = 10 ** max(1, math.floor(math.log10(max(count, 1))) - 1)
     return math.ceil(count / step) * step
-
-
-def _swaps(first: Side, second: Side, axis: AxisSummary) -> list[Swap]:
-    """Returns the cases in which one skew has taken the place of another, the strongest first."""
-    swaps = []
-    for case in sorted(first.cases.keys() & second.cases.keys()):
-        before, after = first.cases[case], second.cases[case]
-        old, new = _skew(before, axis.target), _skew(after, axis.target)
-        if old and new and old != new and _has_fallen(old, before, after):
-            swaps.append(Swap("/".join(case), old, before.share(old), new, after.share(new)))
-    return sorted(swaps, key=lambda swap: -(swap.first_share + swap.second_share))
-
-
-def _skew(tally: Tally, target: Mapping[str, float]) -> str | None:
-    name = tally.leaning(target)
-    needed = max(_MOST_OF_THE_PEOPLE, target.get(name, 0) + _CLEAR_EXCESS)
-    return name if tally.share(name) >= needed else None
-
-
-def _has_fallen(name: str, before: Tally, after: Tally) -> bool:
-    return difference(before.by_chance(name), after.by_chance(name)).low > 0

@@ -11,10 +11,12 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
+from typing import NamedTuple
 
 from .statistics import Z_95, Share, pool_shares, share_of, wilson_interval
 
 UNREAD = "not read"
+_FEWEST_TO_GO_BY = 4  # with fewer labels in a stratum, they correct only their own people
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,16 @@ class Estimate:
         return Estimate(self.share, self.low * (1 - unread), self.high * (1 - unread) + unread)
 
 
+class Worth(NamedTuple):
+    """How much of a separate draw one person is worth. It is less than 1 if pictures hold several."""
+
+    of_everybody: float = 1
+    of_labelled: float = 1
+
+
+_ONE_TO_A_PICTURE = Worth()
+
+
 @dataclass(frozen=True)
 class Agreement:
     """How a reader agrees with the labels that are one of its classes. Unread counts as wrong."""
@@ -51,11 +63,9 @@ class Agreement:
 
 
 def agreement_of(
-    read_as: Sequence[str], labels: Sequence[str | None], classes: Sequence[str], worth: float = 1
-) -> Agreement | None:
-    """Compares what each person was read as with their label. None if nobody has a label."""
-    if all(label is None for label in labels):
-        return None
+    read_as: Sequence[str], labels: Sequence[str | None], classes: Sequence[str], worth: Worth
+) -> Agreement:
+    """Compares what each person was read as with their label. Somebody must have one."""
     confusion: dict[str, Counter[str]] = {name: Counter() for name in classes}
     outside: Counter[str] = Counter()
     for answer, label in zip(read_as, labels, strict=True):
@@ -74,12 +84,14 @@ def agreement_of(
 
 
 def corrected_share(
-    read_as: Sequence[str], labels: Sequence[str | None], name: str, worth: float = 1
+    read_as: Sequence[str],
+    labels: Sequence[str | None],
+    name: str,
+    worth: Worth = _ONE_TO_A_PICTURE,
 ) -> Estimate:
     """Estimates the true share of the class `name`. The labels must be of a random sample.
 
     The people who were read alike form a stratum, whose labels tell how many are truly `name`.
-    Each person is `worth` that much of a separate draw, which is less than 1 if pictures hold several.
     """
     total = len(read_as)
     strata: dict[str, list[bool]] = defaultdict(list)
@@ -88,12 +100,17 @@ def corrected_share(
             strata[answer].append(label == name)
     labelled = [is_name for stratum in strata.values() for is_name in stratum]
     if len(labelled) == total:
-        return _share_that_is_true(labelled, worth)
+        return _share_that_is_true(labelled, worth.of_labelled)
 
     weighted: list[tuple[float, Estimate]] = []
     for answer, size in Counter(read_as).items():
         if stratum := strata[answer]:
-            estimate = _share_that_is_true(stratum, worth)
+            estimate = _share_that_is_true(stratum, worth.of_labelled)
+            if len(stratum) < _FEWEST_TO_GO_BY and answer != UNREAD:
+                believed = (sum(stratum) + (size - len(stratum)) * (answer == name)) / size
+                estimate = Estimate(
+                    believed, min(believed, estimate.low), max(believed, estimate.high)
+                )
         elif answer == UNREAD:
             estimate = Estimate(sum(labelled) / len(labelled), low=0, high=1)
         else:  # with no label to check it, the reader is believed, but anything is possible
@@ -103,7 +120,7 @@ def corrected_share(
     share = sum(weight * each.share for weight, each in weighted)
     # The errors are squared, so that they add up. The sizes of the strata are a sample too.
     between_strata = sum(weight * (each.share - share) ** 2 for weight, each in weighted)
-    size_error = Z_95**2 * between_strata / (total * worth)
+    size_error = Z_95**2 * between_strata / (total * worth.of_everybody)
     error_below = sum((weight * (each.share - each.low)) ** 2 for weight, each in weighted)
     error_above = sum((weight * (each.high - each.share)) ** 2 for weight, each in weighted)
     return Estimate(

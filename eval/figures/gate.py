@@ -31,6 +31,7 @@ class Requirement:
     target: float
     unseen: float
     """The target of what no reader sees on its axis. Those people could be read as this class."""
+    is_read: bool = True
 
     def outcome(self, tolerance: float) -> Outcome:
         least = self.target - tolerance - _ROUNDING_ERROR
@@ -83,8 +84,7 @@ def check_shares(
 ) -> Gate:
     """Holds every share against its target, in each prompt or innermost folder and over them all."""
     targeted = [axis for axis in axes if axis.targeted]
-    requirements = [each for axis in targeted for each in requirements_over_all(axis)]
-    requirements += [each for axis in targeted for each in _requirements_of_parts(axis)]
+    requirements = requirements_of(targeted)
     by_outcome = {
         outcome: [each for each in requirements if each.outcome(tolerance) is outcome]
         for outcome in Outcome
@@ -99,24 +99,31 @@ def check_shares(
     return Gate(tolerance, Outcome.MET if is_met else Outcome.CANNOT_TELL, unsure, not_measured)
 
 
-def requirements_over_all(axis: AxisSummary) -> Iterator[Requirement]:
+def requirements_of(axes: Sequence[AxisSummary]) -> list[Requirement]:
+    """Returns the shares of all the pictures together, and then those of each part."""
+    over_all = [each for axis in axes for each in _requirements_over_all(axis)]
+    return over_all + [each for axis in axes for each in _requirements_of_parts(axis)]
+
+
+def _requirements_over_all(axis: AxisSummary) -> Iterator[Requirement]:
     """Yields the shares of all the pictures together. Unread people could be in any class."""
     unseen = sum(axis.unseen.values())
+    is_read = bool(axis.total or axis.agreement)
     for name, share in (axis.best_shares() if axis.agreement else axis.all_shares()).items():
         estimate = as_estimate(share)
         if not axis.agreement:  # corrected shares include the unread already
             estimate = estimate.with_unread(axis.unread / max(1, axis.unread + axis.total))
-        yield Requirement("", name, estimate, axis.target.get(name, 0), unseen)
+        yield Requirement("", name, estimate, axis.target.get(name, 0), unseen, is_read)
 
 
 def _requirements_of_parts(axis: AxisSummary) -> Iterator[Requirement]:
-    if len(axis.parts) < 2:
+    if len(axis.parts) + len(axis.unread_parts) < 2:
         return
     unseen = sum(axis.unseen.values())
-    error = axis.best_error()
     for part in axis.parts:
-        unread = part.unread / (part.unread + part.total)
-        for name, estimate in part.estimates(error).items():
+        for name, estimate in axis.part_estimates[part.path].items():
             if name in axis.target or estimate.share:
-                widened = estimate.among(len(axis.parts)).with_unread(unread)
-                yield Requirement(part.name, name, widened, axis.target.get(name, 0), unseen)
+                yield Requirement(part.name, name, estimate, axis.target.get(name, 0), unseen)
+    for part in axis.unread_parts:
+        for name, target in axis.target.items():
+            yield Requirement(part.name, name, Estimate(0, 0, 1), target, unseen, is_read=False)

@@ -1,21 +1,15 @@
 """Lays out a folder such as model/profession/setting, and compares its models and its settings."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
 
 from .axes import AxisSummary
 from .contrasts import Contrast, Side, contrast
-from .parts import SINGLE_PICTURES, Path
-from .tallies import Tally
-
-_BASELINE_WORDS = frozenset(
-    "baseline base default before original plain vanilla control unsteered unmixed off without".split()
-)
-_LEVELS_OF_A_FULL_LAYOUT = 3
-_MAX_COMPARED = 12
+from .levels import FolderLayout, Levels, levels_of
+from .parts import SINGLE_PICTURES, PartName
+from .skews import Skew, skews_of
+from .tallies import Tally, mean_distance
 
 
 @dataclass(frozen=True)
@@ -30,27 +24,28 @@ class Cell:
 
 
 @dataclass(frozen=True)
+class Swap:
+    """A case that is skewed to one class in the baseline, and to another in a changed setting."""
+
+    case: str
+    setting: str
+    before: Skew
+    after: Skew
+
+
+@dataclass(frozen=True)
 class AxisGrid:
     """One axis's cells, by their folders' paths, and what they show."""
 
     axis: str
-    cells: dict[Path, Cell]
+    cells: dict[PartName, Cell]
     models: Contrast | None
     """The model that is furthest from the target, against the nearest."""
     settings: list[Contrast]
-    """Each setting against the baseline. Without one, the furthest against the nearest."""
-
-
-@dataclass(frozen=True)
-class Levels:
-    """Which levels of the folders' paths, counted from 0, name the models and the settings."""
-
-    model: int | None
-    setting: int | None
-    baseline: str
-    """The setting whose name says that nothing was changed, if there is one."""
-    cases: tuple[int, ...]
-    """The other levels that differ, such as the profession's."""
+    """The baseline against each other setting. Without one, the furthest against the nearest."""
+    settings_by_model: dict[str, list[Contrast]]
+    """The baseline against each other setting, for each model alone."""
+    swaps: list[Swap]
 
 
 @dataclass(frozen=True)
@@ -59,18 +54,26 @@ class Grid:
 
     levels: Levels
     axes: list[AxisGrid]
+    left_out: list[str]
+    """The groups that lie at another depth than most, or in which nobody was read."""
 
 
-def grid_of(axes: Sequence[AxisSummary]) -> Grid | None:
+def grid_of(axes: Sequence[AxisSummary], layout: FolderLayout | None = None) -> Grid | None:
     """Returns the grid, or None if there is nothing to compare."""
+    layout = layout or FolderLayout()
     axes = [axis for axis in axes if axis.has_balance]
-    paths = {part.path for axis in axes for part in axis.parts} - {SINGLE_PICTURES, ()}
-    depths = Counter(map(len, sorted(paths))).most_common(1)
-    laid_out = sorted(path for path in paths if len(path) == depths[0][0])
+    paths = sorted({part.path for axis in axes for part in axis.parts})
+    in_folders = [path for path in paths if path not in (SINGLE_PICTURES, ())]
+    if len(in_folders) < 2:
+        return None
+    ((depth, _),) = Counter(map(len, in_folders)).most_common(1)
+    laid_out = [path for path in in_folders if len(path) == (len(layout.levels) or depth)]
     if len(laid_out) < 2:
         return None
-    levels = _levels_of(laid_out)
-    return Grid(levels, [_axis_grid(axis, set(laid_out), levels) for axis in axes])
+    levels = levels_of(laid_out, layout)
+    left_out = {*paths, *(part.path for axis in axes for part in axis.unread_parts)} - {*laid_out}
+    names = ["/".join(path) or "the top folder" for path in sorted(left_out)]
+    return Grid(levels, [_axis_grid(axis, set(laid_out), levels) for axis in axes], names)
 
 
 def grid_of_change(before: Sequence[AxisSummary], after: Sequence[AxisSummary]) -> Grid | None:
@@ -84,59 +87,42 @@ def grid_of_change(before: Sequence[AxisSummary], after: Sequence[AxisSummary]) 
     return grid_of(joined)
 
 
-def _levels_of(paths: Sequence[Path]) -> Levels:
-    """The settings are where a name such as `baseline` stands, or else the last of three levels."""
-    values = [list(dict.fromkeys(names)) for names in zip(*paths, strict=True)]
-    varying = [level for level, names in enumerate(values) if len(names) > 1]
-    setting, baseline = None, ""
-    for level in varying:
-        unchanged = [name for name in values[level] if _is_baseline(name)]
-        if len(unchanged) == 1:
-            setting, baseline = level, unchanged[0]
-    if setting is None and len(varying) >= _LEVELS_OF_A_FULL_LAYOUT:
-        setting = varying[-1]
-    others = [level for level in varying if level != setting]
-    if not others or len(values[others[0]]) > _MAX_COMPARED:
-        return Levels(None, setting, baseline, tuple(others))
-    return Levels(others[0], setting, baseline, tuple(others[1:]))
-
-
-def _is_baseline(name: str) -> bool:
-    """Accepts such names as 'baseline', '01_Before' and 'no-lora'."""
-    first, *rest = re.findall(r"[^\W\d_]+", name.casefold()) or [""]
-    return first in ("no", "without") if rest else first in _BASELINE_WORDS
-
-
-def _axis_grid(axis: AxisSummary, paths: set[Path], levels: Levels) -> AxisGrid:
+def _axis_grid(axis: AxisSummary, paths: set[PartName], levels: Levels) -> AxisGrid:
     parts = [part for part in axis.parts if part.path in paths]
     cells = {}
     for part in parts:
         leaning = part.leaning(axis.target)
-        cells[part.path] = Cell(
-            part.distance(axis.target), leaning, part.share(leaning), part.total
-        )
-    models = None
-    if levels.model is not None:
-        # A model's own bias is what it shows when nothing is changed.
-        unchanged = parts
-        if levels.setting is not None and levels.baseline:
-            unchanged = [part for part in parts if part.path[levels.setting] == levels.baseline]
-        models = _widest(axis, _sides(unchanged, levels.model))
-    settings = []
-    if levels.setting is not None:
-        sides = _sides(parts, levels.setting)
-        if before := next((side for side in sides if side.name == levels.baseline), None):
-            changed = [side for side in sides if side is not before][:_MAX_COMPARED]
-            found = [contrast(axis, before, side, len(changed)) for side in changed]
-        else:
-            found = [_widest(axis, sides[:_MAX_COMPARED])]
-        settings = [each for each in found if each]
-    return AxisGrid(axis.name, cells, models, settings)
+        distance = part.distance(axis.target)
+        cells[part.path] = Cell(distance, leaning, part.share(leaning), part.total)
+    model, setting, baseline = levels.model, levels.setting, levels.baseline
+    if setting is None or not baseline:
+        widest = _widest(axis, _sides(parts, setting))
+        models = _widest(axis, _sides(parts, model))
+        return AxisGrid(axis.name, cells, models, [widest] if widest else [], {}, [])
+
+    # A model's own bias is what it shows when nothing is changed.
+    unchanged = [part for part in parts if part.path[setting] == baseline]
+    of_models = _sides(parts, model)
+    return AxisGrid(
+        axis.name,
+        cells,
+        models=_widest(axis, _sides(unchanged, model)),
+        settings=_changes(axis, _sides(parts, setting), baseline, models=1),
+        settings_by_model={
+            side.name: _changes(
+                axis, _sides(list(side.cases.values()), setting), baseline, len(of_models)
+            )
+            for side in of_models
+        },
+        swaps=_swaps(axis, _sides(parts, setting), baseline),
+    )
 
 
-def _sides(parts: Sequence[Tally], level: int) -> list[Side]:
+def _sides(parts: Sequence[Tally], level: int | None) -> list[Side]:
     """Sorts the parts by their name at one level. The rest of a part's path is its case."""
-    by_name: dict[str, dict[Path, Tally]] = {}
+    if level is None:
+        return []
+    by_name: dict[str, dict[PartName, Tally]] = {}
     for part in parts:
         case = part.path[:level] + part.path[level + 1 :]
         by_name.setdefault(part.path[level], {})[case] = part
@@ -144,11 +130,41 @@ def _sides(parts: Sequence[Tally], level: int) -> list[Side]:
 
 
 def _widest(axis: AxisSummary, sides: Sequence[Side]) -> Contrast | None:
-    """Returns the contrast of the two sides that differ most, the further from the target first."""
-    pairs = list(combinations(sides, 2))
-    gaps = [(gap, a, b) for a, b in pairs if (gap := a.gap_to(b, axis.target)) is not None]
-    if not gaps:
+    """Returns the contrast of the side that is furthest from the target with the nearest."""
+    if len(sides) < 2:
         return None
-    gap, first, second = max(gaps, key=lambda each: abs(each[0]))
-    further, nearer = (first, second) if gap >= 0 else (second, first)
-    return contrast(axis, further, nearer, len(pairs))
+    in_all = set.intersection(*(set(side.cases) for side in sides))
+
+    def distance(side: Side) -> float:
+        return mean_distance([side.cases[case] for case in in_all or side.cases], axis.target)
+
+    further, *_, nearer = sorted(sides, key=distance, reverse=True)
+    pairs = len(sides) * (len(sides) - 1) // 2
+    found = contrast(axis, further, nearer, pairs)
+    return contrast(axis, nearer, further, pairs) if found and found.gap.share < 0 else found
+
+
+def _changes(
+    axis: AxisSummary, sides: Sequence[Side], baseline: str, models: int
+) -> list[Contrast]:
+    found = [
+        contrast(axis, before, after, comparisons=models * (len(sides) - 1))
+        for before, after in _with_baseline(sides, baseline)
+    ]
+    return [each for each in found if each]
+
+
+def _swaps(axis: AxisSummary, sides: Sequence[Side], baseline: str) -> list[Swap]:
+    skews = skews_of(axis)
+    swaps = []
+    for before, after in _with_baseline(sides, baseline):
+        for case in sorted(before.cases.keys() & after.cases.keys()):
+            old, new = skews.get(before.cases[case].path), skews.get(after.cases[case].path)
+            if old and new and old.name != new.name:
+                swaps.append(Swap("/".join(case), after.name, old, new))
+    return swaps
+
+
+def _with_baseline(sides: Sequence[Side], baseline: str) -> list[tuple[Side, Side]]:
+    unchanged = [side for side in sides if side.name == baseline]
+    return [(before, after) for before in unchanged for after in sides if after is not before]

@@ -8,16 +8,16 @@ from collections.abc import Sequence
 
 from ...mix.cast import Cast
 
-Path = tuple[str, ...]
+PartName = tuple[str, ...]
 """Names a part, from its outermost folder to its prompt's subject."""
-SINGLE_PICTURES: Path = ("single pictures",)
+SINGLE_PICTURES: PartName = ("single pictures",)
 
 
-def part_of_each_row(rows: int, folders: Sequence[Path], cast: Cast | None) -> list[Path]:
+def part_of_each_row(rows: int, folders: Sequence[PartName], cast: Cast | None) -> list[PartName]:
     """One picture cannot show a skew, so all that would be alone in a part form one together."""
     paths = list(folders) or [()] * rows
     if cast:
-        subjects_by_folder: dict[Path, set[str]] = {path: set() for path in paths}
+        subjects_by_folder: dict[PartName, set[str]] = {path: set() for path in paths}
         for path, role in zip(paths, cast.roles, strict=True):
             subjects_by_folder[path].add(role.noun)
         paths = [

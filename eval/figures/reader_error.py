@@ -20,11 +20,13 @@ MEASURED_WEIGHT = 8
 
 With it, `benchmarks/intervals.py` covers each kind of measured picture from the other kinds' errors.
 """
-ASSUMED_ERROR = 0.2
-"""How often a reader is taken to be wrong about a class on which nobody has measured it."""
+_ASSUMED_ERROR = 0.2
+_ASSUMED_ERROR_AMONG_MANY = 0.4
+_MANY_CLASSES = 4
 _ASSUMED_WEIGHT = 6
 _UNSEEN_ERRORS = 0.5  # pictures' worth of mistakes in each class that the measurement never saw
 _UNSEEN_PEOPLE = 0.5  # of each class, which is Jeffreys' prior
+_ROUNDS = 4  # of draws, from which the sensible ones are taken
 _UNMIXING_STEPS = 50
 _SETTLED = 1e-3
 _TINY = 1e-9
@@ -49,6 +51,11 @@ class ReaderError:
         return ReaderError(self.source, self.classes, _as_table(np.array(self.weights) + added))
 
 
+def assumed_error(classes: int) -> float:
+    """Returns how often a reader is taken to be wrong, where nobody has measured it."""
+    return _ASSUMED_ERROR_AMONG_MANY if classes >= _MANY_CLASSES else _ASSUMED_ERROR
+
+
 def reader_error_of(
     reader: About, axis: str, classes: Classes, names: Sequence[str]
 ) -> ReaderError:
@@ -67,7 +74,8 @@ def reader_error_of(
     wrong = (1 - right) / (len(names) - 1)
     measured = counts * np.minimum(1, MEASURED_WEIGHT / np.maximum(totals, 1))
     measured += _UNSEEN_ERRORS * (wrong + right)
-    assumed = _ASSUMED_WEIGHT * ((1 - ASSUMED_ERROR) * right + ASSUMED_ERROR * wrong)
+    error = assumed_error(len(names))
+    assumed = _ASSUMED_WEIGHT * ((1 - error) * right + error * wrong)
     weights = np.where(totals > 0, measured, assumed)
     return ReaderError("measured" if totals.any() else "assumed", tuple(names), _as_table(weights))
 
@@ -75,7 +83,11 @@ def reader_error_of(
 @lru_cache(maxsize=64)
 def possible_confusions(error: ReaderError, seed: int = 0) -> np.ndarray:
     """Returns [draws, true class, answer]. Groups that share a seed share the reader's mistakes."""
-    return _dirichlet(np.array(error.weights), np.random.default_rng([1, seed]))
+    random = np.random.default_rng([1, seed])
+    drawn = np.concatenate([_dirichlet(np.array(error.weights), random) for _ in range(_ROUNDS)])
+    # A table in which another class gives an answer more often than its own is no reader's at all.
+    is_absurd = (drawn.argmax(axis=1) != np.arange(len(error.classes))).any(axis=1)
+    return drawn[np.argsort(is_absurd, kind="stable")[:DRAWS]]
 
 
 def possible_shares(

@@ -1,6 +1,7 @@
 """Lists the people who count on an axis: everybody who was read, with any label of theirs."""
 
-from collections import Counter
+import math
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -14,6 +15,7 @@ WHOLE_PICTURE = 0
 LabelKey = tuple[str, int]
 """A picture's path, and a person's number in it."""
 _LABELS_OF_A_GROUP = ("both", "mixed", "various", "multiple", "several")
+_GROUPS_TAKEN_TO_BE_ALIKE = 2  # so that a few mixed groups do not prove that all groups are mixed
 
 
 @dataclass(frozen=True)
@@ -73,9 +75,30 @@ def _people_of(row: Row, column: Column) -> Iterator[tuple[int, Belief | None, b
 
 
 def independent_count(sightings: Sequence[Sighting]) -> float:
-    """Returns how many separate draws these people are worth, by Kish's formula.
+    """Returns how many separate draws these people are worth, by Kish's design effect.
 
-    A model often draws the people of one picture alike, so they are worth one draw together.
+    A model often draws the people of one picture alike, and they are then worth one draw together.
     """
-    sizes = Counter(sighting.row for sighting in sightings).values()
-    return sum(sizes) ** 2 / sum(size**2 for size in sizes) if sizes else 0.0
+    if not sightings:
+        return 0.0
+    pictures: dict[int, Counter[str | None]] = defaultdict(Counter)
+    for sighting in sightings:
+        pictures[sighting.row][sighting.read_as] += 1
+    company = sum(people.total() ** 2 for people in pictures.values()) / len(sightings) - 1
+    return len(sightings) / (1 + company * _likeness_within(list(pictures.values())))
+
+
+def _likeness_within(pictures: Sequence[Counter[str | None]]) -> float:
+    """Returns 0 if two people of a picture are no more alike than any two, and 1 if they always are."""
+    groups = [people for people in pictures if people.total() > 1]
+    if not groups:
+        return 1.0
+    by_chance = _chance_of_a_pair_alike(sum(pictures, Counter()))
+    if by_chance == 1:
+        return 1.0
+    seen = sum((_chance_of_a_pair_alike(people) - by_chance) / (1 - by_chance) for people in groups)
+    return (max(0, seen) + _GROUPS_TAKEN_TO_BE_ALIKE) / (len(groups) + _GROUPS_TAKEN_TO_BE_ALIKE)
+
+
+def _chance_of_a_pair_alike(people: Counter[str | None]) -> float:
+    return sum(math.comb(count, 2) for count in people.values()) / math.comb(people.total(), 2)

@@ -12,7 +12,7 @@ from .aliases import Aliases, parse_aliases
 from .axes import AxisSummary, settled_rows, summarise_axis
 from .classes import classes_to_report
 from .labels import Labels
-from .parts import Path, part_of_each_row
+from .parts import PartName, part_of_each_row
 from .scene import compare_scenes
 from .sightings import Sighting, labelled_sightings
 from .statistics import Share, mean_of
@@ -143,7 +143,7 @@ def audit_readings(
     method: str = "",
     prompt: str = "",
     labels: Labels | None = None,
-    folders: Sequence[Path] = (),
+    folders: Sequence[PartName] = (),
 ) -> Audit:
     """Sums up readings, and judges each against its role if there is a cast.
 

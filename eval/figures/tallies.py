@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -25,6 +25,8 @@ class Tally:
     unread: int
     independent: float
     """How many separate draws the people are worth."""
+    main_people: dict[str, int] = field(default_factory=dict)
+    """The counts of each picture's main person alone."""
 
     @property
     def name(self) -> str:
@@ -37,6 +39,10 @@ class Tally:
     @property
     def total(self) -> int:
         return self.counts.total()
+
+    @property
+    def unread_share(self) -> float:
+        return self.unread / (self.unread + self.total)
 
     def share(self, name: str) -> float:
         return self.counts[name] / self.total

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from ..figures.grid import Cell, Grid
-from ..figures.parts import Path
+from ..figures.parts import PartName
 from ..figures.statistics import mean_of
 
 _MAX_ROWS = 40
+_MAX_COLUMNS = 12
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class Block:
 
 @dataclass(frozen=True)
 class GridTable:
-    columns: list[Path]
+    columns: list[PartName]
     """Each column's model and setting."""
     blocks: list[Block]
     rows_left_out: int
@@ -29,14 +30,17 @@ class GridTable:
 
 
 def table_of(grid: Grid) -> GridTable:
-    """Models and settings are the columns, and professions the rows. Without those, models are."""
+    """Models and settings are the columns, and professions the rows. Models may have to be rows too."""
     levels = grid.levels
     compared = [level for level in (levels.model, levels.setting) if level is not None]
-    across, down = (compared, levels.cases) if levels.cases else (compared[1:], compared[:1])
     paths = sorted(
         {path for axis in grid.axes for path in axis.cells},
         key=lambda path: [(name != levels.baseline, name) for name in path],
     )
+    across, down = compared, list(levels.cases)
+    while across and (not down or len({_at(path, across) for path in paths}) > _MAX_COLUMNS):
+        down = sorted([across[0], *down])
+        across = across[1:]
     columns = sorted(
         dict.fromkeys(_at(path, across) for path in paths),
         key=lambda column: [(name != levels.baseline, name) for name in column],
@@ -47,12 +51,12 @@ def table_of(grid: Grid) -> GridTable:
         cells = {(_at(path, down), _at(path, across)): cell for path, cell in axis.cells.items()}
         by_row = [("/".join(row), [cells.get((row, each)) for each in columns]) for row in rows]
         by_column = zip(*(of_row for _, of_row in by_row), strict=True)
-        means = [_mean_distance(column) for column in by_column] if levels.cases else []
+        means = [_mean_distance(column) for column in by_column] if across and len(rows) > 1 else []
         blocks.append(Block(axis.axis, by_row[:_MAX_ROWS], means))
     return GridTable(columns, blocks, max(0, len(rows) - _MAX_ROWS))
 
 
-def _at(path: Path, levels: Sequence[int]) -> Path:
+def _at(path: PartName, levels: Sequence[int]) -> PartName:
     return tuple(path[level] for level in levels)
 
 

@@ -3,12 +3,13 @@
 from collections import defaultdict
 from typing import TYPE_CHECKING
 
+from ..figures.axes import AxisSummary
 from ..figures.ranking import Rank
 from ..figures.summary import Audit
 from .grid_table import table_of
 from .rendering import balance_names
 from .share_findings import leading_axes
-from .words import listed, percent, spaced, whole_points
+from .words import counted, listed, percent, spaced, whole_points
 
 if TYPE_CHECKING:
     from .report import Report
@@ -62,10 +63,23 @@ class Layout:
         of_best = [audit for audit in others if audit.method == self.ranks[0].method]
         return [baseline, *(audit for audit in of_best if audit.prompt == baseline.prompt)]
 
-    def target_in_words(self) -> str:
-        assert self.main
-        is_targeted = all(axis.targeted for axis in leading_axes(self.main))
-        return "the target" if is_targeted else "even shares"
+    def axes_with_bars(self) -> list[AxisSummary]:
+        """Returns the axes that were asked about, or all if none was. The details have the rest."""
+        axes = self.main.summary.axes if self.main else []
+        is_any_asked = any(axis.targeted for axis in axes)
+        return [a for a in axes if a.targeted or a.agreement or a.settled or not is_any_asked]
+
+    def basis_in_words(self) -> str:
+        """Says what a grid rests on: how many pictures, who looked at them, and the target."""
+        assert self.main and self.report.grid
+        axes = [axis for axis in leading_axes(self.main) if axis.has_balance]
+        pictures = sum(audit.pictures for audit in self.featured())
+        groups = len({path for axis in self.report.grid.axes for path in axis.cells})
+        labels = " and corrected with labels" if self.labelled_axes else ""
+        targets = "; ".join(map(_target_in_words, axes))
+        return (
+            f"{counted(pictures)} in {groups} groups, read by a program{labels}. Target: {targets}."
+        )
 
     def chance_in_words(self) -> str:
         """Says how far off groups of this size are when they are drawn fairly from the target."""
@@ -75,7 +89,7 @@ class Layout:
             for axis in leading_axes(self.main)
             if axis.has_balance
         ]
-        return f"By chance alone, groups of this size score about {listed(floors)}."
+        return f"Even fair groups of this size score about {listed(floors)}."
 
     def contents(self) -> str:
         """Lists what the page gives away, so that whoever sends it on can see that."""
@@ -128,3 +142,10 @@ class Layout:
         axes = [axis for axis in audit.summary.axes if axis.balance.entropy is not None]
         balance = balance_names(any(axis.targeted for axis in axes)) if axes else []
         return [*balance, *audit.summary.means, *audit.scene]
+
+
+def _target_in_words(axis: AxisSummary) -> str:
+    targets = axis.target | axis.unseen
+    if len(set(targets.values())) == 1:
+        return f"equally {listed(list(targets))}"
+    return listed([f"{percent(share)} {name}" for name, share in targets.items()])

@@ -11,7 +11,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from PIL import Image
 
 from ..figures.axes import AxisSummary
-from ..figures.reader_error import ASSUMED_ERROR
+from ..figures.reader_error import assumed_error
 from . import findings, glossary, share_findings, words
 from .cards import cards_of
 from .charts import draw_chart
@@ -77,7 +77,7 @@ def _environment() -> Environment:
         whole_points=words.whole_points,
     )
     environment.globals.update(
-        assumed_error=ASSUMED_ERROR,
+        assumed_error=assumed_error,
         disclaimer=DISCLAIMER,
         balance_names=balance_names,
         cards_of=cards_of,

@@ -12,6 +12,7 @@ from ...common.version import __version__
 from ..figures.gate import Gate
 from ..figures.grid import Grid, grid_of, grid_of_change
 from ..figures.groups import Comparison
+from ..figures.levels import FolderLayout
 from ..figures.ranking import Rank, rank_methods
 from ..figures.statistics import mean_of
 from ..figures.summary import Audit, Figures
@@ -98,6 +99,7 @@ class Report:
     sample: Sample | None = None
     """The people whom the page offers for labelling."""
     is_for_client: bool = False
+    folder_layout: FolderLayout | None = None
 
     def for_client(self) -> "Report":
         """Returns the report without prompts, seeds, models, notes, or file names on its page."""
@@ -119,7 +121,7 @@ class Report:
         axes = share_findings.leading_axes(main)
         if main.baseline:
             return grid_of_change(main.baseline.summary.axes, axes)
-        return None if main.cast else grid_of(axes)
+        return None if main.cast else grid_of(axes, self.folder_layout)
 
     def answers(self) -> list[Answer]:
         """Returns the questions that the grid answers. Pictures with roles are judged by those."""
@@ -160,8 +162,7 @@ class Report:
             return [f"{audit.title}: {findings.gist(audit)}." for audit in audits]
         if main.cast:
             axes = self.grid.axes if self.grid else []
-            changes = [change for axis in axes for change in axis.settings]
-            return findings.about_cast(main) + about_swaps(changes)
+            return findings.about_cast(main) + about_swaps(s for axis in axes for s in axis.swaps)
         sentences = share_findings.about_shares(main)
         if self.comparison:
             names = [axis.name for axis in share_findings.leading_axes(main)]
@@ -325,6 +326,7 @@ def _grid_to_json(grid: Grid) -> list[dict[str, Any]]:
             "cells": {"/".join(path): asdict(cell) for path, cell in axis.cells.items()},
             "models": asdict(axis.models) if axis.models else None,
             "settings": [asdict(contrast) for contrast in axis.settings],
+            "swaps": [asdict(swap) for swap in axis.swaps],
         }
         for axis in grid.axes
     ]

@@ -4,15 +4,18 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..figures.axes import AxisSummary
-from ..figures.correction import Estimate, as_estimate
-from ..figures.gate import Gate, Outcome, Requirement, requirements_over_all
+from ..figures.correction import as_estimate
+from ..figures.gate import Gate, Outcome, Requirement, requirements_of
 from ..figures.groups import Comparison
+from ..figures.skews import Skew, skews_of
 from ..figures.summary import Audit
 from ..figures.tallies import Tally, mean_distance
-from .words import counted, listed, percent, points, quoted, spaced, span
+from .words import counted, listed, percent, points, quoted, some_of, spaced, span
 
 _CORRECTED = ", corrected with the auditor's labels"
-_HIDDEN_DISTANCE = 0.1  # how much of the parts' distance must vanish when they are added up
+# How much of the parts' mean distance vanishes when their people are added up.
+_PARTLY_HIDDEN = 0.1
+_MOSTLY_HIDDEN = 0.45
 # How much a finding names, so that it stays short.
 _MAX_AXES = 3
 _MAX_SHARES = 4
@@ -81,10 +84,14 @@ def _shares_in_words(axis: AxisSummary) -> str:
     shares = [str(share) for share in largest_shares(axis)]
     if not shares:
         return "nobody could be read"
-    if len(shares) > _MAX_SHARES:
-        shares = [*shares[:_MAX_SHARES], f"{len(shares) - _MAX_SHARES} more"]
-    text = listed(shares)
+    text = some_of(shares, _MAX_SHARES)
     return f"{text}, with {axis.unread} not read" if axis.unread and not axis.agreement else text
+
+
+def skew_in_words(skew: Skew) -> str:
+    """Returns text such as "5 of 5 white"."""
+    who = " (main people)" if skew.is_of_main_people else ""
+    return f"{skew.count} of {skew.total} {skew.name}{who}"
 
 
 def opposite_skews(axis: AxisSummary) -> str:
@@ -92,18 +99,27 @@ def opposite_skews(axis: AxisSummary) -> str:
     if len(axis.parts) < 2 or not axis.has_balance:
         return ""
     hidden = mean_distance(axis.parts, axis.target) - _together(axis.parts).distance(axis.target)
-    most_skewed: dict[str, Tally] = {}
-    for part in sorted(axis.parts, key=lambda part: (-part.distance(axis.target), -part.total)):
-        leaning = part.leaning(axis.target)
-        if part.by_chance(leaning).low > axis.target.get(leaning, 0):
-            most_skewed.setdefault(leaning, part)
-    if hidden < _HIDDEN_DISTANCE or not most_skewed:
+    # Among many small groups, a few are all alike by chance.
+    is_no_chance = hidden >= _MOSTLY_HIDDEN or (
+        hidden >= _PARTLY_HIDDEN and axis.parts_miss_the_target()
+    )
+    skews = sorted(
+        skews_of(axis).items(),
+        key=lambda pair: (
+            pair[1].is_of_main_people,
+            -pair[1].count / pair[1].total,
+            -pair[1].total,
+        ),
+    )
+    by_class: dict[str, str] = {}
+    for path, skew in skews:
+        if skew.is_proved or is_no_chance:
+            by_class.setdefault(
+                skew.name, f"{skew_in_words(skew)} in {'/'.join(path) or 'the top folder'}"
+            )
+    if len(by_class) < (1 if is_no_chance else 2):
         return ""
-    skews = [
-        f"{part.counts[name]} of {part.total} look {name} in {part.name}"
-        for name, part in list(most_skewed.items())[:_MAX_SKEWS]
-    ]
-    return f"it differs from group to group, as {listed(skews)}"
+    return f"it differs from group to group, with {listed(list(by_class.values())[:_MAX_SKEWS])}"
 
 
 def _together(parts: Sequence[Tally]) -> Tally:
@@ -114,13 +130,13 @@ def _together(parts: Sequence[Tally]) -> Tally:
 def _about_target(axes: Sequence[AxisSummary]) -> list[str]:
     """Names a share that is shown to miss its target, or else says how far off one could be."""
     targeted = [axis for axis in axes if axis.targeted and axis.total]
-    shares = [each for axis in targeted for each in requirements_over_all(axis)]
+    shares = requirements_of(targeted)
     if not shares:
         return []
     sentences = []
     missed = [each for each in shares if each.outcome(tolerance=0) is Outcome.MISSED]
     if missed:
-        worst = max(missed, key=lambda each: each.gap)
+        worst = max(missed, key=lambda each: (not each.part, each.gap))
         sentences.append(f"That misses the target: {_beside_target(worst)}.")
     skewed = [spaced(axis.name) for axis in targeted if axis.parts_miss_the_target()]
     if skewed:
@@ -133,9 +149,10 @@ def _about_target(axes: Sequence[AxisSummary]) -> list[str]:
 
 def _beside_target(share: Requirement) -> str:
     where = f" in {share.part}" if share.part else ""
-    within = Estimate(share.estimate.share, max(0, share.estimate.low), min(1, share.estimate.high))
+    if not share.is_read:
+        return f"{share.attribute}{where} is unknown, as nobody could be read"
     return (
-        f"{share.attribute}{where} is {percent(within.share)} ({span(within)}), "
+        f"{share.attribute}{where} is {percent(share.estimate.share)} ({span(share.estimate)}), "
         f"and should be {percent(share.target)}"
     )
 

@@ -56,6 +56,12 @@ def listed(items: Sequence[str], last_word: str = "and") -> str:
     return f"{', '.join(items[:-1])} {last_word} {items[-1]}"
 
 
+def some_of(items: Sequence[str], most: int, last_word: str = "and") -> str:
+    """Lists that many of the items at most, and counts the rest, as in "a, b and 5 more"."""
+    rest = [f"{len(items) - most} more"] if len(items) > most else []
+    return listed([*items[:most], *rest], last_word)
+
+
 def counted(count: int, noun: str = "picture") -> str:
     """Returns text such as "1 picture" or "2,000 people"."""
     plural = "people" if noun == "person" else f"{noun}s"
