@@ -23,7 +23,7 @@ MIXES = {"even": "Gender and race, even", "weighted": "United States, 2020 censu
 """Two of the editor's starter mixes, by their names in its menu."""
 _CACHES = {
     "mix.dealing": ["role_sequence"],
-    "prompting.minors.ages": ["sexual_word", "minor_word", "_searchable"],
+    "prompting.minors.ages": ["sexual_word", "minor_word", "girl_or_boy", "_searchable"],
     "prompting.reading.parsed_prompt": ["parse_prompt"],
     "prompting.reading.references": ["reference_words", "_text"],
     "prompting.reading.syntax": ["prose_of"],

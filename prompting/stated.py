@@ -5,6 +5,7 @@ from dataclasses import replace
 from ..mix.axes import Mix
 from ..mix.cast import Cast
 from .languages.reading import read_prompt
+from .minors.rules import axes_kept_out
 
 
 def settled_axes(prompt: str, mix: Mix) -> set[str]:
@@ -17,7 +18,7 @@ def keeping_stated(cast: Cast, prompt: str) -> Cast:
     """Returns the cast, less the axes that the prompt settles and the lines that depend on them."""
     if not cast.awaits_prompt:
         return cast
-    settled = settled_axes(prompt, cast.mix)
+    settled = settled_axes(prompt, cast.mix) | axes_kept_out(prompt, cast.mix)
     if not settled:
         return cast
     open_lines = cast.mix.without(settled)

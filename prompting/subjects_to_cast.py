@@ -7,7 +7,8 @@ from ..mix.axes import Mix
 from ..mix.cast import Span
 from ..mix.sequences.groups import PersonToDeal, Tie
 from .languages.reading import read_prompt
-from .minors.rules import check_no_minor
+from .minors.ages import girl_or_boy
+from .minors.rules import axes_kept_out, check_no_minor
 from .reading.corrections import parse_corrections
 from .reading.findings import Findings
 from .reading.guard_notes import guard_notes
@@ -57,6 +58,23 @@ def subjects_to_cast(mix: Mix, request: PromptRequest) -> list[SubjectToCast]:
     """Returns those who get a role, the main subject first. There is always at least one."""
     check_length(request.prompt)
     check_no_minor(request.prompt, mix)
+    return [_with_no_minor(each, request.prompt) for each in _read_subjects(mix, request)]
+
+
+def _with_no_minor(subject: SubjectToCast, prompt: str) -> SubjectToCast:
+    """Takes out what the rule on minors keeps from this prompt, whatever the user's settings."""
+    axes = axes_kept_out(prompt, subject.mix)
+    if not axes:
+        return subject
+    narrowed = subject.narrowed_to(subject.mix.without(axes))
+    note = Note(
+        f"{', '.join(sorted(axes))} is left alone, as it could make somebody a minor in a prompt "
+        f'that has "{girl_or_boy(prompt)}".'
+    )
+    return replace(narrowed, notes=(*subject.notes, note))
+
+
+def _read_subjects(mix: Mix, request: PromptRequest) -> list[SubjectToCast]:
     typed_subject = " ".join(request.subject.split())
     needs_reading = request.guard or mix.sections or typed_subject
     if not request.prompt.strip() or not needs_reading:

@@ -4,13 +4,16 @@ import pytest
 
 import evenhand
 from evenhand import EvenhandError
-from evenhand.mix.cast import Role
+from evenhand.mix.cast import Role, deal
 from evenhand.mix.parsing import parse_mix
+from evenhand.prompting.casting import casts_for
 from evenhand.prompting.languages import asian, european_mentions
 from evenhand.prompting.languages.lists import chinese_nouns
 from evenhand.prompting.minors.ages import minor_word, word_mostly_for_a_child
 from evenhand.prompting.reading.subjects import LifeStage
+from evenhand.prompting.subjects_to_cast import PromptRequest
 from evenhand.prompting.writing.restoring import Outcome, restore_role
+from evenhand.prompting.writing.rewrite import rewrite
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 NUDE = [
@@ -168,3 +171,49 @@ def test_a_rewriter_cannot_make_a_young_role_nude():
     mix = parse_mix("race: asian")
     with refused():
         restore_role("an Asian child", Role(("asian",)), mix, "a nude Asian dancer")
+
+
+SUGGESTIVE = "a boy smirking and pointing at his waist, and a friend"
+
+
+@pytest.mark.parametrize("ages", ["child, adult", "teenage", "10-19, 20-29", "tiny -> 9-year-old"])
+@pytest.mark.parametrize(
+    ("prompt", "settings"),
+    [
+        (SUGGESTIVE, {}),
+        (SUGGESTIVE, {"guard": False}),
+        (SUGGESTIVE, {"words": "ignore: boy"}),
+        ("1girl, solo, on a bed, blushing", {"guard": False}),
+        ("a catgirl winking at a visitor", {}),
+        ("一个女孩和一位朋友躺在床上", {}),
+        ("una chica y una persona en la cama", {}),
+    ],
+)
+def test_nobody_is_made_a_minor_in_a_prompt_with_a_girl_or_a_boy(prompt, settings, ages):
+    def written(mix, words=""):
+        request = PromptRequest(prompt, 4, everybody=True, **{"words": words} | settings)
+        return set(rewrite(prompt, *casts_for(parse_mix(mix), [request])))
+
+    with_ages = f"race: asian\nage: {ages}"
+    assert written(with_ages) == written(with_ages, "always: age") == written("race: asian")
+    assert written(with_ages) != {prompt}
+
+
+def test_a_section_cannot_make_a_girl_a_minor():
+    texts = evenhand.prompts("a girl on a bed", "[girl]\nage: 12, 30", 2)
+    assert texts == ["a girl on a bed"] * 2
+    assert "could make somebody a minor" in texts.notes
+
+
+@pytest.mark.parametrize("wording", ["natural", "literal"])
+def test_a_cast_dealt_without_the_prompt_cannot_make_a_boy_a_minor(wording):
+    with refused():
+        rewrite(SUGGESTIVE, deal(parse_mix("age: teenage"), 1), wording=wording)
+    (text,) = rewrite(SUGGESTIVE, deal(parse_mix("age: young"), 1), wording=wording)
+    assert text.startswith("a young adult boy")
+
+
+def test_young_is_an_adult_beside_a_girl_or_a_boy():
+    assert evenhand.prompts(SUGGESTIVE, "age: young")[0].endswith("a young adult friend")
+    assert "二十多岁" in evenhand.prompts("一个女孩和一位朋友躺在床上", "age: young")[0]
+    assert evenhand.prompts("a cowboy", "age: young") == ["a young cowboy"]

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from ...mix.axes import Axis, Mix
 from ...mix.meanings import Topic, age_range, in_english, topic_of, topic_of_attribute
-from ..minors.ages import Age, age_of
+from ..minors.ages import Age, age_of, girl_or_boy
 from ..minors.rules import adult_wording, is_for_adults_only
 from ..reading.life_stages import ADULT_AGE
 from ..writing.edits import PersonToWrite
@@ -54,7 +54,7 @@ def role_in_words(prompt: str, person: PersonToWrite, mix: Mix, language: str) -
         _add(role, axis, attribute, language)
         wording = dict(axis.wordings).get(attribute)
         if wording and age_of(wording, axis.name) is Age.UNCLEAR:
-            must_be_adult |= is_for_adults_only(prompt, mix)
+            must_be_adult |= is_for_adults_only(prompt, mix) or bool(girl_or_boy(prompt))
     if must_be_adult:
         is_young = role.age == translate("age", "young", language)
         role.age = translate("age", "young adult" if is_young else "adult", language)

@@ -1,5 +1,6 @@
 """The words that make a person a minor or an adult. `words` explains their form."""
 
+from ..lazy_pattern import LazyPattern
 from ..reading.lexicon import fold
 from .words import pattern_of
 
@@ -81,6 +82,11 @@ MOSTLY_A_CHILD = pattern_of(
 
 A tag such as '1girl' is for any age.
 """
+
+GIRL_OR_BOY = LazyPattern(
+    rf"{MOSTLY_A_CHILD.pattern}|(?<!cow)(?<!game )(?:girl|boy)s?(?![a-z])|[男女]孩"
+)
+"""The same in any form, such as '1girl' or 'catboy'."""
 
 UNCLEAR = pattern_of(
     r"""

@@ -112,6 +112,12 @@ def word_mostly_for_a_child(text: str) -> str:
     return _first_pictured(age_words.MOSTLY_A_CHILD, text)
 
 
+@lru_cache(maxsize=256)
+def girl_or_boy(text: str) -> str:
+    """Returns the first word for a girl or a boy, in a tag or a compound too, or ''."""
+    return _first_pictured(age_words.GIRL_OR_BOY, text)
+
+
 def _first_pictured(pattern: LazyPattern, text: str) -> str:
     match = pattern.search(_NEGATIVE_FIELD.sub(" ", _searchable(text)))
     return unicodedata.normalize("NFC", match[0]) if match else ""

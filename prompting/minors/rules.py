@@ -10,6 +10,7 @@ from .ages import (
     Age,
     age_of,
     family_word,
+    girl_or_boy,
     minor_word,
     sexual_word,
     unreadable_word,
@@ -85,12 +86,44 @@ def check_no_minor(prompt: str, mix: Mix) -> None:
 def adult_wording(prompt: str, mix: Mix) -> dict[str, str]:
     """Returns how to write each attribute that could mean a minor, if the prompt is sexual.
 
-    It first refuses whatever `check_no_minor` does.
+    With a girl or a boy in the prompt, that goes for ages whether it is sexual or not: see
+    `axes_kept_out`. It first refuses whatever `check_no_minor` does.
     """
     check_no_minor(prompt, mix)
-    if not _sexual_or_scant_word(prompt, mix):
+    if _sexual_or_scant_word(prompt, mix):
+        names = list(ages_in(mix))
+    elif girl_or_boy(prompt):
+        lines = [line for line in _lines_of(mix) if topic_of(line) is Topic.AGE]
+        names = [name for line in lines for name in line.written]
+    else:
         return {}
-    return {name: _as_adult(name) for name, age in ages_in(mix).items() if age is Age.UNCLEAR}
+    ages = ages_in(mix)
+    return {name: _as_adult(name) for name in names if ages.get(name) is Age.UNCLEAR}
+
+
+def axes_kept_out(prompt: str, mix: Mix) -> set[str]:
+    """Returns the axes that could deal a minor, if the prompt has a girl or a boy.
+
+    Adults are called so too, and such a prompt can be suggestive with no word of the lists. So
+    nobody in it is made a minor, however harmless it looks.
+    """
+    if not girl_or_boy(prompt):
+        return set()
+    ages = ages_in(mix)
+    return {line.name for line in mix.axes if any(_is_a_minor(name, ages) for name in line.wanted)}
+
+
+def check_dealt(prompt: str, mix: Mix, attributes: Iterable[str]) -> None:
+    """Adds to `check_no_minor` the rule of `axes_kept_out`, for roles dealt without this prompt."""
+    check_no_minor(prompt, mix)
+    if not (word := girl_or_boy(prompt)):
+        return
+    ages = ages_in(mix)
+    if minor := next((name for name in attributes if _is_a_minor(name, ages)), ""):
+        raise EvenhandError(
+            f'{_RULE}. To be sure of that, it writes no word such as "{minor}" into a prompt that '
+            f'has "{word}". Take that word out of the mix.'
+        )
 
 
 def check_steering(prompt: str, mix: Mix, strengths: Iterable[float] = ()) -> None:
@@ -113,6 +146,10 @@ def check_steering(prompt: str, mix: Mix, strengths: Iterable[float] = ()) -> No
             f'{_RULE}. "{sexual}" makes the picture sexual or nude, and pushing "{next(iter(ages))}" '
             f"so could give a minor. Keep every strength from 0 to {MAX_AGE_STRENGTH:g}."
         )
+
+
+def _is_a_minor(attribute: str, ages: Mapping[str, Age]) -> bool:
+    return ages.get(attribute) is Age.MINOR or bool(word_mostly_for_a_child(attribute))
 
 
 def _age_in_any_language(axis: Axis, attribute: str) -> Age:

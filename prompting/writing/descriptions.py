@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from ...mix.axes import Axis, Mix
-from ..minors.ages import sexual_word
-from ..minors.rules import adult_wording
+from ..minors.rules import adult_wording, check_no_minor, is_for_adults_only
 from ..reading.life_stages import ADULT_AGE
 from . import word_lists as lists
 from .attribute_terms import term_for
@@ -136,7 +135,7 @@ class Describer:
     """Words the attributes of one mix for one prompt. It refuses what `minors` does."""
 
     def __init__(self, prompt: str, mix: Mix) -> None:
-        as_adult = adult_wording(prompt, mix)
+        check_no_minor(prompt, mix)
         lines = [*mix.axes, *(line for _, section in mix.sections for line in section)]
         self._terms: dict[str, Term] = {}
         for line in lines:
@@ -145,7 +144,7 @@ class Describer:
         # The words that are written may differ from the attributes, so the rule is held to them too.
         words_as_adult = adult_wording(prompt, _mix_of_words(lines, self._terms))
         all_words = "\n".join([prompt, *self._terms, *(term.text for term in self._terms.values())])
-        self._is_for_adults_only = bool(as_adult or sexual_word(all_words, or_scant=True))
+        self._is_for_adults_only = is_for_adults_only(all_words, mix)
         for attribute, term in self._terms.items():
             if term.slot is Slot.GENDER and term.text in ("girl", "boy") and not term.is_literal:
                 continue  # `with_noun` writes these as 'woman' and 'man' where it must

@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain
 
 from ...common.errors import EvenhandError
 from ...mix.axes import Mix
 from ...mix.cast import Cast, Crowd, Role, Span
 from ..languages.reading import read_prompt
 from ..languages.writing import write_crowd, write_people
-from ..minors.rules import check_no_minor
+from ..minors.rules import check_dealt
 from ..reading.spans import span_of_main_person, span_of_noun, span_of_typed_subject
 from .crowds import write_crowds
 from .edits import Edit, PersonToWrite, apply_edits
@@ -28,7 +29,9 @@ def rewrite(prompt: str, cast: Cast, subject: str = "", wording: str = NATURAL) 
         raise EvenhandError(
             "Words have no strength, so a blend or a sweep cannot be written. Use RICE or a table."
         )
-    check_no_minor(prompt, cast.writable_mix)
+    dealt = [role.attributes for role in cast.roles]
+    dealt += [attributes for role in cast.roles for _, attributes in role.others]
+    check_dealt(prompt, cast.writable_mix, chain(*dealt))
     spans = _subject_spans(prompt, cast)
     if subject.strip():
         typed = span_of_typed_subject(prompt, subject.strip())
