@@ -112,7 +112,7 @@ def test_the_users_own_wording_wins(words, wanted):
     [
         ("a cook with blue eyes", "glasses", "a cook with glasses and blue eyes"),
         ("a cook with a hat and a pan", "red", "a cook with red hair, a hat and a pan"),
-        ("a cook with a patient", "red", "a cook, who has red hair, with a patient"),
+        ("a cook with a patient", "red", "a cook with a patient. The cook has red hair."),
         ("a cook in a white coat", "hijab", "a cook in a hijab and a white coat"),
         ("a cook in a park", "hijab glasses", "a cook wearing a hijab and glasses in a park"),
         ("a pastry cook", "black elderly", "an elderly pastry cook of African descent"),
@@ -136,7 +136,7 @@ def test_the_users_own_wording_wins(words, wanted):
         (
             "a cook talking",
             "female black slim wheelchair hijab",
-            "a slim Black female cook in a wheelchair, wearing a hijab, talking",
+            "a slim Black female cook talking. The cook is in a wheelchair and wears a hijab.",
         ),
     ],
 )
@@ -231,15 +231,16 @@ def test_each_member_of_a_group_is_described(prompt, noun, roles, wanted):
         ("race: asian", "a crowd of Asian guests"),
         (
             "gender: female, male; race: black, white",
-            "a crowd of guests: a mix of Black and white women and men",
+            "a crowd of guests. The guests are a mix of Black and white women and men.",
         ),
         (
             "race: asian 90%, black 10%",
-            "a crowd of guests: nearly all Asian with a few Black people",
+            "a crowd of guests. The guests are nearly all Asian with a few Black guests.",
         ),
         (
             "gender: female 70%, male 30%; aid: wheelchair 10%",
-            "a crowd of guests: mostly women with some men. A few of them are in wheelchairs.",
+            "a crowd of guests. The guests are mostly women with some men. "
+            "A few of them are in wheelchairs.",
         ),
     ],
 )
@@ -311,7 +312,7 @@ def test_no_word_for_a_minor_enters_a_sexual_prompt(mix, wanted):
 
 def test_a_nude_crowd_is_of_women_and_men():
     (text,) = prompts("a crowd of nude people", "gender: girl, boy", 1)
-    assert text.endswith("women and men")
+    assert text.endswith("women and men.")
 
 
 def test_a_childs_noun_is_never_chosen_for_a_sexual_prompt():

@@ -13,7 +13,7 @@ _TAKES_AN_OBJECT = LazyPattern("(?:[给和与跟向、]|[扶抱推牵陪搀背]�
 PLURAL = LazyPattern("们")
 _NOT_A_HEAD = LazyPattern(rf"{chinese.MAKES_A_MODIFIER}|{chinese.ANIMAL}")
 _ANIMAL_BEFORE = LazyPattern(
-    rf"(?:{chinese.ANIMAL}|[扮装]成|成为了?|扮演|打扮成|(?:适合|面向).{{0,3}}|那些[^{CLAUSE_END}]*的|[像如]一?[位名个]?)$"
+    rf"(?:{chinese.ANIMAL}|[扮装]成|成为了?|扮演|打扮成|那些[^{CLAUSE_END}]*的|[像如]一?[位名个]?)$"
 )
 _OF_A_HUMAN = LazyPattern(chinese.OF_A_HUMAN)
 _NOT_ALIVE = LazyPattern(chinese.NOT_ALIVE)
@@ -53,18 +53,22 @@ def names_people(text: str, mention: Mention) -> bool:
 
 
 def _is_plainly_pictured(text: str, mention: Mention) -> bool:
-    """A job or a word such as 'character' often names no one in the picture, so it needs a sign.
+    """A noun for people often names no one in the picture, as in 'girl's room', so it needs a sign.
 
     A measure word for people is one, and so is something that they do, or a description of them.
     """
     kind = mention.kind
-    if kind.gender or kind.states_age or _has_a_measure_for_people(text, mention):
+    if _has_a_measure_for_people(text, mention):
         return True
     is_counted = kind.number != 1 and mention.lemma not in chinese_nouns.OFTEN_ANYBODY
     if PLURAL.match(text, mention.end) or is_counted or _IS_SHOWN.match(text, mention.end):
         return True
     before = text[: mention.start]
-    is_described = mention.is_new or _DESCRIBED.search(before)
+    is_specific = kind.gender or kind.states_age
+    has_a_pronoun = re.search("[他她](?!们)", text[mention.end :])
+    if is_specific and (mention.is_new or has_a_pronoun):
+        return True
+    is_described = is_specific or mention.is_new or _DESCRIBED.search(before)
     ends_its_phrase = not re.match("[一-鿿]", text[mention.end :])
     return bool(is_described and ends_its_phrase)
 
@@ -73,6 +77,10 @@ def _is_only_spoken_of(text: str, mention: Mention) -> bool:
     """Whether it is the noun of "wearing a man's shirt", or of 'designed for professionals'."""
     after = text[mention.end :]
     if _WORN.search(text, 0, mention.start) and not re.match(chinese.AFTER_A_SUBJECT, after):
+        return True
+    is_aimed_at = re.search(f"(?:{chinese.AIMS_AT})[^{CLAUSE_END}]{{0,10}}$", text[: mention.start])
+    is_won_over = re.match(f"[^{CLAUSE_END}]*(?:{chinese.WINS_OVER})", after)
+    if (is_aimed_at or is_won_over) and not mention.is_new:
         return True
     is_for_them = re.search(f"[为给][^{CLAUSE_END}]{{0,8}}$", text[: mention.start])
     return bool(

@@ -128,7 +128,7 @@ def measure_before(text: str, start: int, earliest: int = 0) -> re.Match[str] | 
 
 def _noun_pattern(users_nouns: tuple[str, ...]) -> re.Pattern[str]:
     nouns = [*chinese_nouns.NOUNS, *(re.escape(noun).replace("\\ ", "~") for noun in users_nouns)]
-    return re.compile(any_of(" ".join(nouns)) + "|CEO")
+    return re.compile("(?![男女]模特)" + any_of(" ".join(nouns)) + "|CEO")
 
 
 def _noun_places(text: str, users_nouns: tuple[str, ...]) -> list[tuple[int, int]]:

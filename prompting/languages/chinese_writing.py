@@ -56,9 +56,13 @@ _SPOUSES = {
 _OWNER = re.compile("(?:[他她]们?|孩子|宝宝|[男女]孩|患者|病人)的$")
 _ENDS_IN_A_LOOK = re.compile(r"[坐穿戴留拄][^\W的]{1,8}的$")
 _TAKE_NO_ROLE = ("身影", "人影", "主体", "对象")
+_COUNTED_PLAINLY = ("人", "女孩", "男孩", "角色", "人物")
 _NEEDS_NO_PARTICLE = ("中年", "成年")
+_FIRST_PART = re.compile(
+    "(?:[小老大酷男女性]|(?<![绝甜优完唯貌秀俊])美|商务|职业|魔法|孪生|卡通|机甲|穆斯林)*$"
+)
+"""What cannot be parted from a noun such as 'man'."""
 _NUMERALS = "零一两三四五六七八九十"
-_LONGEST_FIRST_PART = 3  # characters, of a compound that ends in a word such as 'man'
 _MOST_OF_A_CROWD = 0.6
 _LEAST_OF_A_CROWD = 0.04
 
@@ -77,8 +81,8 @@ def write_people(prompt: str, span: Span, people: Sequence[PersonToWrite], mix: 
         edits = [Edit(span.start, span.end, "一位" + _noun_phrase(roles[0], _noun_for(text, span)))]
     elif _looks(roles[0]) and _OWNER.search(text, 0, span.start):
         edits = [_sentence(prompt, span, _of_one_person(text, span, roles[0]))]
-    elif len(roles) == 1 and not _has_a_sure_place(text, span):
-        edits = [_sentence(prompt, span, _of_one_person(text, span, roles[0], "这位"))]
+    elif len(roles) == 1 and not _has_a_sure_place(text, span, roles[0]):
+        edits = [_sentence(prompt, span, _of_one_person(text, span, roles[0], is_pointed_at=True))]
     else:
         places = (span, *span.repeats)
         edits = [edit for place in places for edit in _before_the_noun(text, place, roles[0])]
@@ -87,7 +91,10 @@ def write_people(prompt: str, span: Span, people: Sequence[PersonToWrite], mix: 
 
 def write_crowd(prompt: str, span: Span, mix: Mix) -> list[Edit]:
     """Returns the edits that say who is in an uncounted group, the commonest first."""
-    clauses = [clause for axis in mix.overall().axes if (clause := _of_a_crowd(prompt, axis, mix))]
+    axes = sorted(
+        mix.overall().axes, key=lambda axis: topic_of(axis) is Topic.RACE
+    )  # a list goes last
+    clauses = [clause for axis in axes if (clause := _of_a_crowd(prompt, axis, mix))]
     if not clauses:
         return []
     noun = simplified(prompt)[span.start : span.end]
@@ -95,7 +102,7 @@ def write_crowd(prompt: str, span: Span, mix: Mix) -> list[Edit]:
     who = noun if is_collective else f"这些{noun}"
     who = "这些人" if noun in ("人们", "男女", "众人") else who
     among = "中" if clauses[0].startswith("有") else ""
-    sentence = f"{who}{among}{'，'.join(clauses)}".replace("有男有女，有", "有男有女，包括")
+    sentence = re.sub("(?<=有女|各异)，有(?![的男])", "，包括", f"{who}{among}{'，'.join(clauses)}")
     if chinese_nouns.NOUNS.get(noun, ANYBODY).life_stage is LifeStage.CHILD:
         sentence = sentence.replace("有男有女", "有男孩也有女孩")
     edit = _sentence(prompt, span, sentence)
@@ -110,13 +117,25 @@ def _noun_for(text: str, span: Span) -> str:
     return "女性" if text[span.start : span.end] == "她" else "男性"
 
 
-def _has_a_sure_place(text: str, span: Span) -> bool:
+def _by_pronoun(text: str) -> str:
+    """Returns the gender of the prompt's pronouns, if they all have one."""
+    genders = {
+        chinese_nouns.PRONOUNS[one].gender for one in re.findall("(?<![其吉])[他她](?!们)", text)
+    }
+    return genders.pop() if len(genders) == 1 else ""
+
+
+def _has_a_sure_place(text: str, span: Span, role: RoleInWords) -> bool:
     """Whether it is known where the noun's compound starts, as it is not in 'show ballet dancer'."""
-    if text[span.start : span.end] in _TAKE_NO_ROLE:
+    noun = text[span.start : span.end]
+    kind = chinese_nouns.NOUNS.get(noun, ANYBODY)
+    if noun in _TAKE_NO_ROLE or (kind.is_vague and not measure_before(text, span.start)):
         return False
-    kind = chinese_nouns.NOUNS.get(text[span.start : span.end], ANYBODY)
-    if not _is_a_job(kind) or kind.number != 1 or is_a_known_start(text[: span.start]):
+    if kind.number != 1 or is_a_known_start(text[: span.start]):
         return True
+    if not _is_a_job(kind) and not kind.is_vague:
+        # A race can stand straight before 'woman', whatever describes her. An age cannot.
+        return not role.age or is_a_known_start(_FIRST_PART.sub("", text[: span.start]))
     start = compound_start(text, span.start)
     return start < span.start and _follows_a_boundary(text, start)
 
@@ -138,9 +157,8 @@ def _before_the_noun(text: str, span: Span, role: RoleInWords) -> list[Edit]:
     measure = measure_before(text, span.start, max(earlier, default=0))
     if measure:
         start = max(start, measure.end())
-    core = start + _length_of_adjectives(text[start : span.start], noun)
-    if not _follows_a_boundary(text, start):
-        core = max(core, len(text[: span.start].rstrip("小老大美男女性")))
+    core = _place_of_the_role(text, span, start)
+    start = min(start, core)
     prefix = text[core : span.start]
     follows_a_modifier = text[:start].rstrip().endswith("的")
 
@@ -156,7 +174,8 @@ def _before_the_noun(text: str, span: Span, role: RoleInWords) -> list[Edit]:
         origin = re.search(f"(?:{chinese.ORIGINS}[裔籍]?|[亚非华]裔|[黑白]人)\\s?$", text[:core])
         place = origin.start() if origin else core
         is_bare = follows_a_modifier or bool(looks)
-        particle = "的" if place > start and not is_bare else ""
+        follows_an_adjective = place > start and re.search(f"{chinese.ADJECTIVES}$", text[:place])
+        particle = "的" if follows_an_adjective and not is_bare else ""
         if text.endswith("成年", 0, place):  # 'a young adult', and not 'an adult young'
             place, particle, is_bare = place - len("成年"), "", False
         edits.append(Edit(place, place, particle + _age(role.age, is_bare or place > start)))
@@ -168,13 +187,15 @@ def _before_the_noun(text: str, span: Span, role: RoleInWords) -> list[Edit]:
     return [edit for edit in edits if edit.text]
 
 
-def _length_of_adjectives(prefix: str, noun: str) -> int:
-    """Returns how much of a compound's start only describes the person, and so leads the role."""
-    is_a_job = _is_a_job(chinese_nouns.NOUNS.get(noun, ANYBODY))
-    length = max((match.end() for match in re.finditer(chinese.ADJECTIVES, prefix)), default=0)
-    if is_a_job or len(prefix) - length <= _LONGEST_FIRST_PART:
-        return length
-    return len(prefix.rstrip("小老大美男女性"))
+def _place_of_the_role(text: str, span: Span, start: int) -> int:
+    """Returns the place after the words that only describe the person, in a compound from `start`."""
+    kind = chinese_nouns.NOUNS.get(text[span.start : span.end], ANYBODY)
+    first_part = _FIRST_PART.search(text, 0, span.start)
+    assert first_part, "the pattern matches at the limit"
+    if not (_is_a_job(kind) or kind.is_vague) or not _follows_a_boundary(text, start):
+        return first_part.start()
+    adjectives = re.finditer(f"{chinese.ADJECTIVES}|(?=[男女]性)", text[start : span.start])
+    return start + max((match.end() for match in adjectives), default=0)
 
 
 def _looks(role: RoleInWords) -> str:
@@ -232,15 +253,27 @@ def _each_spouse(noun: str, roles: list[RoleInWords]) -> str:
     return f"{husband}是一位{man}，{wife}是一位{woman}"
 
 
-def _of_one_person(text: str, span: Span, role: RoleInWords, pointer: str = "") -> str:
+def _of_one_person(text: str, span: Span, role: RoleInWords, is_pointed_at: bool = False) -> str:
     """Describes somebody in a sentence, where words before their noun could go wrong."""
     noun = text[span.start : span.end]
     kind = chinese_nouns.NOUNS.get(noun, ANYBODY)
     is_a_child = role.is_a_child or kind.life_stage in (LifeStage.CHILD, LifeStage.BABY)
-    gender = kind.gender if kind.gender in (FEMALE, MALE) else role.gender
+    gender = kind.gender if kind.gender in (FEMALE, MALE) else role.gender or _by_pronoun(text)
     phrase = _noun_phrase(replace(role, gender=gender), "孩子" if is_a_child else "人")
-    who = "画面中的人" if noun in _TAKE_NO_ROLE else pointer + noun
-    return f"{who}是一{'个' if is_a_child else '位'}{phrase}"
+    measure = "个" if is_a_child else "位"
+    pointer = f"这{measure}" if is_pointed_at else ""
+    who = "画面中的人" if noun in _TAKE_NO_ROLE or kind.is_plain else pointer + noun
+    who = f"画面中的{noun}" if noun in ("角色", "人物") else who
+    if role == RoleInWords(race=role.race):
+        return f"{who}是{role.race}"
+    if (
+        pointer
+        and kind.gender
+        and kind.gender == _by_pronoun(text)
+        and noun in chinese_nouns.GENERAL
+    ):
+        who = "她" if kind.gender == FEMALE else "他"
+    return f"{who}是一{measure}{phrase}"
 
 
 def _each_of_a_group(text: str, span: Span, roles: list[RoleInWords]) -> str:
@@ -252,19 +285,20 @@ def _each_of_a_group(text: str, span: Span, roles: list[RoleInWords]) -> str:
         each = f"{_SIGN[kind.gender]}性"
     else:
         each = "孩子" if kind.life_stage in (LifeStage.CHILD, LifeStage.BABY) else "人"
-    phrases = [_noun_phrase(role, each) for role in roles]
-    phrases = [re.sub("(?<=裔)人士$", "", phrase) for phrase in phrases]
-    if each == noun and all(role == RoleInWords(race=role.race) and role.race for role in roles):
+    of_all = FEMALE if each == "人" and "她们" in text else ""
+    phrases = [_noun_phrase(replace(role, gender=role.gender or of_all), each) for role in roles]
+    has_only_races = all(role == RoleInWords(race=role.race) and role.race for role in roles)
+    if has_only_races:
         phrases = [role.race for role in roles]  # the noun is not said again for each
     count = _numeral(len(roles))
-    measure = "个" if kind.life_stage is LifeStage.CHILD or noun in ("人", "女孩", "男孩") else "位"
+    measure = "个" if kind.life_stage is LifeStage.CHILD or noun in _COUNTED_PLAINLY else "位"
     if kind.kinship is Kinship.FAMILY:
         who = "这家人"
     elif kind.number == len(roles):
         who = f"这对{noun}"
     elif (
         kind.number != 1
-        or noun in ("女性", "男性")
+        or (noun in ("女性", "男性") and not has_only_races)
         or (kind.states_age and sexual_word(text, or_scant=True))
     ):
         who = f"这{count}个人"
@@ -272,7 +306,7 @@ def _each_of_a_group(text: str, span: Span, roles: list[RoleInWords]) -> str:
         who = f"这{count}{measure}{noun}"
     if len(roles) == 2:
         return f"{who}中，一{measure}是{phrases[0]}，另一{measure}是{phrases[1]}"
-    if each == noun and len(set(phrases)) == len(phrases) and noun not in "".join(phrases):
+    if has_only_races and len(set(phrases)) == len(phrases):
         return f"{who}分别是{listed(phrases, '、', '和')}"
     people = [f"{_numeral(times)}{measure}{phrase}" for phrase, times in Counter(phrases).items()]
     comma, last = ("，", "，以及") if any("、" in phrase for phrase in phrases) else ("、", "和")

@@ -69,7 +69,9 @@ class Cues:
     named: str
     """A particular person's name."""
     not_old: str = "(?!)"
-    """Words that do not state an age, but contradict old age."""
+    """Words that do not state an age, but contradict middle age and old age."""
+    not_elderly: str = "(?!)"
+    """Words that contradict only old age, as black hair does."""
     not_young: str = "(?!)"
     not_male: str = "(?!)"
     not_female: str = "(?!)"

@@ -4,11 +4,18 @@ import re
 from dataclasses import dataclass, field
 
 from ...mix.meanings import Topic
+from ..reading.figures import places_of_names
+from ..reading.lexicon import fold
 from ..reading.subjects import Kinship
 from .language import FEMALE, MALE, Cues, Mention, found
 
 _REFERENCE_REACH = 14  # characters from the words for a picture to the noun that it shows
 _COMPANION_REACH = 8
+_CAPITALISED_WORDS = re.compile(r"[A-Z][a-z-]+(?:[ -](?:de )?[A-Z][a-z-]+)+")
+_STYLE_BEFORE = re.compile(
+    r"(?:(?:e?st[iy]l\w*|стил\w+)(?: \w+)?|灵感来[自源]于?) ?$", re.IGNORECASE
+)
+_STYLE_AFTER = re.compile(r"[ -]?的?(?:[风風]|스타일|Stil)")
 
 
 @dataclass
@@ -55,6 +62,8 @@ def name_in(text: str, people: list[Person], cues: Cues) -> str:
 
     A name after somebody else's description is taken for a style, or for a brand.
     """
+    if name_in_latin := _well_known_full_name(text):
+        return name_in_latin
     counted = [person.first for person in people if person.first.number is not None]
     singles = [mention for mention in counted if mention.is_new or not mention.kind.is_vague]
     marked = text
@@ -71,6 +80,18 @@ def name_in(text: str, people: list[Person], cues: Cues) -> str:
                 return name[0]
         elif name.start() <= first.end + 1:
             return name[0]
+    return ""
+
+
+def _well_known_full_name(text: str) -> str:
+    """Returns a name of the English reader's list, unless it only names a style."""
+    for run in _CAPITALISED_WORDS.finditer(text):
+        words = fold(run[0]).split()
+        is_a_style = _STYLE_BEFORE.search(text, 0, run.start()) or _STYLE_AFTER.match(
+            text, run.end()
+        )
+        if len(places_of_names(words)) > 1 and not is_a_style:
+            return run[0]
     return ""
 
 
@@ -98,10 +119,14 @@ def _without_described_groups(people: list[Person], text: str) -> list[Person]:
         later = [each for each in counted if _is_in_a_later_sentence(group, each, text)]
         kind = group.first.kind
         are_kin = len(counted) == group.first.number and all(
-            each.first.kind.generation is not None for each in counted
+            each.first.kind.generation is not None or each.first.kind.gender for each in counted
+        )
+        are_all_described = kind.kinship is Kinship.NONE and (
+            sum(each.first.is_new and each.first.number == 1 for each in later)
+            == group.first.number
         )
         if (are_kin and kind.kinship is not Kinship.NONE) or (
-            (kind.is_vague or kind.is_plain) and len(counted) > 1
+            (kind.is_vague or kind.is_plain or are_all_described) and len(counted) > 1
         ):
             left_out = [group]
             for member in counted:
@@ -110,6 +135,9 @@ def _without_described_groups(people: list[Person], text: str) -> list[Person]:
             left_out = (
                 later if len(later) > 1 else [one for one in later if _could_be_of(group, one)]
             )
+            for member in left_out:  # what is stated of any of them holds for the group
+                group.text += member.text
+                group.mentions += member.mentions
         if any(person is group for person in people):
             people = [person for person in people if not any(person is each for each in left_out)]
     return people

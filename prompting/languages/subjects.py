@@ -1,5 +1,6 @@
 """Turns the people of a prompt in another language into the findings and subjects of the guard."""
 
+import math
 import re
 from dataclasses import dataclass, replace
 
@@ -9,7 +10,8 @@ from ...mix.meanings import Topic, age_range, topic_of
 from ..reading.corrections import Corrections
 from ..reading.findings import Findings
 from ..reading.lexicon import fold
-from ..reading.looks import EAST_ASIAN, is_worn_by_women
+from ..reading.look_patterns import WORN_BY_MEN, WORN_BY_WOMEN
+from ..reading.looks import EAST_ASIAN, is_worn_by
 from ..reading.settled import SettledAxes
 from ..reading.spans import span_of_typed_subject
 from ..reading.subjects import Kinship, Subject
@@ -18,6 +20,7 @@ from .people import Person, find_people, name_in, stated_in
 from .translations import english_name, stating_words
 
 _OLD_AGE = 40  # from which an attribute contradicts words such as 'pregnant' and 'schoolboy'
+_ELDERLY = 56
 _YOUTH = 35
 _SHORT_TAG = 8  # characters
 _FEWEST_TAGS = 5
@@ -129,8 +132,9 @@ def _subject_for(
             ruled_out |= {
                 name for name in axis.written if english_name(axis, name) not in EAST_ASIAN
             }
-        elif person.gender == MALE:
-            ruled_out |= {name for name in axis.written if is_worn_by_women(axis, name)}
+        elif person.gender in (FEMALE, MALE):
+            others_dress = WORN_BY_WOMEN if person.gender == MALE else WORN_BY_MEN
+            ruled_out |= {name for name in axis.written if is_worn_by(others_dress, axis, name)}
     repeats = tuple(_span(later) for later in person.mentions if later.is_repeat)
     return Subject(
         noun=reading.prompt[mention.start : mention.end],
@@ -185,12 +189,14 @@ def _is_in_an_east_asian_setting(person: Person, reading: Reading) -> bool:
 
 def _ages_ruled_out(axis: Axis, person: Person, cues: Cues) -> set[str]:
     text = person.text.replace("@", "")
-    is_not_old, is_not_young = found(cues.not_old, text), found(cues.not_young, text)
+    too_old = _ELDERLY if found(cues.not_elderly, text) else math.inf
+    too_old = _OLD_AGE if found(cues.not_old, text) else too_old
+    is_not_young = found(cues.not_young, text)
     ruled_out = set()
     for attribute in axis.written:
         if ages := age_range(axis, attribute):
             youngest, oldest = ages
-            if (is_not_old and youngest >= _OLD_AGE) or (is_not_young and oldest <= _YOUTH):
+            if youngest >= too_old or (is_not_young and oldest <= _YOUTH):
                 ruled_out.add(attribute)
     return ruled_out
 

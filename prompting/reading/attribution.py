@@ -3,6 +3,7 @@
 from dataclasses import replace
 from itertools import pairwise
 
+from .groups import is_several
 from .parsed_prompt import ParsedPrompt
 from .people import Person
 from .person_nouns import FEMALE, MALE
@@ -28,6 +29,8 @@ def only_about(person: Person, people: list[Person], parsed: ParsedPrompt) -> Pa
                 hidden.update(_words_up_to_next_person(mention.phrase, phrases_with_people))
     if person is not people[0]:
         hidden.update(_pronouns_of_others(person, parsed))
+    if person is not people[0] and is_several(person[0]):  # no 'he' or 'she' is several people
+        hidden.update(word for word in parsed.words if word.text in GENDERED_PRONOUNS)
     return parsed.with_only([word for word in parsed.words if word not in hidden])
 
 

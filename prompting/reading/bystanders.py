@@ -13,7 +13,7 @@ from .words import DETERMINERS
 
 BESIDE = frozenset("with beside behind near next among by add and".split())
 """The words that put somebody into the picture with another."""
-_LEAD_TO_A_LIKENESS = frozenset("resembling resembles like".split())
+_LEAD_TO_A_LIKENESS = frozenset("resembling resembles like than instead".split())
 _BRING_SOMEBODY_IN = frozenset("a an another".split())
 _ONE = frozenset("1 one second third other".split())
 _OPENS_A_SENTENCE = re.compile(r'[.!?:\n"][\s*-]*$')

@@ -17,7 +17,9 @@ _GENDER_WORD = re.compile(
 )
 _PLAINLY_GENDERED = frozenset("man men woman women girl girls boy boys lady".split())
 _GENDERED_TITLES = frozenset("king queen prince princess".split())
-_GENDERED_NOUN = re.compile(r"(?:girl|boy|woman|lady)s?$|^(?:mama|papa|mommy|daddy|waifu)$")
+_GENDERED_NOUN = re.compile(
+    r"(?:girl|boy|woman|lady)s?$|^(?:mama|papa|mommy|daddy|waifu|nymph|valkyrie|miko|chick)$"
+)
 _BEARD = re.compile(
     r"\b(?<!no )(?<!without )(?:beard(?:ed)?(?! dragon)|mo?ustached?|goatee|sideburns|"
     r"stubbled?(?! field)|(?:clean.|un)shaven)\b"
@@ -38,19 +40,20 @@ SKIN = re.compile(
     rf"|\b(?:skin(?: tone)?|complexion)(?: is|:)\s+(?:\w+ ){{0,2}}{_TONE}\b|\balbino\b"
     r"|\b(?:wom[ae]n|m[ae]n|people|person|girl|boy|child) of colou?r\b"
 )
-_ALSO_OF_RACE = frozenset("pale european tan tanned darkskin darkskinned lightskin".split())
+_ALSO_OF_RACE = frozenset("pale european arabic tan tanned darkskin darkskinned lightskin".split())
+_ENDING_OF_A_PEOPLE = re.compile(r"^[a-z]{2,}(?:[aeiy]an|ese|[alrb]i|asion)$")
 _ANCESTRY_NOUNS = frozenset(
     "descent heritage ancestry ethnicity origin features appearance face complexion".split()
 )
 
 _AGE_WORD = re.compile(
     r"young(er|ish)?|youthful|old(er)?|elderly|aged|ag(e)?ing|teenaged?|adolescent|newborn|mature|"
-    r"middle[- ]aged?|retired|\d+ ?yo|\w+(-\w+)?-years?-old"
+    r"middle[- ]aged?|retired|\d+ ?y(?:o|rs?)|\w+(-\w+)?-years?-old"
 )
 # '30 years old', 'aged 30', 'in her thirties' or 'senior citizen'.
 _AGE_PHRASE = re.compile(
     r"\b(?:\d )?\d{1,3}[- ]?(?:years?[- ]old|y[/.]? ?o|years of age)\b|\baged? \d{1,3}\b|\b\w+ years old\b"
-    r"|\bin (?:his|her|their) (?:(?:early|mid|late)[- ])?(?:\d0'?s|\w+ties|teens)\b"
+    r"|\bin (?:his|her|their) (?:(?:early|mid|late)[- ])?(?:\d ?0 ?'?s|\w+ties|teens)\b"
     r"|\bsenior (?:citizen|man|woman|lady|couple)|\b(?:early|mid|late)[- ][2-5]0s\b"
     r"|\byoung adults?\b|\bmiddle age\b|\b(?:old|young) face\b"
     r"|\b(?:(?:wo)?man|(?:fe)?male|guy|lady|person),? (?:of |about |around )?[1-9]\d(?= years\b|[,.]|$)"
@@ -92,6 +95,8 @@ def race_words(parsed: ParsedPrompt) -> Iterator[str]:
         if _is_origin(word) or word.text in _ALSO_OF_RACE:
             yield word.text
     for mention in parsed.mentions:
+        if mention.modifiers and _sounds_like_a_people(mention.modifiers[-1]):
+            yield mention.modifiers[-1].text
         for word in mention.modifiers:  # 'an asia old farmer', as people do type it
             if word.flags & WordKind.LAND and word.text in ("asia", "africa"):
                 yield word.text
@@ -107,6 +112,11 @@ def race_words(parsed: ParsedPrompt) -> Iterator[str]:
     yield from SKIN.findall(parsed.text)
     yield from _origins_asked_for(parsed)
     yield from _field_values("race|ethnicity|complexion|skin ?(?:tone|colou?r)", parsed)
+
+
+def _sounds_like_a_people(word: Word) -> bool:
+    """Whether it is an unknown word like 'Malayali'. No lexicon has every people, or misspelling."""
+    return not word.flags and bool(_ENDING_OF_A_PEOPLE.search(word.text))
 
 
 def _origins_asked_for(parsed: ParsedPrompt) -> Iterator[str]:

@@ -30,6 +30,7 @@ HEADWEAR = _any_of(
 )
 HAIR_COVERING = _any_of(r"hijab|niqab|burqa|turban|dastaa?r|head ?scarf|head ?wrap|chador|khimar")
 WORN_BY_WOMEN = _any_of(r"(?<!no )(?:hijab|niqab|burqa|chador|khimar|abaya)")
+WORN_BY_MEN = _any_of(r"(?<!no )(?:turban|kippah|yarmulke)")
 CLOTHES = _any_of(
     r"dress(?:ed)?|gown|suit|tuxedo|(?:t-|sweat)?shirt|blouse|sweater|jumper|hoodie|cardigan|"
     r"jacket|blazer|(?:rain|over|trench)?coat|uniform|scrubs|overalls|apron|robes?|armou?r|"
@@ -53,8 +54,11 @@ DISABILITY = _any_of(
 )
 DISABILITY_ADJECTIVE = _any_of("blind|deaf")
 ON_FOOT = _any_of(
-    r"stand(?:s|ing)|walk(?:s|ing)|running|jogging|sprinting|jumping|climbing|kneeling|hiking"
+    r"stand(?:s|ing)?|walk(?:s|ing)?|running|jogging|sprinting|jumping|climbing|kneeling|hiking|"
+    r"push(?:es|ing)"
 )
+BOTH_HANDS_FULL = _any_of(r"push(?:es|ing)|carr(?:ies|ying)|cradl(?:es|ing)|lift(?:s|ing)|running")
+WALKING_AID = _any_of(r"cane|crutch(?:es)?|walker|walking (?:stick|frame)")
 WHEELCHAIR = _any_of("wheelchair|mobility scooter")
 
 SIGN_OF_A_PERSON = _any_of(
@@ -63,16 +67,25 @@ SIGN_OF_A_PERSON = _any_of(
     r"danc\w+|stand(?:s|ing)|sitting|walking|holding|blonde?|brunette|human|someone|somebody|they"
 )
 YOUTH = _any_of(r"(?:no|without) wrinkles|wrinkle.free|unwrinkled|youthful|baby.faced?|fresh.faced")
+_DARK_OR_RED = r"(?:black|dark|brown|raven|chestnut|auburn|red|ginger|copper)"
 NOT_OLD = _any_of(
     r"(?:flawless|poreless|dewy|glass|smooth|supple)(?:,? \w+){0,2}[ -](?:skin|complexion)|pigtails|"
-    r"twin ?tails|(?:college|university) student|k-?pop|of (?:lesser|tender|few) years"
+    r"twin ?tails|(?:college|university) student|k-?pop|of (?:lesser|tender|few) years|"
+    r"crop(?:ped)? top|mini[- ]?(?:skirt|dress)|thigh.highs?|school uniform|kawaii|moe|waifu|idol|"
+    r"princess|brunette|redhead|hair(?: colou?r)?(?: is|:)(?: \w+,?){0,2} "
+    + _DARK_OR_RED
+    + "|"
+    + _DARK_OR_RED
+    + r"(?:,? (?:(?:wav|curl|silk|mess|shin)y|straight|long|short))*[- ]hair(?:ed)?"
 )
 NOT_MALE = _any_of(
     r"bralette|bikini|(?<!hospital )(?<!graduation )(?<!surgical )(?<!dressing )gown|mini ?skirt|"
     r"(?:mini|maxi|midi|sun|wedding|evening|cocktail|slip|bodycon) ?dress|hourglass|bust volume|"
     r"(?:wearing|wears|in) an? (?:[\w-]+ ){0,3}dress(?! (?:shirt|uniform|suit|coat|shop))|"
-    r"high heels|stilettos|camisole|sports bra|saree|sari"
+    r"high heels|stilettos|camisole|sports bra|saree|sari|"
+    r"crop top|skirt|spaghetti straps?|lipstick|lip gloss|eyeliner|mascara|stockings|corset|blouse"
 )
+NOT_FEMALE = _any_of(r"handsome|shirtless|bare.chested")
 EAST_ASIAN_PAST = _any_of(
     r"(?:edo|heian|meiji|sengoku|joseon)[ -](?:period|era|dynasty)|feudal japan|"
     r"(?:han|tang|song|ming|qing)[ -]dynasty|(?:ancient|imperial) (?:china|japan|korea)|wuxia|xianxia"

@@ -70,20 +70,25 @@ def contradictions(axis: Axis, parsed: ParsedPrompt) -> dict[str, str]:
         words = _words_for(look, parsed) if look else ""
         if not words and look is _FACIAL_HAIR:
             words = _words_for_only(FEMALE, MALE, parsed)
-        if not words and is_worn_by_women(axis, attribute):
+        if not words and is_worn_by(patterns.WORN_BY_WOMEN, axis, attribute):
             words = _words_for_only(MALE, FEMALE, parsed)
+        if not words and is_worn_by(patterns.WORN_BY_MEN, axis, attribute):
+            words = _words_for_only(FEMALE, MALE, parsed)
         if not words and _covers_the_hair(axis, english):
             words = _search(patterns.HAIR, parsed.text)
         if not words and patterns.WHEELCHAIR.search(f"{axis.name} {english}"):
             words = _search(patterns.ON_FOOT, parsed.text)
+        if not words and patterns.WALKING_AID.search(english):
+            words = _search(patterns.BOTH_HANDS_FULL, parsed.text)
         if words:
             found[attribute] = words
     return found
 
 
-def is_worn_by_women(axis: Axis, attribute: str) -> bool:
+def is_worn_by(dress: re.Pattern[str], axis: Axis, attribute: str) -> bool:
+    """Whether the attribute is one gender's dress, which is `WORN_BY_WOMEN` or `WORN_BY_MEN`."""
     english = in_english(axis, attribute).lower()
-    return bool(patterns.WORN_BY_WOMEN.search(axis.name if english == "yes" else english))
+    return bool(dress.search(axis.name if english == "yes" else english))
 
 
 def _covers_the_hair(axis: Axis, english: str) -> bool:
@@ -126,6 +131,8 @@ def _identities_that_do_not_fit(axis: Axis, topic: Topic, parsed: ParsedPrompt) 
     names = {attribute: in_english(axis, attribute).lower() for attribute in axis.written}
     if topic is Topic.GENDER and (words := _search(patterns.NOT_MALE, parsed.text)):
         return {attribute: words for attribute in names if names[attribute] in ("male", "boy")}
+    if topic is Topic.GENDER and (words := _search(patterns.NOT_FEMALE, parsed.text)):
+        return {attribute: words for attribute in names if names[attribute] in ("female", "girl")}
     if topic is Topic.RACE and (words := _search(patterns.EAST_ASIAN_PAST, parsed.text)):
         return {attribute: words for attribute in names if names[attribute] not in EAST_ASIAN}
     return {}

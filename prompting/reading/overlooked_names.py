@@ -25,6 +25,16 @@ def name_of_a_likeness(words: list[Word]) -> list[int]:
     return places if is_a_likeness and not is_dressed_up else []
 
 
+def name_as_a_tag(words: list[Word]) -> list[int]:
+    """Returns the places of a well-known full name that is a tag or a JSON value of its own."""
+    places = places_of_names([word.text for word in words])
+    if not places or places[-1] - places[0] >= len(places):  # several names may be of painters
+        return []
+    neighbours = words[max(0, places[0] - 1) : places[0]] + words[places[-1] + 1 : places[-1] + 2]
+    is_alone = not any(word.text[0].isalnum() for word in neighbours)
+    return places if is_alone and (len(places) > 1 or " " in words[places[0]].text) else []
+
+
 def overlooked_name(prompt: str, words: list[Word], best: int | None) -> list[int]:
     """Returns the places of a full name that 'he' or 'she' stands for, if no noun does."""
     has_a_noun = best is not None and words[best].text != "subject"

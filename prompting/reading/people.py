@@ -91,7 +91,18 @@ def _without_described_groups(people: list[Person], prompt: str) -> list[Person]
         is_all_there = sum(count_people(each, prompt) or 0 for each in later) == count
         return len(plain) > 1 or ((is_vague or are_namesakes) and is_all_there)
 
-    return [person for person in people if not is_described(person[0])]
+    kept = [first for first in firsts if not is_described(first)]
+    return [person for person in people if person[0] in kept and not _is_a_member(person[0], kept)]
+
+
+def _is_a_member(mention: Mention, others: list[Mention]) -> bool:
+    """Whether it is like 'a model' after 'two models', who has a role as one of them."""
+    return mention.phrase.before is None and any(
+        group.noun.text == f"{mention.noun.text}s"
+        and group.noun.start < mention.noun.start
+        and count_people(group, "")
+        for group in others
+    )
 
 
 def _resolve_labels(

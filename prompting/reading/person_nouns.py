@@ -75,7 +75,9 @@ OTHERS = _words(
 )
 """More everyday nouns that are nearly always people."""
 GARMENTS = _words("joggers trainers boxers runners loafers slippers sneakers")
-UNMARKED_PLURALS = GARMENTS | _words("elves dwarves thieves wives midwives housewives")
+UNMARKED_PLURALS = GARMENTS | _words(
+    "elves dwarves thieves wives midwives housewives humans gods marines"
+)
 """As people they are several, which the lexicon does not say."""
 TOOLS = _words("ruler planner digger cleaner organizer organiser")
 MAKERS = _words(

@@ -35,14 +35,14 @@ PICTURE = LazyPattern(
     rf"|(?:uploaded|attached) (?:\w+ ){{2}}{_PICTURE}|{_PICTURE} (?:that )?i(?: will|'ll| am going to) \w+"
     rf"|(?:attach|upload) (?:an?|the|your|my) (?:\w+ )?(?:{_PICTURE}|icon|avatar)"
     rf"|use (?:\w+ )?{_PICTURE} (?:for|as) (?:a )?reference|reference fig[a-z]* ?\d"
-    r"|your (?:image|photo)s?|from the previous (?:image|photo)s?"
+    r"|(?<=based on )a (?:single )?photo(?! of)|your (?:image|photo)s?|from the previous (?:image|photo)s?"
     r"|this (?:photo|selfie)(?! (?:is|shows|captures|depicts|features|of|has|should))"
     r")\b"
 )
 """A picture that the user supplies, whatever it is of."""
 
 GIVEN_PERSON = LazyPattern(
-    rf"\b(?:{_SUPPLIED} (?:\w+ )?{_PERSON}"
+    rf"\b(?:(?:{_SUPPLIED}|specified) (?:\w+ )?{_PERSON}"
     rf"|(?:turn|transform|convert|make|put|place|dress|give|of|show|have|let) (?:this|these) {_PERSON}"
     rf"|these (?:two|three|four|\d+) {_PERSON}|(?:about|for|with) this person|the person (?:shown|pictured)"
     rf"|(?:turn|transform|convert|change|replace|remove) (?:the|any) {_PERSON}"
@@ -63,7 +63,7 @@ KEPT_FACE = LazyPattern(
     r"|(?:not|n't|never|without) (?:chang|alter|modif|edit)\w*)"
     rf"(?:[ ,]+(?:the|my|his|her|their|all|of|100%|exact\w*|same|original|real|\w+'s)){{0,5}} {_FACE}\b"
     r"(?! (?:in|sharp|hidden|visible|clear\w*|lit)\b)"
-    r"|\b(?:exact(?:ly)?(?: the)? same|100% same|original|unchanged|unaltered) (?:face|facial)\b"
+    r"|\b(?:exact(?:ly)?(?: the)? same|100% same|original|unchanged|unaltered|identical) (?:face|facial)\b"
     r"|\b(?:face|facial|identity)[ -](?:lock\w*|match|preserv\w+|reference|swap|unchanged)"
     r"|\b(?:face|features|identity) (?:\w+ ){0,3}(?:unchanged|unaltered|exactly the same)|\bface 100%"
     rf"|\b{_FACE} (?:(?:must|should|has to|have to|needs? to) (?:\w+ )?(?:stay|remain|be|look)"

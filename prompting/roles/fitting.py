@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from fractions import Fraction
 
 from ...common.notes import Note
 from ...mix.axes import Axis, Mix
@@ -9,12 +10,13 @@ from ...mix.conditions import Clause, Condition
 from ...mix.meanings import Topic, age_range, in_english, topic_of, topic_of_attribute
 from ...mix.narrowing import dealt_on, narrow, narrow_line
 from ..reading.life_stages import ADULT_AGE
-from ..reading.look_patterns import WORN_BY_WOMEN
+from ..reading.look_patterns import WORN_BY_MEN, WORN_BY_WOMEN
 from ..reading.subjects import Kinship, LifeStage, Subject
 from . import fitting_words as words
 
 _OLDEST_TODDLER = 3
 _OLDEST_IN_A_BAND_OF_MINORS = 24  # as in '15-24', whereas 'under 30' suits an adult
+_Shares = dict[str, Fraction]
 INHERITED_TOPICS = (Topic.RACE, Topic.SKIN)
 
 
@@ -41,7 +43,7 @@ def fitted_mix(
 
 
 def fit_to_gender(mix: Mix, kept_axes: Collection[str] = ()) -> Mix:
-    """Returns the mix with such dress as a hijab moved from the men to the others.
+    """Returns the mix with a turban dealt only to the men, and a hijab only to the others.
 
     Every attribute keeps its share of all people. Lines with a condition are left as typed.
     """
@@ -57,21 +59,37 @@ def fit_to_gender(mix: Mix, kept_axes: Collection[str] = ()) -> Mix:
 
 
 def _lines_by_gender(line: Axis, gender: Axis) -> list[Axis]:
-    """Returns a line for the men and one for the others, unless the others are too few for that."""
+    """Returns a line for the men and one for the others, unless either are too few for their dress."""
     men = tuple(name for name in gender.wanted if in_english(gender, name) in words.GENDERS_OF_MEN)
-    unfit = [name for name in line.wanted if WORN_BY_WOMEN.search(in_english(line, name))]
-    men_share = sum(gender.wanted[name] for name in men)
-    if not men or not unfit or sum(line.wanted[name] for name in unfit) > 1 - men_share:
-        return [line]
-    of_men = narrow_line(line, unfit)
-    left = tuple(
-        (share - men_share * among_men) / (1 - men_share)
-        for share, among_men in zip(line.shares, of_men.shares, strict=True)
+    men_share = sum((gender.wanted[name] for name in men), Fraction())
+    of_men, of_women = (
+        {name: share for name, share in line.wanted.items() if dress.search(in_english(line, name))}
+        for dress in (WORN_BY_MEN, WORN_BY_WOMEN)
     )
+    if men_share == 1 or sum(of_men.values()) > men_share:
+        of_men = {}
+    if not men or sum(of_women.values()) > 1 - men_share:
+        of_women = {}
+    if not of_men and not of_women:
+        return [line]
     return [
-        replace(line, shares=left, condition=Condition((Clause(men, is_negated=True),))),
-        replace(of_men, condition=Condition.any_of(*men)),
+        replace(
+            _line_for_some(line, of_women, of_men, 1 - men_share),
+            condition=Condition((Clause(men, is_negated=True),)),
+        ),
+        replace(
+            _line_for_some(line, of_men, of_women, men_share), condition=Condition.any_of(*men)
+        ),
     ]
+
+
+def _line_for_some(line: Axis, own: _Shares, others: _Shares, share_of_all: Fraction) -> Axis:
+    """Returns the line for a share of the people, who wear all of their `own` dress."""
+    own = {name: share / share_of_all for name, share in own.items()}
+    rest = narrow_line(line, [*own, *others])
+    left = 1 - sum(own.values())
+    pairs = zip(rest.attributes, rest.shares, strict=True)
+    return replace(rest, shares=tuple(own.get(name, left * share) for name, share in pairs))
 
 
 def notes_on_fit(noun: str, before: Mix, after: Mix) -> list[Note]:

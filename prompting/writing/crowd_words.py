@@ -19,8 +19,8 @@ _VARIETIES = {Slot.AGE: "ages", Slot.BUILD: "builds", Slot.SKIN: "skin tones"}
 _MOST_NAMED = 6  # attributes of one axis
 
 
-def main_clauses(spreads: Sequence[Spread], nouns: Nouns) -> tuple[list[str], list[str]]:
-    """Returns what can follow 'they are', and what is said only of some, as 'some in hijabs' is."""
+def main_clauses(spreads: Sequence[Spread], nouns: Nouns, who: str) -> tuple[list[str], list[str]]:
+    """Returns what can follow 'the `who` are', and what is said only of some, as 'some in hijabs' is."""
     races = genders = ""
     varieties: list[str] = []
     majorities: list[str] = []
@@ -29,7 +29,7 @@ def main_clauses(spreads: Sequence[Spread], nouns: Nouns) -> tuple[list[str], li
         words = [_of_several(term, nouns) for term in spread.terms[:_MOST_NAMED]]
         if not spread.is_even and (spread.largest_share >= MOST or spread.slot is Slot.RACE):
             place = 0 if spread.slot in (Slot.RACE, Slot.GENDER) else len(majorities)
-            majorities.insert(place, _uneven_clause(spread, nouns))
+            majorities.insert(place, _uneven_clause(spread, nouns, who))
         elif not spread.is_even:
             minorities += _uneven_parts(spread, nouns)
         elif spread.slot is Slot.RACE and not races:
@@ -41,7 +41,10 @@ def main_clauses(spreads: Sequence[Spread], nouns: Nouns) -> tuple[list[str], li
             varieties.append("adult ages" if must_say_adult else _VARIETIES[spread.slot])
         else:
             minorities += [f"some {one}" for one in words]
-    people = f"a mix of {races} {genders or nouns[EVERYBODY]}" if races else genders
+    noun = genders or nouns[EVERYBODY]
+    people = f"a mix of {races} {noun}" if races else genders
+    if races and noun == who:  # not 'the men are a mix of white and Black men'
+        people = f"a mix of {races}{', and are' if varieties else ''}"
     if varieties:
         people = f"{people} of different {listed(sorted(varieties))}".lstrip()
     return [people, *majorities] if people else majorities, minorities
@@ -52,21 +55,30 @@ def rare_sentence(terms: Sequence[Term], whom: str, is_a_handful: bool) -> str:
     first, second = ("One", "another") if is_a_handful else ("A few", "a few")
     subjects = (f"{first} of {whom}", second)
     pairs = zip(subjects, terms, strict=False)
-    return listed([f"{subject} {with_verb(term, is_a_handful)}" for subject, term in pairs])
+    return listed([f"{subject} {_with_verb(term, is_a_handful)}" for subject, term in pairs])
 
 
-def with_verb(term: Term, is_singular: bool) -> str:
+def what_one_has(terms: Sequence[Term]) -> str:
+    """Returns words such as 'has freckles and a cane, and wears a hijab'."""
+    parts = []
+    for slot in sorted({term.slot for term in terms}):
+        things = listed([term.text for term in terms if term.slot is slot])
+        parts.append(_with_verb(Term(slot, things), is_singular=True))
+    return ", and ".join(parts) if any(" and " in part for part in parts) else listed(parts)
+
+
+def _with_verb(term: Term, is_singular: bool) -> str:
     verbs = {Slot.FEATURE: ("has", "have"), Slot.CLOTHING: ("wears", "wear")}
     singular, plural = verbs.get(term.slot, ("is", "are"))
     return f"{singular} {term.text}" if is_singular else f"{plural} {for_several(term.text)}"
 
 
-def _uneven_clause(spread: Spread, nouns: Nouns) -> str:
-    """Returns words such as 'mostly white with some Black and a few Asian people'."""
+def _uneven_clause(spread: Spread, nouns: Nouns, who: str) -> str:
+    """Returns words such as 'mostly white with some Black and a few Asian guests'."""
     parts = _uneven_parts(spread, nouns)
     if len(parts) == 1 or spread.slot not in (Slot.RACE, Slot.GENDER):
         return listed(parts)
-    people = f" {nouns[EVERYBODY]}" if spread.slot is Slot.RACE else ""
+    people = f" {nouns[EVERYBODY] if ' ' in who else who}" if spread.slot is Slot.RACE else ""
     return f"{parts[0]} with {listed(parts[1:])}{people}"
 
 

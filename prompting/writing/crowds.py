@@ -14,9 +14,9 @@ from .descriptions import Describer, Description
 from .edits import Edit
 from .grammar import capitalise, is_name, listed
 from .groups import is_of_children, write_shared_role
-from .noun_phrases import NounPhrase, end_of_clause, read_noun_phrase, words_after
+from .noun_phrases import NounPhrase, read_noun_phrase
 from .one_role import could_take_a_colour
-from .sentences import add_sentence, ends_a_sentence
+from .sentences import add_sentence
 from .spreads import SOME, Spread, draw, spreads_of
 from .tags import write_tags
 from .terms import Slot, Term
@@ -61,34 +61,21 @@ def _write_how_mixed(
     names = list(dict.fromkeys(_name_of(prompt, phrase, shared) for phrase in phrases))
     can_be_listed = "people" not in names and not any(one.is_collective for one in phrases)
     who = listed(names) if len(names) == 1 or can_be_listed else "people"
-    clauses, minorities = crowd_words.main_clauses(spreads, _nouns(prompt, phrases, shared, who))
+    clauses, minorities = crowd_words.main_clauses(
+        spreads, _nouns(prompt, phrases, shared, who), who
+    )
     words = ", ".join([*clauses, listed(minorities)] if minorities else clauses)
 
     position = min(phrase.end for phrase in phrases)
-    edits, sentences = [], []
-    if clauses and len(phrases) == 1 and _can_take_a_colon(prompt, phrases[0]):
-        clause_end = end_of_clause(prompt, position)
-        edits.append(Edit(clause_end, clause_end, f": {words}"))
-    elif words.startswith("a mix of") and who in words.split():  # not 'the men are ... men'
-        sentences.append(f"There is {words}")
-    elif clauses:
+    sentences = []
+    if clauses:
         sentences.append(f"The {who} are {words}")
     elif minorities:
         sentences.append(f"The {who} vary, with {words}")
     if rare:
         whom = "them" if words else f"the {who}"
         sentences.append(crowd_words.rare_sentence(rare, whom, is_a_handful))
-    if sentences:
-        edits.append(add_sentence(prompt, position, ". ".join(sentences)))
-    return edits
-
-
-def _can_take_a_colon(prompt: str, phrase: NounPhrase) -> bool:
-    """Whether the sentence ends with the crowd, or with a few words such as 'on a platform'."""
-    following = [word.text for word in words_after(prompt, phrase.end, most=1)]
-    if following and following[0] not in lists.PREPOSITIONS and not following[0].endswith("ing"):
-        return False
-    return ends_a_sentence(prompt, end_of_clause(prompt, phrase.end))
+    return [add_sentence(prompt, position, ". ".join(sentences))] if sentences else []
 
 
 def _is_a_handful(prompt: str, phrase: NounPhrase) -> bool:

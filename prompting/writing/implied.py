@@ -40,6 +40,7 @@ _PRONOUNS = {
 }
 _BODY_PART = re.compile(r" (?:body|face|skin|head|torso|hands?|eyes?)\b", re.IGNORECASE)
 _PROSE = re.compile(r"^(?:An?|The) |\b(?i:she|he)\b")
+_KEYS_OF_SLOTS = {Slot.AGE: "age", Slot.RACE: "ethnicity"}
 _MOST_WORDS_IN_A_TAG = 5
 _FEWEST_COMMAS_OF_TAGS = 3
 _OPENING = 160  # characters, within which a 'portrait' names the whole picture
@@ -59,11 +60,9 @@ def write_elsewhere(prompt: str, phrase: NounPhrase, description: Description) -
     """
     if phrase.is_plural:
         return None
-    is_only_referred_to = phrase.noun.text == "subject" and all(
-        word.text in ("main", "primary", "central", "single") for word, _ in phrase.modifiers
+    is_only_referred_to = phrase.noun.text == "subject" or (
+        phrase.noun.text == "human" and _BODY_PART.match(prompt, phrase.noun.end)
     )
-    if phrase.noun.text == "human" and _BODY_PART.match(prompt, phrase.noun.end):
-        is_only_referred_to = True
     key = json_key_at(prompt, phrase.start)
     if key and (is_only_referred_to or _KEY_FOR_SOMETHING_ELSE.search(key)):
         return _in_json(prompt, description)
@@ -91,15 +90,24 @@ def _in_json(prompt: str, description: Description) -> Edit | None:
 def _new_field(
     prompt: str, opening: re.Match[str], description: Description, keys: tuple[str, ...]
 ) -> Edit:
-    """Adds a first field to an object, under the first of the keys that the prompt does not use."""
+    """Adds a first field to an object, under the first of the keys that the prompt does not use.
+
+    An age and a race alone get the fields that such prompts have for them.
+    """
     words = as_noun_phrase(description, "person")
     if not description.text_in(Slot.GENDER):  # the prompt has a noun or a gender of its own
         keys, words = ("appearance", "looks", "who"), as_predicate(description)
-    key = next((key for key in keys if f'"{key}"' not in prompt), keys[-1])
-    if len(description.terms) == 1 and description.text_in(Slot.RACE) and "ethnicity" not in prompt:
-        key, words = "ethnicity", description.text_in(Slot.RACE)
-    field = f'"{key}": {json.dumps(words, ensure_ascii=False)},{opening["space"] or " "}'
-    return Edit(opening.end(), opening.end(), field)
+    fields = {next((key for key in keys if f'"{key}"' not in prompt), keys[-1]): words}
+    own_fields = {_KEYS_OF_SLOTS.get(term.slot, ""): term.text for term in description.terms}
+    if len(own_fields) == len(description.terms) and all(
+        key and f'"{key}"' not in prompt for key in own_fields
+    ):
+        fields = own_fields
+    text = "".join(
+        f'"{key}": {json.dumps(value, ensure_ascii=False)},{opening["space"] or " "}'
+        for key, value in fields.items()
+    )
+    return Edit(opening.end(), opening.end(), text)
 
 
 def _in_text(prompt: str, start: int, description: Description) -> Edit:

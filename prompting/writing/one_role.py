@@ -5,13 +5,13 @@ from collections import defaultdict
 from dataclasses import replace
 
 from ..reading.lexicon import classify
-from ..reading.word_kinds import WordKind
+from ..reading.word_kinds import HUMAN, WordKind
 from ..reading.words import FUNCTION_WORDS
 from . import word_lists as lists
-from .crowd_words import with_verb
+from .crowd_words import what_one_has
 from .descriptions import Description
 from .edits import Edit, apply_edits
-from .grammar import capitalise, is_name, listed
+from .grammar import capitalise, is_name
 from .literal import article
 from .noun_phrases import NounPhrase, words_after
 from .sentences import add_sentence
@@ -62,8 +62,10 @@ def write_role(prompt: str, phrase: NounPhrase, description: Description) -> lis
         and noun
         and (crowded := terms_that_crowd(prompt, phrase.end, description))
     ):
-        description = description.having(term for term in description.terms if term not in crowded)
-        sentence = f"The {noun} {listed([with_verb(term, is_singular=True) for term in crowded])}"
+        description = description.having(
+            term for term in description.terms if term.text not in (one.text for one in crowded)
+        )
+        sentence = f"The {noun} {what_one_has(crowded)}"
         tail = write_tail(prompt, phrase.end, description, is_plural=False)
         return [*edits, *tail, add_sentence(prompt, phrase.end, sentence)]
     return edits + write_tail(prompt, phrase.end, description, phrase.is_plural)
@@ -118,7 +120,8 @@ def _can_be_followed_by_descent(prompt: str, phrase: NounPhrase) -> bool:
     """'Of African descent' cannot follow 'a goddess of fire', nor stand inside a heap of keywords."""
     if not phrase.noun.text:
         return True
-    if phrase.owned or FUNCTION_WORDS & set(prompt[phrase.noun.end : phrase.end].lower().split()):
+    passed = prompt[phrase.noun.end : phrase.end].lower().split()
+    if phrase.owned or not all(classify(word) & HUMAN for word in passed):
         return False
     following = words_after(prompt, phrase.end, most=1)
     if not following or following[0].text in FUNCTION_WORDS:

@@ -42,6 +42,8 @@ def add_sentence(prompt: str, position: int, sentence: str) -> Edit:
     prose = prose_of(prompt)
     limit = end_of_text(prompt, position)
     for end in _SENTENCE_END.finditer(prompt, position, limit):
+        if prompt[: end.start()].rstrip().endswith(":") and end.end() < limit:
+            continue  # the sentence goes on in a list
         if not end["stop"]:
             limit = end.start()
             break

@@ -16,7 +16,6 @@ from .word_order import PromptWord
 _TEXT_GOES_ON = re.compile(r" +[\w(\[{]")
 _LIST_GOES_ON = re.compile(r"(?:(?! (?:in|on|at|with|\w+ing) )[^.;:\n\"]){0,90}?,? and ")
 _WORDS_OF_AN_OBJECT = 6
-_WORDS_OF_A_NOUN = 4  # with its preposition
 
 
 def tail_of(description: Description, is_plural: bool = False) -> str:
@@ -55,21 +54,17 @@ def write_tail(prompt: str, position: int, description: Description, is_plural: 
 
 
 def terms_that_crowd(prompt: str, position: int, description: Description) -> list[Term]:
-    """Returns the terms that need a sentence, as in 'of average build in a hijab on a ward'.
+    """Returns the terms that need a sentence, as in 'of average build in a hijab taking a pulse'.
 
-    A wheelchair also does before somebody's company or belongings, which would seem to be the chair's.
+    Inside a sentence, one phrase can follow the noun. None can before the prompt's own 'with',
+    which would seem to belong to that phrase.
     """
     following = words_after(prompt, position, _WORDS_OF_AN_OBJECT)
-    next_word = following[0].text if following else ""
-    slots = (Slot.PLACE, Slot.CLOTHING)
+    description = _with_glasses_as_clothing(description)
+    slots = {Slot.FEATURE, Slot.PLACE, Slot.CLOTHING} - {_slot_that_goes_on(following)}
     terms = [term for term in description.terms if term.slot in slots and not term.is_literal]
-    if description.texts_in(Slot.DESCENT) and next_word in ("in", "on", "at"):
-        return terms
-    has_a_belonging = next_word == "with" and any(
-        classify(word.text) & (WordKind.ANIMAL | WordKind.PERSON)
-        for word in following[1:_WORDS_OF_A_NOUN]
-    )
-    return [term for term in terms if term.slot is Slot.PLACE] if has_a_belonging else []
+    phrases = len({term.slot for term in terms}) + bool(description.texts_in(Slot.DESCENT))
+    return terms if following and (following[0].text == "with" or phrases > 1) else []
 
 
 def closing_comma(prompt: str, position: int) -> str:

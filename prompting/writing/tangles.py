@@ -1,8 +1,9 @@
-"""Tells a phrase that is too tangled to write inside, and describes its person after it instead."""
+"""Tells whether a phrase has a sure place for a role, and describes its person after it if not."""
 
 import re
 
 from ..reading.lexicon import classify, is_a_verb_for_one
+from ..reading.person_nouns import VAGUE
 from ..reading.word_kinds import WordKind
 from ..reading.words import FUNCTION_WORDS
 from . import word_lists as lists
@@ -18,13 +19,19 @@ _MOST_MODIFIERS = 5
 _MOST_KINDS = 2  # as in 'fast food worker'
 _END_OF_A_TAG = re.compile(r"\s*(?:[,;|\n]|\.(?:\s|$)|$)")
 _DESCRIBING = WordKind.ADJECTIVE | WordKind.ADVERB
+_ENDING_OF_AN_ADJECTIVE = re.compile(r"(?:ed|ing|ly|ful+|ous|ive|ic|ish|y)$|-")
+_BROKEN_WORD = re.compile(r"\b\w+ - $")  # as in 'ukiyo - e samurai'
+_LOOK_BACK = 24  # characters
 
 
 def write_after_a_tangle(prompt: str, phrase: NounPhrase, description: Description) -> Edit | None:
     """Returns tags or a sentence for a heap such as 'long hair special force female', or else None."""
     if not phrase.noun.text or phrase.is_plural or phrase.owned:
         return None
-    if not (_has_a_heap_before(phrase) or _runs_on(prompt, phrase)):
+    rest, _ = description.with_noun(phrase.noun.text)
+    slots = [term.slot for term in rest.adjectives]
+    is_sure = all(_has_a_sure_place(prompt, phrase, slot) for slot in slots)
+    if is_sure and not _runs_on(prompt, phrase):
         return None
     end = _END_OF_A_TAG.search(prompt, phrase.end, end_of_text(prompt, phrase.end))
     assert end, "the pattern matches at the limit"
@@ -34,27 +41,44 @@ def write_after_a_tangle(prompt: str, phrase: NounPhrase, description: Descripti
     return add_sentence(prompt, phrase.end, sentence_about(prompt, description, phrase.noun.text))
 
 
-def _has_a_heap_before(phrase: NounPhrase) -> bool:
-    kinds = [word.text for word, slot in phrase.modifiers if slot is Slot.KIND]
-    nouns = [
-        word for word in kinds if word not in lists.KIND_WORDS and not classify(word) & _DESCRIBING
-    ]
-    has_others = any((WordKind.PERSON | WordKind.PLURAL) in classify(word) for word in kinds[1:])
-    slots = [slot for _, slot in phrase.modifiers if slot is not None]
-    has_a_noun_astray = any(
-        slot is None
-        and classify(word.text) & (WordKind.MOSTLY_NOUN | _DESCRIBING) == WordKind.MOSTLY_NOUN
-        for word, slot in phrase.modifiers[1:]
+def _has_a_sure_place(prompt: str, phrase: NounPhrase, slot: Slot) -> bool:
+    """Whether every word before the new one belongs before it, and every word after it after."""
+    place = phrase.place_for(slot)
+    before = [(word.text, its) for word, its in phrase.modifiers if word.start < place]
+    after = [(word.text, its) for word, its in phrase.modifiers if word.start >= place]
+    if not before and _BROKEN_WORD.search(prompt, max(0, place - _LOOK_BACK), place):
+        return False
+    if any(its is not None and its > slot for _, its in before):
+        return False
+    slots_after = [its for _, its in after if its is not None]
+    if len(slots_after) < len(after) or slots_after != sorted(slots_after):
+        return False
+    if before and before[-1][1] is None and not _only_describes(before[-1][0]):
+        return False
+    if any(word in ("hair", "skin", "eyes") for word, _ in before + after):
+        return False
+    kinds = [word for word, its in after if its is Slot.KIND]
+    nouns = [word for word in kinds if word not in lists.KIND_WORDS]
+    has_others = any((WordKind.PERSON | WordKind.PLURAL) in classify(word) for word in kinds)
+    is_a_heap = len(before + after) > _MOST_MODIFIERS and not all(
+        its or _only_describes(word) for word, its in before + after
     )
-    is_out_of_order = slots != sorted(slots) and has_a_noun_astray
-    is_long = len(phrase.modifiers) > _MOST_MODIFIERS and has_a_noun_astray
-    return len(nouns) > _MOST_KINDS or has_others or is_out_of_order or is_long
+    return len(nouns) <= _MOST_KINDS and not has_others and not is_a_heap
+
+
+def _only_describes(word: str) -> bool:
+    """Whether it is like 'cheerful', after which an age or a race can stand. A colour is not."""
+    if word in lists.COLOURS:
+        return False
+    return bool(classify(word) & _DESCRIBING or _ENDING_OF_AN_ADJECTIVE.search(word))
 
 
 def _runs_on(prompt: str, phrase: NounPhrase) -> bool:
-    """Whether another noun for a person follows at once, as in 'a guy bodybuilder'."""
+    """Whether the noun may only qualify the next one, as in 'guy bodybuilder' or 'character sheet'."""
     following = [word.text for word in words_after(prompt, phrase.noun.end, most=1)]
     if not following or following[0] in FUNCTION_WORDS or is_a_verb_for_one(following[0]):
         return False
     flags = classify(following[0])
-    return WordKind.PERSON in flags and not flags & (_DESCRIBING | WordKind.BODY)
+    if flags & (_DESCRIBING | WordKind.BODY):
+        return False
+    return WordKind.PERSON in flags or (phrase.noun.text in VAGUE and WordKind.MOSTLY_NOUN in flags)

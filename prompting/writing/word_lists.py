@@ -206,10 +206,13 @@ KIND_WORDS = _words(
     "graphic interior registered general main lead best married olympic 3d "
     "fast wedding bridal newborn boxing racing marketing cleaning nursing driving swimming "
     "animated anime manga chibi mech mecha cartoon fantasy sci-fi cyber cyberpunk steampunk gothic goth emo "
-    "jedi ww1 ww2 wwi wwii"
+    "jedi ww1 ww2 wwi wwii ancient magical mystical cosmic eldritch demonic "
+    "dark evil mad wicked urban extraterrestrial undead prehistoric renaissance baroque rogue"
 )
 """Adjectives that say what kind of person it is, and so stay beside the noun."""
-STYLE_WORDS = _words("3d animated anime manga chibi cartoon mech mecha")
+STYLE_WORDS = _words(
+    "3d animated anime manga chibi cartoon mech mecha mechanical cybernetic robotic dark magical"
+)
 """Before these, as in 'white anime girl', a colour could be that of the drawing."""
 PARENTS = _words("mother father parent mom mum dad mothers fathers parents")
 """After 'single', these make one name."""

@@ -64,14 +64,14 @@ NOUNS = kinds_by_noun(
             女侠 舞女 绣娘
             空姐 农妇 贵妇 老板娘 女主角 女主 女生 艺伎 御姐 闺蜜 巫女 名媛 女方
             产妇 宝妈 辣妈 靓女 才女 歌姬 舞姬 妖姬 圣女 天女 妃子 太后 女皇 女帝 格格 丫鬟 村姑 厨娘
-            伴娘 婶婶 姑姑 月嫂 佳人 丽人 女侍 女工 女警 女兵 女将 女星 花旦 郡主 公爵夫人
+            女模 伴娘 婶婶 姑姑 月嫂 佳人 丽人 女侍 女工 女警 女兵 女将 女星 花旦 郡主 公爵夫人
             """,
         kinds.MAN: """
             男性 男人 男子 男士 先生 绅士 帅哥 型男 壮汉
             汉子 硬汉 丈夫 新郎 男友 男朋友 叔叔 国王 皇帝 王子
             和尚 僧人 僧侣 道士 神父 公子 男主角 男主 男生 小哥
             书生 秀才 猛男 暖男 宅男 美男 男神 大汉 糙汉 大哥 少爷 王爷 太子 帝王 伯爵 公爵 太监 方丈
-            喇嘛 伴郎 舅舅 伯伯 奶爸 流浪汉 店小二 樵夫 武僧 高僧 空少 驸马 国舅 皇子 亲王
+            男模 喇嘛 伴郎 舅舅 伯伯 奶爸 流浪汉 店小二 樵夫 武僧 高僧 空少 驸马 国舅 皇子 亲王
             """,
         kinds.WOMAN_OF_AN_AGE: "女孩 女孩子 姑娘 少妇 大妈 大婶 大娘 老妪 "
         "阿婆 老妇 老妇人 老太太 老婆婆 小姐姐 妹子",
@@ -109,7 +109,7 @@ OFTEN_A_DESCRIPTION = frozenset("女性 男性 美女 黑人 白人 亚洲人 �
 OFTEN_A_VERB = frozenset("销售 翻译 指挥 编辑 守卫".split())
 """Straight after another noun for people, these say what that person does."""
 OFTEN_PLURAL = frozenset(
-    "行人 路人 游客 乘客 观众 村民 居民 市民 粉丝 球迷 顾客 食客 参观者".split()
+    "行人 路人 游客 乘客 观众 村民 居民 市民 粉丝 球迷 顾客 食客 参观者 骑行者 孩童".split()
 )
 OFTEN_ANYBODY = frozenset("人们 群众 众人 民众 家人 家庭 团队".split())
 """These often stand in a remark about people in general."""
