@@ -23,6 +23,7 @@ _DESCRIBED = LazyPattern(
     rf"(?:^|[{CLAUSE_END}\s是为]|{chinese.ADJECTIVES}|[男女]性?|的\w{{0,4}}|^\w{{1,4}})$"
 )
 _REACH_OF_A_CUE = 12  # characters
+_NEAR = 20  # characters
 LONGEST_PHRASE = 45  # characters from a measure word to its noun
 LONGEST_PREFIX = 4  # characters that may be part of a noun, as 'ballet' is of 'ballet dancer'
 
@@ -47,7 +48,7 @@ def names_people(text: str, mention: Mention) -> bool:
     if not _is_plainly_pictured(text, mention):
         return False
     if mention.lemma in chinese_nouns.NEED_A_MEASURE_WORD:
-        is_adjacent = re.search(r"[的个位名群多男女]\s?$|一支.{0,4}$", before)
+        is_adjacent = re.search(r"[的个位名群多男女性]\s?$|一支.{0,4}$", before)
         return bool(is_adjacent and mention.is_new) or text[mention.end :].startswith("们")
     return True
 
@@ -66,7 +67,7 @@ def _is_plainly_pictured(text: str, mention: Mention) -> bool:
     before = text[: mention.start]
     is_specific = kind.gender or kind.states_age
     has_a_pronoun = re.search("[他她](?!们)", text[mention.end :])
-    if is_specific and (mention.is_new or has_a_pronoun):
+    if (is_specific and mention.is_new) or (has_a_pronoun and not kind.is_vague):
         return True
     is_described = is_specific or mention.is_new or _DESCRIBED.search(before)
     ends_its_phrase = not re.match("[一-鿿]", text[mention.end :])
@@ -88,8 +89,12 @@ def _is_only_spoken_of(text: str, mention: Mention) -> bool:
     )
 
 
-def is_another(text: str, mention: Mention) -> bool:
-    """Whether a later noun is surely for people, and is not a sum such as 'the two of them'."""
+def is_another(text: str, mention: Mention, previous: Mention) -> bool:
+    """Whether a later noun is surely for people, and is not a sum such as 'the two of them'.
+
+    With no measure word, a noun does not say how many it is. It is taken for one person only if it
+    stands near the previous one, or says 'man', 'girl' or the like.
+    """
     if mention.kind == PERSON and text[mention.start - 1] in chinese.NUMBERS:
         return False
     is_a_tag = (
@@ -100,7 +105,22 @@ def is_another(text: str, mention: Mention) -> bool:
     is_an_object = bool(_TAKES_AN_OBJECT.search(text, 0, mention.start))
     is_a_subject = re.match(chinese.AFTER_A_SUBJECT, text[mention.end :])
     is_another = is_an_object or bool(is_a_subject and _starts_its_phrase(text, mention))
-    return mention.is_new or mention.is_repeat or is_another
+    is_near = mention.start - previous.end <= _NEAR
+    is_of_known_number = (
+        mention.number != 1 or mention.kind.gender or mention.lemma == previous.lemma
+    )
+    is_an_owner = text.startswith("的", mention.end) and not _IS_SHOWN.match(text, mention.end)
+    is_plainly_there = is_near or (is_of_known_number and not is_an_owner)
+    return mention.is_new or mention.is_repeat or bool(is_another and is_plainly_there)
+
+
+def without_titles(mentions: list[Mention]) -> list[Mention]:
+    """Leaves out a first bare noun that 'a ...' with the same noun follows, as after a title."""
+    if len(mentions) < 2:
+        return mentions
+    first, second, *_ = mentions
+    is_a_title = not first.is_new and second.is_new and first.lemma == second.lemma
+    return mentions[1:] if is_a_title and (first.number, second.number) == (1, 1) else mentions
 
 
 def _starts_its_phrase(text: str, mention: Mention) -> bool:
@@ -136,6 +156,8 @@ def restates_the_first(text: str, first: Mention, later: Mention) -> bool:
     is_beside = re.search(chinese.SETS_ANOTHER_BESIDE, re.sub("被.{2}[为成]$", "", lead))
     if not later.is_new or is_beside or later.kind.states_age:
         return False
+    if later.kind.is_vague:
+        return True
     return bool(re.search(r"(?:[为是成]|[展体呈表]现[了出]?|(?:主体|主角|人物)[：:])\s?$", lead))
 
 

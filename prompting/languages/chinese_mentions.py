@@ -13,6 +13,7 @@ from .chinese_checks import (
     names_people,
     opens_another_version,
     restates_the_first,
+    without_titles,
     without_vague_ones,
 )
 from .language import ANYBODY, FEMALE, MALE, Mention, NounKind, any_of
@@ -51,6 +52,7 @@ _UNLISTED_TRADE = LazyPattern(
 _PANEL = LazyPattern(
     r"(?:第.[格幕帧张]|(?:分镜|镜头|画面|场景|面板)\s?[\d一二三四五六])[^。另]{0,12}$"
 )
+_STARTS_NO_NOUN = "(?![男女]模特|美女[性子孩士]|术士兵)"  # where two words only seem to hold one
 _OWNS = LazyPattern(f"的{chinese.BELONGINGS}")
 _FAMILY_SIZE = LazyPattern("一家(.)口")
 
@@ -88,10 +90,12 @@ def find_mentions(text: str, users_nouns: tuple[str, ...] = ()) -> list[Mention]
             mentions.append(mention)
             continue
         is_first = not any(one.is_new or not one.kind.is_vague for one in mentions)
-        is_somebody = names_people(text, mention) and (is_first or is_another(text, mention))
+        is_somebody = names_people(text, mention) and (
+            is_first or is_another(text, mention, mentions[-1])
+        )
         if is_somebody or text[start:end] in users_nouns:
             mentions.append(mention)
-    return without_vague_ones(text, mentions) or _lone_pronoun(text)
+    return without_vague_ones(text, without_titles(mentions)) or _lone_pronoun(text)
 
 
 def _lone_pronoun(text: str) -> list[Mention]:
@@ -128,7 +132,7 @@ def measure_before(text: str, start: int, earliest: int = 0) -> re.Match[str] | 
 
 def _noun_pattern(users_nouns: tuple[str, ...]) -> re.Pattern[str]:
     nouns = [*chinese_nouns.NOUNS, *(re.escape(noun).replace("\\ ", "~") for noun in users_nouns)]
-    return re.compile("(?![男女]模特)" + any_of(" ".join(nouns)) + "|CEO")
+    return re.compile(_STARTS_NO_NOUN + any_of(" ".join(nouns)) + "|CEO")
 
 
 def _noun_places(text: str, users_nouns: tuple[str, ...]) -> list[tuple[int, int]]:
@@ -226,9 +230,8 @@ def _count(
     if not measure or not measure["number"]:
         if count := re.search(r"(?<![\dA-Za-z:])([2-6两三四五六])$", text[:start]):
             return chinese.NUMBERS.get(count[1]) or int(count[1])
-        return (
-            None if text[start:end] in chinese_nouns.OFTEN_PLURAL and not measure else kind.number
-        )
+        is_often_plural = text[start:end] in chinese_nouns.OFTEN_PLURAL
+        return None if is_often_plural and not measure else kind.number
     digits = measure["number"]
     number = int(digits) if digits.isdecimal() else chinese.NUMBERS.get(digits)
     if number is None or kind.number is None:

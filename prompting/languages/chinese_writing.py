@@ -59,7 +59,7 @@ _TAKE_NO_ROLE = ("身影", "人影", "主体", "对象")
 _COUNTED_PLAINLY = ("人", "女孩", "男孩", "角色", "人物")
 _NEEDS_NO_PARTICLE = ("中年", "成年")
 _FIRST_PART = re.compile(
-    "(?:[小老大酷男女性]|(?<![绝甜优完唯貌秀俊])美|商务|职业|魔法|孪生|卡通|机甲|穆斯林)*$"
+    "(?:[小老大酷男女性]|(?<![绝甜优完唯貌秀俊])美|商务|职业|魔法|孪生|卡通|机甲|穆斯林)*\\Z"
 )
 """What cannot be parted from a noun such as 'man'."""
 _NUMERALS = "零一两三四五六七八九十"
@@ -266,12 +266,7 @@ def _of_one_person(text: str, span: Span, role: RoleInWords, is_pointed_at: bool
     who = f"画面中的{noun}" if noun in ("角色", "人物") else who
     if role == RoleInWords(race=role.race):
         return f"{who}是{role.race}"
-    if (
-        pointer
-        and kind.gender
-        and kind.gender == _by_pronoun(text)
-        and noun in chinese_nouns.GENERAL
-    ):
+    if pointer and kind.gender and noun in chinese_nouns.GENERAL:
         who = "她" if kind.gender == FEMALE else "他"
     return f"{who}是一{measure}{phrase}"
 

@@ -6,6 +6,8 @@ from dataclasses import replace
 from ...mix.axes import Mix
 from ..reading.corrections import NO_CORRECTIONS, Corrections
 from ..reading.findings import Findings, examine
+from ..reading.lexicon import fold
+from ..reading.person_nouns import ADULTS, CHILDREN, GENERAL, PARENTS, VAGUE, is_among
 from ..reading.subjects import Subject, find_subjects
 from . import asian, chinese_mentions, european_mentions
 from .chinese_script import simplified
@@ -17,6 +19,8 @@ from .people import find_people
 from .subjects import Reading, read_subjects, settled_anywhere
 
 _OTHER_SCRIPTS = re.compile("[\u0400-\u04ff\u3040-\ud7af]")
+_PLAIN_NOUNS = (GENERAL - VAGUE) | ADULTS | CHILDREN | PARENTS | {"person"}
+"""Amid another script, an English word such as 'Docker' is seldom a person, unless it is one of these."""
 _ENGLISH_WORD = re.compile("[a-z]{3}")
 
 
@@ -43,7 +47,9 @@ def read_prompt(
         _OTHER_SCRIPTS.sub(" ", prompt), mix, corrections, typed_subject
     )
     has_a_noun = any(subject.noun for subject in its_subjects)
-    if not has_a_noun and (subjects or not is_mostly_latin(text)):
+    has_a_plain_noun = any(is_among(fold(one.noun), _PLAIN_NOUNS) for one in its_subjects)
+    is_english = (has_a_noun or not subjects) if is_mostly_latin(text) else has_a_plain_noun
+    if not is_english:
         return findings, subjects
     stated = settled_anywhere(reading, mix)
     its_subjects = [replace(one, settled={**stated, **one.settled}) for one in its_subjects]

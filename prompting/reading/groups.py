@@ -56,7 +56,10 @@ def kinship_of(mention: Mention) -> Kinship:
     if not is_several(mention):
         return Kinship.NONE
     noun = _last_word(mention.noun)
-    if any(word.text in nouns.TWINS for word in mention.words) or noun in nouns.TWINS:
+    if (
+        any(word.text in (*nouns.TWINS, "identical") for word in mention.words)
+        or noun in nouns.TWINS
+    ):
         return Kinship.TWINS
     if noun in nouns.COUPLES or _is_somebodys_parents(mention):
         return Kinship.COUPLE

@@ -21,6 +21,7 @@ _BEFORE_A_LIKENESS = re.compile(
 _CREDIT = re.compile(
     r"\b(?:photo\w*|shot|taken|captured|drawn|painted|painting|art|designed|inspired)(?: \w+ly)? by$"
 )
+_OF_A_SCHOOL = re.compile(r"(?:painting|sculpture|drawing) (?:by|of)")  # 'a cubist painting of'
 _WORN = re.compile(r"\b(?:wear\w*|in|white|black|gr[ae]y|cuffed|baggy|running)\b")
 _HAVING = frozenset("with has have his her their".split())
 _TOYS = ("toy", "gingerbread")
@@ -67,6 +68,8 @@ def is_something_else(words: list[Word], index: int) -> bool:
     word = words[index]
     following = words[index + 1].text if index + 1 < len(words) else ""
     if following in nouns.THINGS_NAMED_AFTER_PEOPLE:
+        return True
+    if word.text.endswith("ist") and _OF_A_SCHOOL.fullmatch(_text_after(words, index)):
         return True
     if word.text.partition(" ")[0] in _TOYS or (index > 0 and words[index - 1].text in _TOYS):
         return True
@@ -143,3 +146,7 @@ def follows_a_person(words: list[Word], index: int) -> bool:
 
 def _text_before(words: list[Word], index: int) -> str:
     return " ".join(word.text for word in words[max(0, index - _LOOK_BACK) : index])
+
+
+def _text_after(words: list[Word], index: int) -> str:
+    return " ".join(word.text for word in words[index + 1 : index + 3])

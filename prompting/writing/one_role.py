@@ -78,10 +78,23 @@ def could_take_a_colour(phrase: NounPhrase, noun: str) -> bool:
         return True
     if kinds and kinds[0] in lists.STYLE_WORDS:
         return True
+    if any(
+        word.text in ("black", "white") and slot is Slot.HAIR for word, slot in phrase.modifiers
+    ):
+        return True  # as in 'a black haired woman'
     things = WordKind.ANIMAL | WordKind.GOODS | WordKind.BODY
     if any(classify(word) & things and word not in lists.KIND_WORDS for word in kinds):
         return True  # as in 'a black cat owner'
     return not classify(noun.split(" ")[-1]) & WordKind.PERSON and not phrase.is_collective
+
+
+def is_at_odds(prompt: str, phrase: NounPhrase, race: str) -> bool:
+    """Whether the race needs to be called a descent, as it does beside 'French' or 'blonde'."""
+    if race == "Black" and _LIGHT_LOOKS.search(prompt):
+        return True  # 'Black' would be read as a colour that the prompt denies
+    words = "-".join([*(word.text for word, _ in phrase.modifiers), phrase.noun.text]).split("-")
+    nationalities = lists.NATIONALITIES | lists.NOUNS_WITH_A_NATIONALITY
+    return race != "white" and not nationalities.isdisjoint(words)
 
 
 def _choose_noun(
@@ -96,17 +109,17 @@ def _choose_noun(
 
 def _fitted(prompt: str, description: Description, phrase: NounPhrase, noun: str) -> Description:
     """Chooses among the ways to say a thing, by the words that the phrase has."""
-    present = {word.text for word, _ in phrase.modifiers}
+    present = {
+        word.text
+        for word, slot in phrase.modifiers
+        if slot is Slot.RACE or word.text not in lists.COLOURS  # 'black haired' says no race
+    }
     description = description.having(t for t in description.terms if t.text.lower() not in present)
     can_follow = _can_be_followed_by_descent(prompt, phrase)
-    nationalities = lists.NATIONALITIES | lists.NOUNS_WITH_A_NATIONALITY
     race = description.text_in(Slot.RACE)
-    is_at_odds = bool(nationalities & {*"-".join(present).split("-"), noun}) and race != "white"
-    if race == "Black" and _LIGHT_LOOKS.search(prompt):
-        is_at_odds = True  # 'Black' would be read as a colour that the prompt denies
     if can_follow and race and (noun in lists.FANTASY_BEINGS or _PAINTED_SKIN.search(prompt)):
         description = description.with_race_as_features()
-    elif can_follow and is_at_odds:
+    elif can_follow and is_at_odds(prompt, phrase, race):
         description = description.with_race_as_descent()
     elif could_take_a_colour(phrase, noun):
         description = description.with_plain_race(can_follow)

@@ -50,5 +50,7 @@ def add_sentence(prompt: str, position: int, sentence: str) -> Edit:
         if not prose.unbreakable_at(end.start()):
             return Edit(end.end(), end.end(), f" {sentence}.")
     last = len(prompt[:limit].rstrip(" \t\r\n,;"))
+    if prompt[last:].strip() in (",", ";"):  # the prompt's last comma gives way to the full stop
+        return Edit(last, len(prompt.rstrip()), f". {sentence}.")
     goes_on = prompt.startswith((",", ";"), last)
     return Edit(last, last, f". {sentence}{'' if goes_on else '.'}")

@@ -11,6 +11,7 @@ from .descriptions import Description
 from .edits import Edit
 from .implied import is_a_list_of_tags, sentence_about
 from .noun_phrases import NounPhrase, words_after
+from .one_role import is_at_odds
 from .sentences import add_sentence, end_of_text
 from .tags import write_tags
 from .terms import Slot
@@ -33,6 +34,8 @@ def write_after_a_tangle(prompt: str, phrase: NounPhrase, description: Descripti
     is_sure = all(_has_a_sure_place(prompt, phrase, slot) for slot in slots)
     if is_sure and not _runs_on(prompt, phrase):
         return None
+    if is_at_odds(prompt, phrase, description.text_in(Slot.RACE)):
+        description = description.with_race_as_descent()
     end = _END_OF_A_TAG.search(prompt, phrase.end, end_of_text(prompt, phrase.end))
     assert end, "the pattern matches at the limit"
     is_in_brackets = re.search(r"[][(){}<>]", prompt[phrase.end : end.start()])

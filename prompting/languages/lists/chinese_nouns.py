@@ -15,7 +15,7 @@ NOUNS = kinds_by_noun(
             英雄 超级英雄 冒险者 冒险家 探险者 魔法师 巫师 法师 小丑 忍者 幸存者 粉丝 球迷 观众 用户
             访客 食客
             黑人 白人 亚洲人 中国人 日本人 韩国人 美国人 欧洲人 非洲人 印度人 外国人 残疾人 盲人
-            陌生人 通勤者 参观者 旁观者 爱好者 流浪者 朝圣者 漫游者
+            慢跑者 学子 露营者 丑角 陌生人 通勤者 参观者 旁观者 爱好者 流浪者 朝圣者 漫游者
             行者 客户 嘉宾 宾客 听众 住户 伤员 病患
             队员 学员 新手 守门员 车手 棋手 球手 歌者 武者 舞蹈演员 乞丐 难民 囚犯 小偷 盗贼 路人甲
             """,
@@ -76,7 +76,7 @@ NOUNS = kinds_by_noun(
         kinds.WOMAN_OF_AN_AGE: "女孩 女孩子 姑娘 少妇 大妈 大婶 大娘 老妪 "
         "阿婆 老妇 老妇人 老太太 老婆婆 小姐姐 妹子",
         kinds.MAN_OF_AN_AGE: "男孩 男孩子 小伙 小伙子 大叔 大爷 老头 老汉 老翁 老先生 老僧 老伯",
-        kinds.PERSON_OF_AN_AGE: "老人 老年人 老者 长者 中年人 年轻人 青年 老农",
+        kinds.PERSON_OF_AN_AGE: "老人 老年人 老者 长者 中年人 年轻人 青年 老农 老师傅",
         kinds.GIRL: "小女孩 少女 美少女 女童 小姑娘 小丫头 萝莉 小女儿",
         kinds.BOY: "小男孩 少年 男童 正太",
         kinds.CHILD: "孩子 小孩 小孩子 儿童 孩童 小朋友 幼儿 青少年 "
@@ -109,7 +109,7 @@ OFTEN_A_DESCRIPTION = frozenset("女性 男性 美女 黑人 白人 亚洲人 �
 OFTEN_A_VERB = frozenset("销售 翻译 指挥 编辑 守卫".split())
 """Straight after another noun for people, these say what that person does."""
 OFTEN_PLURAL = frozenset(
-    "行人 路人 游客 乘客 观众 村民 居民 市民 粉丝 球迷 顾客 食客 参观者 骑行者 孩童".split()
+    "行人 路人 游客 乘客 观众 村民 居民 市民 粉丝 球迷 顾客 食客 参观者 骑行者 慢跑者 孩童 儿童".split()
 )
 OFTEN_ANYBODY = frozenset("人们 群众 众人 民众 家人 家庭 团队".split())
 """These often stand in a remark about people in general."""
