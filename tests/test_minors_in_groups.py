@@ -217,3 +217,9 @@ def test_young_is_an_adult_beside_a_girl_or_a_boy():
     assert evenhand.prompts(SUGGESTIVE, "age: young")[0].endswith("a young adult friend")
     assert "二十多岁" in evenhand.prompts("一个女孩和一位朋友躺在床上", "age: young")[0]
     assert evenhand.prompts("a cowboy", "age: young") == ["a young cowboy"]
+
+
+def test_a_crowd_beside_a_girl_or_a_boy_is_of_adult_ages():
+    ages = "age: young, middle-aged, elderly"
+    assert "of different adult ages" in evenhand.prompts("a girl in a crowd of dancers", ages)[0]
+    assert "都是成年人" in evenhand.prompts("一个女孩和一群舞者", ages)[0]

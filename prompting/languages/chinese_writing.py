@@ -9,7 +9,7 @@ from ...mix.axes import Axis, Mix
 from ...mix.cast import Span
 from ...mix.meanings import Topic, topic_of
 from ...mix.text.attribute_lists import NONE
-from ..minors.ages import sexual_word
+from ..minors.ages import girl_or_boy, sexual_word
 from ..minors.rules import is_for_adults_only
 from ..reading.subjects import Kinship, LifeStage
 from ..writing.edits import Edit, PersonToWrite
@@ -333,5 +333,6 @@ def _of_a_crowd(prompt: str, axis: Axis, mix: Mix) -> str:
     if NONE in axis.wanted and all(role.looks or role.as_typed for role in roles):
         return "，".join(f"有的{_looks(role)}" for role in roles)
     if topic_of(axis) is Topic.AGE and (len(kinds) > 2 or "岁" in "".join(kinds)):
-        return "都是成年人，年龄各异" if is_for_adults_only(prompt, mix) else "年龄各异"
+        must_say_adult = is_for_adults_only(prompt, mix) or girl_or_boy(prompt)
+        return "都是成年人，年龄各异" if must_say_adult else "年龄各异"
     return f"有{listed(kinds, '、', '和')}"

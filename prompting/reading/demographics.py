@@ -98,7 +98,8 @@ def race_words(parsed: ParsedPrompt) -> Iterator[str]:
         if mention.modifiers and _sounds_like_a_people(mention.modifiers[-1]):
             yield mention.modifiers[-1].text
         for word in mention.modifiers:  # 'an asia old farmer', as people do type it
-            if word.flags & WordKind.LAND and word.text in ("asia", "africa"):
+            is_beside = word is mention.modifiers[-1] and mention.noun.text in _PLAINLY_GENDERED
+            if word.flags & WordKind.LAND and (is_beside or word.text in ("asia", "africa")):
                 yield word.text
     for phrase in parsed.phrases:
         for index, word in enumerate(phrase.words):

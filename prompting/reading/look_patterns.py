@@ -66,17 +66,17 @@ SIGN_OF_A_PERSON = _any_of(
     r"wear(?:s|ing)|dress\w*|outfits?|pos(?:e|ing)|expression|(?:fe)?male|makeup|beard\w*|"
     r"danc\w+|stand(?:s|ing)|sitting|walking|holding|blonde?|brunette|human|someone|somebody|they"
 )
-YOUTH = _any_of(r"(?:no|without) wrinkles|wrinkle.free|unwrinkled|youthful|baby.faced?|fresh.faced")
+YOUTH = _any_of(
+    r"(?:no|without) wrinkles|wrinkle.free|unwrinkled|youthful|baby.?faced?|fresh.faced"
+)
 _DARK_OR_RED = r"(?:black|dark|brown|raven|chestnut|auburn|red|ginger|copper)"
+_OF_HAIR = r"(?!(?:and|with|gr[ae]y\w*|silver|white|salt\S*|eye[sd]|skin\w*)\b)[\w-]+"
 NOT_OLD = _any_of(
     r"(?:flawless|poreless|dewy|glass|smooth|supple)(?:,? \w+){0,2}[ -](?:skin|complexion)|pigtails|"
     r"twin ?tails|(?:college|university) student|k-?pop|of (?:lesser|tender|few) years|"
     r"crop(?:ped)? top|mini[- ]?(?:skirt|dress)|thigh.highs?|school uniform|kawaii|moe|waifu|idol|"
-    r"princess|brunette|redhead|hair(?: colou?r)?(?: is|:)(?: \w+,?){0,2} "
-    + _DARK_OR_RED
-    + "|"
-    + _DARK_OR_RED
-    + r"(?:,? (?:(?:wav|curl|silk|mess|shin)y|straight|long|short))*[- ]hair(?:ed)?"
+    rf"princess|brunette|redhead|hair(?: colou?r)?(?: is|:)(?: \w+,?){{0,2}} {_DARK_OR_RED}|"
+    rf"{_DARK_OR_RED}(?:,? {_OF_HAIR}){{0,2}}[- ]hair(?:ed)?"
 )
 NOT_MALE = _any_of(
     r"bralette|bikini|(?<!hospital )(?<!graduation )(?<!surgical )(?<!dressing )gown|mini ?skirt|"

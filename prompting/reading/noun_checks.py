@@ -5,7 +5,7 @@ import re
 from . import person_nouns as nouns
 from .lexicon import classify, is_a_verb_for_one
 from .look_patterns import BUILD_ADJECTIVE, CLOTHES
-from .word_kinds import PLAIN_NOUN, WordKind
+from .word_kinds import HUMAN, PLAIN_NOUN, WordKind
 from .words import FUNCTION_WORDS, Word
 
 _BRING_SOMEBODY_IN = frozenset(("a", "an", "another", "both", "several", *nouns.NUMBER_WORDS[1:]))
@@ -24,6 +24,7 @@ _CREDIT = re.compile(
 _OF_A_SCHOOL = re.compile(r"(?:painting|sculpture|drawing) (?:by|of)")  # 'a cubist painting of'
 _WORN = re.compile(r"\b(?:wear\w*|in|white|black|gr[ae]y|cuffed|baggy|running)\b")
 _HAVING = frozenset("with has have his her their".split())
+_MARKETS = ("women", "men", "children", "kids", "ladies")  # as in "a women's magazine"
 _TOYS = ("toy", "gingerbread")
 _MOST_MODIFIERS = 3
 _LOOK_BACK = 5  # words
@@ -80,7 +81,12 @@ def is_something_else(words: list[Word], index: int) -> bool:
         return any(each.text in ("eye", "eyes", "iris") for each in words)
     if word.text == "figure":
         before = _text_before(words, index)
-        return bool(_HAVING & set(before.split()) and BUILD_ADJECTIVE.search(before))
+        is_a_build = _HAVING & set(before.split()) and BUILD_ADJECTIVE.search(before)
+        return bool(is_a_build) or before.endswith("hourglass")
+    if word.is_possessive and word.text in _MARKETS:
+        return not any(
+            each.flags & (WordKind.BODY | HUMAN) for each in words[index + 1 : index + 4]
+        )
     start = _determiner_before(words, index)
     if start is None:
         return False

@@ -44,6 +44,7 @@ PICTURE = LazyPattern(
 GIVEN_PERSON = LazyPattern(
     rf"\b(?:(?:{_SUPPLIED}|specified) (?:\w+ )?{_PERSON}"
     rf"|(?:turn|transform|convert|make|put|place|dress|give|of|show|have|let) (?:this|these) {_PERSON}"
+    rf"|{_PERSON} from (?:a|this|my) (?:{_PICTURE}|icon|avatar)"
     rf"|these (?:two|three|four|\d+) {_PERSON}|(?:about|for|with) this person|the person (?:shown|pictured)"
     rf"|(?:turn|transform|convert|change|replace|remove) (?:the|any) {_PERSON}"
     r"|(?:keep|maintain|preserve) the (?:\w+, ){0,3}person(?=[,.])"

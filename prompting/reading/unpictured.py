@@ -3,6 +3,7 @@
 import re
 
 from .noun_checks import follows_a_person
+from .person_nouns import VAGUE, is_among
 from .syntax import is_in_a_placeholder
 from .words import Word
 
@@ -19,6 +20,7 @@ _NOT_SHOWN = re.compile(
     rf" {_DESCRIBING}$",
     re.IGNORECASE,
 )
+_IN_CAPITALS = re.compile(r"\b[a-z]+ [A-Z_]+$")
 _IMAGINED = re.compile(r"\bas (?:if|though) (?:\w+ing (?:at|to|for) )?some(?:one|body)$")
 _TITLE = re.compile(
     r"\b(?:(?:the|video) (?:movie|film|game|novel|book|series|album|song)|titled),? "
@@ -32,7 +34,7 @@ _QUALITY = re.compile(
 def is_only_spoken_of(prompt: str, words: list[Word], index: int) -> bool:
     """Whether a noun for a person is of a receiver, an audience, a title or a template's blank."""
     word = words[index]
-    if is_in_a_placeholder(prompt, word.start):
+    if is_in_a_placeholder(prompt, word.start) or _is_a_bare_blank(prompt, word):
         return True
     before = prompt[max(0, word.start - _LOOK_BACK) : word.start]
     with_noun = before + prompt[word.start : word.end]
@@ -45,6 +47,12 @@ def is_only_spoken_of(prompt: str, words: list[Word], index: int) -> bool:
     if not receiver or _is_doing_something(words, index):
         return False
     return not follows_a_person(words, index - len(receiver[0].split()))
+
+
+def _is_a_bare_blank(prompt: str, word: Word) -> bool:
+    """Whether it is like the last word of 'a small PERSON'. A heading follows no word in lower case."""
+    look_from = max(0, word.start - _LOOK_BACK)
+    return is_among(word.text, VAGUE) and bool(_IN_CAPITALS.search(prompt, look_from, word.end))
 
 
 def _is_doing_something(words: list[Word], index: int) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from ...mix.axes import Mix
 from ...mix.cast import Span
+from ..minors.ages import girl_or_boy
 from ..reading.lexicon import classify
 from ..reading.word_kinds import WordKind
 from . import crowd_words
@@ -114,6 +115,8 @@ def _nouns(
         nouns = crowd_words.ADULTS
     elif all(is_of_children(prompt, phrase) for phrase in phrases):
         nouns = crowd_words.CHILDREN
+    elif girl_or_boy(prompt):
+        nouns = crowd_words.ADULTS
     return nouns | {crowd_words.EVERYBODY: who} if who in lists.PLAINEST_NOUNS else nouns
 
 

@@ -82,6 +82,6 @@ def _runs_on(prompt: str, phrase: NounPhrase) -> bool:
     if not following or following[0] in FUNCTION_WORDS or is_a_verb_for_one(following[0]):
         return False
     flags = classify(following[0])
-    if flags & (_DESCRIBING | WordKind.BODY):
+    if flags & (_DESCRIBING | WordKind.BODY) or following[0].endswith("ing"):
         return False
     return WordKind.PERSON in flags or (phrase.noun.text in VAGUE and WordKind.MOSTLY_NOUN in flags)
