@@ -64,7 +64,7 @@ def test_a_sentence_takes_the_place_of_a_last_comma():
 
 def test_a_crowd_is_not_named_twice_in_its_sentence():
     (text,) = prompts("women in a market", "race: black, asian")
-    assert text == "women in a market. The women are a mix of Black and Asian."
+    assert text == "women in a market. They are a mix of Black and Asian."
 
 
 def test_the_colour_of_hair_is_not_taken_for_the_race():
@@ -98,6 +98,8 @@ def test_youthful_looks_rule_out_only_old_age(prompt, absent, present):
         "a wide photo of roman soldiers marching, a detailed photo, julius caesar, parade, flags",
         "将 Image 1 中的女性放到海边",
         "一个巨大的国王棋子位于画面左侧",
+        "一只戴着安全帽的河狸工程师在搭建水坝",
+        "月亮又大又圆，让人想起了家里的父母和月饼。",
         "一幅儿童插画，画面中央是一只大熊猫",
         "一张广告海报，同时吸引经验丰富的射手。",
         "请绘制一个图示，展示Docker容器化的运作方式",

@@ -231,15 +231,15 @@ def test_each_member_of_a_group_is_described(prompt, noun, roles, wanted):
         ("race: asian", "a crowd of Asian guests"),
         (
             "gender: female, male; race: black, white",
-            "a crowd of guests. The guests are a mix of Black and white women and men.",
+            "a crowd of guests. They are a mix of Black and white women and men.",
         ),
         (
             "race: asian 90%, black 10%",
-            "a crowd of guests. The guests are nearly all Asian with a few Black guests.",
+            "a crowd of guests. They are nearly all Asian with a few Black guests.",
         ),
         (
             "gender: female 70%, male 30%; aid: wheelchair 10%",
-            "a crowd of guests. The guests are mostly women with some men. "
+            "a crowd of guests. They are mostly women with some men. "
             "A few of them are in wheelchairs.",
         ),
     ],

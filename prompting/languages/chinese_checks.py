@@ -15,6 +15,8 @@ _NOT_A_HEAD = LazyPattern(rf"{chinese.MAKES_A_MODIFIER}|{chinese.ANIMAL}")
 _ANIMAL_BEFORE = LazyPattern(
     rf"(?:{chinese.ANIMAL}|[扮装]成|成为了?|扮演|打扮成|那些[^{CLAUSE_END}]*的|[像如]一?[位名个]?)$"
 )
+_AN_ANIMAL = f"[一两三]只(?:[戴穿]着[^{CLAUSE_END}的]*的)?[^{CLAUSE_END}和与在着被给]*"
+_IS_THEN_BROUGHT_IN = LazyPattern(r"[为是]\s?一[位名个]")  # as in 'the model is a young man'
 _OF_A_HUMAN = LazyPattern(chinese.OF_A_HUMAN)
 _NOT_ALIVE = LazyPattern(chinese.NOT_ALIVE)
 _WORN = LazyPattern(f"[穿戴]着?[^{CLAUSE_END}的\\s]{{0,3}}$")
@@ -34,9 +36,7 @@ def names_people(text: str, mention: Mention) -> bool:
         return False
     if _NOT_ALIVE.search(before) or _is_only_spoken_of(text, mention):
         return False
-    if re.search(
-        rf"{chinese.OTHER_MEASURE_WORDS}$|[一两三]只[^{CLAUSE_END}和与在着被给]*$", before
-    ):
+    if re.search(rf"{chinese.OTHER_MEASURE_WORDS}$|{_AN_ANIMAL}$", before):
         return before[-1] in "张幅"
     is_counted = mention.is_new or mention.number != 1 or text[mention.end :].startswith("们")
     if mention.kind == PERSON and before[-1:] in ("两", "二") and not mention.is_new:
@@ -61,6 +61,8 @@ def _is_plainly_pictured(text: str, mention: Mention) -> bool:
     kind = mention.kind
     if _has_a_measure_for_people(text, mention):
         return True
+    if _IS_THEN_BROUGHT_IN.match(text, mention.end) and not (kind.gender or kind.states_age):
+        return False
     is_counted = kind.number != 1 and mention.lemma not in chinese_nouns.OFTEN_ANYBODY
     if PLURAL.match(text, mention.end) or is_counted or _IS_SHOWN.match(text, mention.end):
         return True
@@ -98,9 +100,9 @@ def is_another(text: str, mention: Mention, previous: Mention) -> bool:
     if mention.kind == PERSON and text[mention.start - 1] in chinese.NUMBERS:
         return False
     is_a_tag = (
-        text[: mention.start].rstrip()[-1:] in "，," and not text[mention.end :][:1].isalpha()
+        text[: mention.start].rstrip()[-1:] in "，,、" and not text[mention.end :][:1].isalpha()
     )
-    if is_a_tag and mention.lemma in chinese_nouns.OFTEN_A_DESCRIPTION:
+    if is_a_tag and (mention.lemma in chinese_nouns.OFTEN_A_DESCRIPTION or previous.number != 1):
         return False
     is_an_object = bool(_TAKES_AN_OBJECT.search(text, 0, mention.start))
     is_a_subject = re.match(chinese.AFTER_A_SUBJECT, text[mention.end :])

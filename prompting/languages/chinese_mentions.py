@@ -120,7 +120,7 @@ def measure_before(text: str, start: int, earliest: int = 0) -> re.Match[str] | 
         between = text[measure.end() : start]
         is_for_people = measure["measure"] in ("位", "名")
         is_one_phrase = not re.search(
-            "[。；;:：\n]" if is_for_people else "[。；;:：\n，,]", between
+            "[。；;:：\n]" if is_for_people else "[。；;:：\n，,]|^[^的着色]{1,4}[和与]", between
         )
         ends_in_a_modifier = re.search(rf"(?:^|的)[^{CLAUSE_END}着在是和与有]{{0,9}}$", between)
         if is_one_phrase and ends_in_a_modifier:

@@ -15,7 +15,7 @@ from .descriptions import Describer, Description
 from .edits import Edit
 from .grammar import capitalise, is_name, listed
 from .groups import is_of_children, write_shared_role
-from .noun_phrases import NounPhrase, read_noun_phrase
+from .noun_phrases import NounPhrase, end_of_clause, read_noun_phrase
 from .one_role import could_take_a_colour
 from .sentences import add_sentence
 from .spreads import SOME, Spread, draw, spreads_of
@@ -27,6 +27,7 @@ _FEWS_IN_A_CROWD = 10  # 'a few' are taken to be a tenth of it
 _MOST_RARE_ATTRIBUTES = 2  # in one picture
 _NAMED_IN_EVERY_PICTURE = (Slot.RACE, Slot.GENDER, Slot.AGE)
 _GROUP_OF = re.compile(r"(\w+) of (?:[\w-]+ ){0,2}$")
+_LEAD_TO_A_CROWD = lists.PICTURE_WORDS | lists.COLLECTIVES | {"a", "an", "the", "of"}
 _LOOK_BACK = 48  # characters
 
 
@@ -70,13 +71,21 @@ def _write_how_mixed(
     position = min(phrase.end for phrase in phrases)
     sentences = []
     if clauses:
-        sentences.append(f"The {who} are {words}")
+        subject = "They" if _is_the_whole_prompt(prompt, phrases[0]) else f"The {who}"
+        sentences.append(f"{subject} are {words}")
     elif minorities:
         sentences.append(f"The {who} vary, with {words}")
     if rare:
         whom = "them" if words else f"the {who}"
         sentences.append(crowd_words.rare_sentence(rare, whom, is_a_handful))
     return [add_sentence(prompt, position, ". ".join(sentences))] if sentences else []
+
+
+def _is_the_whole_prompt(prompt: str, phrase: NounPhrase) -> bool:
+    """Whether it is like 'a photo of a team of cooks at work', in which 'they' can be nobody else."""
+    lead = set(prompt[: phrase.start].lower().split())
+    rest = prompt[end_of_clause(prompt, phrase.end) :]
+    return lead <= _LEAD_TO_A_CROWD and not rest.strip(" .\n")
 
 
 def _is_a_handful(prompt: str, phrase: NounPhrase) -> bool:
