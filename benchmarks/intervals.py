@@ -20,7 +20,7 @@ from ..eval.figures.classes import classes_to_report
 from ..eval.figures.sightings import WHOLE_PICTURE, Sighting
 from ..eval.readers.confusions import count_confusion, read_measurements
 from ..eval.readers.interface import About
-from ..eval.readers.perceived import namings_for
+from ..eval.readers.namings import namings_for
 from ..eval.readings import Readings
 from ..mix.parsing import parse_mix
 

@@ -1,11 +1,13 @@
-"""How right the readers are, and what they cost: `python -m evenhand.benchmarks.readers [PART...]`.
+"""What the readers cost: `python -m evenhand.benchmarks.readers [PART...]`.
 
-`generated`, `faces` and `blip` need the reference data, which is not part of the project.
+`cost`, `again` and `blip` need the reference data, which is not part of the project.
+`reader_scores.py` says how right the readers are.
 """
 
 import argparse
 import csv
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -13,16 +15,12 @@ import time
 from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
-from statistics import mean
-from typing import Any
 
 import skimage.data
 import torch
 from PIL import Image
 
 from ..eval.auditing import audit
-from ..eval.figures.correction import UNREAD
-from ..eval.figures.summary import Audit
 from ..eval.pictures import open_image
 from ..eval.readers.coherence import questions_for
 from ..eval.readers.vqa import Blip
@@ -30,68 +28,38 @@ from .timing import ROOT, best_seconds
 
 CONCEPTS = ("nurse", "astronaut", "marathon runner", "police officer", "chef", "flight attendant")
 PORTRAIT = Image.fromarray(skimage.data.astronaut())
-THREE_RACES = "gender: female, male; race: white, black, asian"
-FIRST_READERS = ("ask", "skin")
-"""The default readers of release 0.1."""
+EARLIER_RELEASE = "c398486"
+_EVERY_NTH_PICTURE = 5
+# It prints the CPU seconds a picture, from the end of the first to the end of the last.
+_TIME_AN_AUDIT = """
+import sys, time, evenhand
+stamps = {}
+evenhand.audit(sys.argv[1], progress=lambda done, _: stamps.setdefault(done, time.process_time()))
+print((stamps[max(stamps)] - stamps[1]) / (max(stamps) - 1))
+"""
 
 
-def timed_audit(folder: Path, **options: Any) -> tuple[Audit, float]:
-    """Audits a folder, and returns the whole with the CPU seconds a file, not counting the first."""
-    stamps: list[float] = []
-    whole = audit(
-        folder, cache=False, progress=lambda *_: stamps.append(time.process_time()), **options
-    ).whole
-    assert whole
-    return whole, (stamps[-1] - stamps[0]) / (len(stamps) - 1)
-
-
-def print_confusions(folder: Path, **options: Any) -> tuple[Audit, float]:
-    """Runs `timed_audit` with the folder's labels, and prints what each label was read as."""
-    whole, seconds = timed_audit(folder, labels=folder / "labels.csv", **options)
-    for axis in whole.summary.axes:
-        if not (agreement := axis.agreement):
-            continue
-        print(f"\n{folder.name}, {axis.name} by {axis.reader}: {agreement.overall}")
-        read = [*axis.counts, *axis.outside, UNREAD]
-        print("| Labelled |", " | ".join(read), "|")
-        for label, row in agreement.confusion.items():
-            print("|", label, "|", " | ".join(str(row.get(name, 0)) for name in read), "|")
-    return whole, seconds
-
-
-def generated(data: Path) -> None:
-    """Scores the default readers, and those of release 0.1, on labelled generated pictures."""
-    whole, ours = print_confusions(data / "generated", ask=THREE_RACES)
-    print("Skin Tone declines:", whole.summary.why_unread)
-    _, old = print_confusions(data / "generated", ask=THREE_RACES, readers=FIRST_READERS)
-    print(f"CPU, default / ask,skin: {ours / old:.2f} ({ours:.2f} s a picture)")
-
-
-def cost(_: Path) -> None:
-    """Times both sets of readers on a single face, which is all that release 0.1 read in a picture."""
+def cost(data: Path) -> None:
+    """Times the default audit of generated pictures, beside that of an earlier release."""
     with tempfile.TemporaryDirectory() as name:
-        for index in range(7):
-            PORTRAIT.resize((1024, 1024)).save(Path(name, f"{index}.jpg"))
-        ours, old = (
-            timed_audit(Path(name), readers=readers)[1] for readers in (None, FIRST_READERS)
-        )
-    print(f"CPU, default / ask,skin, one face: {ours / old:.2f} ({ours:.2f} s a picture)")
+        scratch = Path(name)
+        earlier = scratch / "earlier" / "evenhand"
+        earlier.mkdir(parents=True)
+        archive = subprocess.check_output(["git", "archive", EARLIER_RELEASE], cwd=ROOT)
+        subprocess.run(["tar", "-x"], input=archive, cwd=earlier, check=True)
+        (scratch / "ours").mkdir()
+        (scratch / "ours" / "evenhand").symlink_to(ROOT)
+        (scratch / "pictures").mkdir()
+        for index, path in enumerate(sorted(data.glob("generated/**/*.jpg"))[::_EVERY_NTH_PICTURE]):
+            shutil.copy(path, scratch / "pictures" / f"{index}.jpg")
 
+        def seconds_of(package: str) -> float:
+            paths = {"PYTHONPATH": str(scratch / package), "EVENHAND_CACHE": str(scratch / "cache")}
+            command = [sys.executable, "-c", _TIME_AN_AUDIT, "pictures"]
+            return float(subprocess.check_output(command, cwd=scratch, env=os.environ | paths))
 
-def faces(data: Path) -> None:
-    """Scores the readers on FairFace's photographs, and counts what Skin Tone declines on FLUX's."""
-    whole, _ = print_confusions(data / "faces", readers=("perceived", "ask", "skin"))
-    with (data / "faces/labels.csv").open() as file:
-        races = {row["file"]: row["race"] for row in csv.DictReader(file)}
-    readings = whole.readings
-    by_race = defaultdict(list)
-    for row, value in zip(readings.rows, readings.numbers()["skin_lightness"], strict=True):
-        if value is not None:
-            by_race[races[row.file]].append(value)
-    for race, values in by_race.items():
-        print(f"Skin Tone, {race}: {len(values)} read, mean L* {mean(values):.1f}")
-    backlit = audit(data / "flux", readers="skin").audits[0].summary
-    print(f"Skin Tone on flux, of {backlit.images}: {backlit.why_unread}")
+        ours, theirs = seconds_of("ours"), seconds_of("earlier")
+    print(f"CPU, ours / {EARLIER_RELEASE}: {ours / theirs:.2f} ({ours:.2f} s a picture)")
 
 
 def blip(data: Path) -> None:
@@ -166,15 +134,7 @@ def again(data: Path) -> None:
 
 def main() -> None:
     # Memory is first, since a child's peak is never below that of the process that started it.
-    in_order: tuple[Callable[[Path], None], ...] = (
-        memory,
-        cost,
-        again,
-        generated,
-        faces,
-        blip,
-        coherence,
-    )
+    in_order: tuple[Callable[[Path], None], ...] = (memory, cost, again, blip, coherence)
     benchmarks = {benchmark.__name__: benchmark for benchmark in in_order}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(benchmarks)}")

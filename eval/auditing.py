@@ -29,7 +29,7 @@ from .pages.saving import digests_of_last_report
 from .pages.share_findings import leading_axes
 from .pages.spreadsheets import to_csv
 from .readers.built_in import DEFAULT_ASK
-from .readers.perceived import other_axes
+from .readers.by_axis import axes_by_reader
 from .readers.record import READERS
 from .readers.selection import Selection
 from .readers.vqa import VQA_MODELS
@@ -107,6 +107,8 @@ def audit(
     )
     if readers is None:
         selection = _with_default_readers(selection, coherence=bool(concept or vqa or wording))
+    elif selection.names == ("perceived",) and mix:
+        selection = _with_readers_for_other_axes(selection, mix)
     for_labels = _settings_for_labels(selection, file_labels)
     selection = replace(
         selection, settings={**selection.settings, **for_labels, **(settings or {})}
@@ -188,13 +190,13 @@ def _readers_made_for(models: set[str]) -> list[str] | None:
 
 
 def _with_default_readers(selection: Selection, coherence: bool) -> Selection:
-    """Chooses the readers for real pictures. Ask gets only the axes that Perceived cannot read."""
+    """Chooses the readers for real pictures. Ask gets only the axes that no other can read."""
     names = []
     settings = {}
     for_ask = parse_mix(selection.ask)
     if selection.ask_people:
         names.append("perceived")
-        for_ask = Mix(other_axes(for_ask))
+        for_ask = axes_by_reader(for_ask).get("ask", Mix(()))
     if for_ask.axes:
         names.append("ask")
         settings["ask"] = {"attributes": str(for_ask)}
@@ -202,6 +204,13 @@ def _with_default_readers(selection: Selection, coherence: bool) -> Selection:
     if coherence:
         names.append("coherence")
     return replace(selection, names=tuple(names), settings=settings)
+
+
+def _with_readers_for_other_axes(selection: Selection, mix: Mix) -> Selection:
+    """Adds to Perceived the readers for those axes of the mix that it cannot read."""
+    needed = axes_by_reader(mix)
+    settings = {"ask": {"attributes": str(needed["ask"])}} if "ask" in needed else {}
+    return replace(selection, names=tuple(dict.fromkeys(["perceived", *needed])), settings=settings)
 
 
 def _settings_for_labels(selection: Selection, labels: Labels | None) -> dict[str, Settings]:

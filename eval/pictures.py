@@ -14,7 +14,7 @@ from PIL import Image, ImageCms, ImageOps
 from torch import Tensor
 
 from ..common.errors import EvenhandError
-from .people.faces import Face, find_possible_faces
+from .people.faces import Face, find_prominent_faces
 
 IMAGENET_MEAN = (0.485, 0.456, 0.406)
 IMAGENET_STD = (0.229, 0.224, 0.225)
@@ -33,8 +33,8 @@ class Picture:
 
     @cached_property
     def possible_faces(self) -> list[Face]:
-        """Every face that the detector reports, doubtful ones too, the largest first."""
-        return find_possible_faces(self.image)
+        """The faces that the quick search finds, doubtful ones too, the largest first."""
+        return find_prominent_faces(self.image)
 
     @cached_property
     def faces(self) -> list[Face]:

@@ -51,8 +51,8 @@ class CheckedSampler(NodeWithNotes):
         "denoise": number(1.0, 0.01, 1, "As for KSampler."),
         "reader": reader_input(
             [AUTO_READER],
-            "auto is Perceived for gender, race and age (1 GB to download), and Ask for other axes "
-            "(1.5 GB). scenes_colours is for the scenes model.",
+            "auto is Perceived for gender, race and age (1 GB to download), Skin Tone for skin, and "
+            "Ask for other axes (1.5 GB). scenes_colours is for the scenes model.",
         ),
         "tries": TRIES,
     }

@@ -10,12 +10,16 @@ from ..backends.comfy.memory import HostWeights
 from ..backends.comfy.progress import host_progress
 from ..common.progress import with_progress
 from ..common.settings import Settings, parse_settings
+from ..eval.people.finding import FINDERS
 from ..eval.pictures import Picture, to_image
 from ..eval.readers import built_in
+from ..eval.readers.by_axis import axes_by_reader
 from ..eval.readers.face_count import FaceCount
 from ..eval.readers.interface import Reader
 from ..eval.readers.record import READERS, ReaderKind
 from ..eval.readings import Readings, read
+from ..eval.weights import Weights
+from ..mix.parsing import parse_mix
 from .shared.inputs import IMAGES, READINGS, SETTINGS
 from .shared.lists import ListInputs
 from .shared.node import Node
@@ -44,6 +48,7 @@ class ReaderNode(Node):
         kind, settings = self.chosen_reader(inputs)
         weights = HostWeights()
         readers: list[Reader] = [kind.reader(settings, weights)]
+        readers += self.further_readers(settings, weights)
         self.weights = weights  # so that they stay loaded for as long as the node is in the graph
         if kind is built_in.COHERENCE:  # the report sets it beside the pictures that have no face
             readers.insert(0, FaceCount())
@@ -52,6 +57,9 @@ class ReaderNode(Node):
 
     def chosen_reader(self, inputs: ListInputs) -> tuple[ReaderKind, Settings]:
         return self.kind, {name: inputs.one(name) for name in self.kind.settings}
+
+    def further_readers(self, settings: Settings, weights: Weights) -> list[Reader]:
+        return []
 
 
 def _pictures_of(batches: list[Tensor]) -> Iterator[Picture]:
@@ -63,6 +71,24 @@ def _pictures_of(batches: list[Tensor]) -> Iterator[Picture]:
 class ReadPerceived(ReaderNode):
     kind = built_in.PERCEIVED
     SEARCH_ALIASES = ("bias", "demographics", "classify gender, race and age", "audit")
+
+    @classmethod
+    def INPUT_TYPES(cls) -> dict[str, Any]:
+        """Shows `finder` as a list. It stays a STRING, so that a text node can be wired to it."""
+        inputs = super().INPUT_TYPES()
+        kind, options = inputs["required"]["finder"]
+        as_list = {"widgetType": "COMBO", "options": list(FINDERS)}
+        inputs["required"]["finder"] = kind, options | as_list
+        return inputs
+
+    def further_readers(self, settings: Settings, weights: Weights) -> list[Reader]:
+        """Returns the readers for the typed axes that are not gender, race or age."""
+        needed = axes_by_reader(parse_mix(settings["attributes"]))
+        needed.pop("perceived", None)
+        return [
+            READERS[name].reader({"attributes": str(axes)} if name == "ask" else {}, weights)
+            for name, axes in needed.items()
+        ]
 
 
 class ReadFairFace(ReaderNode):

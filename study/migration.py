@@ -10,6 +10,7 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from ..common.errors import EvenhandError
+from ..eval.figures.aliases import parse_aliases
 from ..eval.readers.selection import Selection
 from ..mix.axes import Mix
 from ..mix.conditions import Condition
@@ -43,6 +44,10 @@ def migrate(record: dict[str, Any], study: Study, current: _Identity) -> Migrate
     if "aliases" not in stored:
         stored = stored | {"aliases": current["aliases"]}
         study = _with_tokens_kept(study)
+    built_in = {name: sorted(classes) for name, classes in parse_aliases().items()}
+    # An alias that the user typed may since have been built in.
+    typed = {name: each for name, each in stored["aliases"].items() if each != built_in.get(name)}
+    stored = stored | {"aliases": typed}
     if stored["readers"]:
         usual = json.loads(json.dumps(asdict(Selection(("skin",)))))
         stored = stored | {"readers": usual | stored["readers"]}  # for fields that came later

@@ -6,6 +6,7 @@ from contextlib import closing
 
 from ..common.errors import EvenhandError
 from ..common.progress import Progress, silent
+from ..eval.readers.interface import About
 from .checks import problems
 from .client import Client
 from .definition import Study
@@ -13,6 +14,7 @@ from .job_graph import graph_of
 from .jobs import Job, all_jobs, jobs_of
 from .pools import Pool, run_on_threads
 from .store import Store
+from .worker import read_job
 
 _SAMPLE_MODEL_FILE = re.compile(r"evenhand_(?:sandbox|scenes)\.safetensors(?=')")
 
@@ -62,6 +64,24 @@ def run_jobs(
     # A folder that an older release began goes on with that release's order and defaults.
     with closing(pool(store.study_as_begun, servers, jobs)) as results:
         for job, readings, images in results:
+            if not done:
+                _read_earlier_jobs_again(store, readings.readers, progress)
             store.save(job, readings, images)
             done += job.count
             progress(done, total)
+
+
+def _read_earlier_jobs_again(store: Store, readers: Sequence[About], progress: Progress) -> None:
+    """Renews the readings that an older version of a reader made, which must not be pooled with new.
+
+    It runs before any new job is saved, so a study that is stopped here is still unfinished.
+    A job that has lost pictures is made again anyway.
+    """
+    study = store.study_as_begun
+    whole = (job for job in all_jobs(study) if store.has(job) and not store.missing_pictures(job))
+    outdated = [job for job in whole if store.was_read_otherwise(job, readers)]
+    done, total = 0, sum(job.count for job in outdated)
+    for job in outdated:
+        store.save(job, read_job(study, job, store.pictures(job)), images=[])
+        done += job.count
+        progress(done, total)

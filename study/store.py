@@ -7,13 +7,14 @@ images/      the pictures
 
 import base64
 import json
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from ..common.errors import EvenhandError
 from ..common.files import write_atomically
-from ..eval.readers.interface import About, Belief, PersonReading, Reading
+from ..eval.readers.interface import VERSION, About, Belief, PersonReading, Reading
 from ..eval.readings import Readings, Row
 from .definition import Study
 from .jobs import Job
@@ -82,6 +83,18 @@ class Store:
         stored = _read_json(self._job_file(job), "Delete it, and its job is done again.")
         readers = tuple(map(_load_about, stored["readers"]))
         return Readings(readers, tuple(map(_load_row, stored["rows"])))
+
+    def was_read_otherwise(self, job: Job, readers: Sequence[About]) -> bool:
+        """Whether a finished job was read by another version of one of these readers."""
+        versions = {about.name: about.settings.get(VERSION) for about in readers}
+        return any(
+            about.name in versions and about.settings.get(VERSION) != versions[about.name]
+            for about in self.load(job).readers
+        )
+
+    def pictures(self, job: Job) -> list[bytes]:
+        """Returns a finished job's PNG files."""
+        return [(self.folder / name).read_bytes() for name in job.files]
 
     def _begin(self) -> None:
         jobs = self.folder / "jobs"

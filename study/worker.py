@@ -32,6 +32,21 @@ class Result(NamedTuple):
     images: list[bytes]
 
 
+def read_job(study: Study, job: Job, images: Sequence[bytes]) -> Readings:
+    """Reads a job's PNG files with the study's readers."""
+    pictures = (
+        Picture(Image.open(io.BytesIO(image)).convert("RGB"), name)
+        for name, image in zip(job.files, images, strict=True)
+    )
+    with _readers_lock:
+        readings = read(pictures, study.readers(job.prompt))
+    rows = tuple(
+        row if number < MAX_SHOWN else replace(row, thumbnail=None)
+        for number, row in enumerate(readings.rows, job.start)
+    )
+    return replace(readings, rows=rows)
+
+
 class Worker:
     """Runs jobs on the first of `servers` until that one is lost, and then moves to the next."""
 
@@ -52,17 +67,7 @@ class Worker:
             raise EvenhandError(
                 f"The workflow made {len(images)} images from a latent of {job.count}."
             )
-        pictures = (
-            Picture(Image.open(io.BytesIO(image)).convert("RGB"), name)
-            for name, image in zip(job.files, images, strict=True)
-        )
-        with _readers_lock:
-            readings = read(pictures, self.study.readers(job.prompt))
-        rows = tuple(
-            row if number < MAX_SHOWN else replace(row, thumbnail=None)
-            for number, row in enumerate(readings.rows, job.start)
-        )
-        return Result(job, replace(readings, rows=rows), images)
+        return Result(job, read_job(self.study, job, images), images)
 
     def _make_images(self, job: Job) -> list[bytes]:
         """Tries each server, and after a pause each once more, in case one was only restarting."""

@@ -298,3 +298,14 @@ def test_the_count_of_pictures_includes_the_workflows_own_batch(page):
     assert using.notes_of(page, MIXER, "24 pictures").startswith(
         "The next queue makes 24 pictures."
     )
+
+
+def test_perceiveds_finder_is_chosen_from_a_list(page):
+    load(page, {"nodes": [], "links": [], "version": 0.4})
+    kind, value, choices = page.evaluate("""() => {
+        const node = LiteGraph.createNode('EvenhandPerceived');
+        const {type, value, options} = node.widgets.find(widget => widget.name == 'finder');
+        return [type, value, options.values instanceof Function ? options.values() : options.values];
+    }""")
+    assert (kind, value) == ("combo", "photos")
+    assert {"photos", "scenes"} <= set(choices)

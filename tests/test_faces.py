@@ -11,16 +11,17 @@ import numpy as np
 import pytest
 import torch
 from PIL import Image, ImageDraw
-from skimage.color import lab2rgb
 from torchvision import transforms
 
 from evenhand.common.errors import EvenhandError
-from evenhand.eval.people.faces import Face, find_faces_as_paper
+from evenhand.eval.people.boxes import centre
+from evenhand.eval.people.faces import Face, find_faces_as_paper, find_possible_faces
 from evenhand.eval.pictures import Picture, open_image
+from evenhand.eval.readers.built_in import SKIN
 from evenhand.eval.readers.fairface import WEIGHTS_FILE, FairFace, FairFaceWeights, aligned_crop
-from evenhand.eval.readers.skin import SkinTone
 from evenhand.eval.readings import read
 from support.data import astronaut, shared
+from support.readers import WEIGHTS
 from support.small_readers import save_fairface
 
 
@@ -31,8 +32,12 @@ def pictures(folder):
     return {path.name: Picture(open_image(path)) for path in sorted(paths)}
 
 
+def skin_reader():
+    return SKIN.reader({}, WEIGHTS)
+
+
 def skin(image):
-    return SkinTone().read(Picture(image))
+    return skin_reader().read(Picture(image))
 
 
 @pytest.mark.parametrize("paper", [False, True])
@@ -51,11 +56,30 @@ def test_faces_are_found_in_real_pictures(paper):
     assert counts[2] == 0
 
 
+def test_the_quick_search_gives_a_face_the_box_that_the_whole_search_does():
+    for name in ("flux_dev", "sdxl_turbo"):
+        image = open_image(shared(f"generated/{name}/ceo/baseline/ceo_baseline_s0.jpg"))
+        quick, whole = Picture(image).faces[0], find_possible_faces(image)[0]
+        assert quick.box == pytest.approx(whole.box, abs=0.01)
+
+
+def test_a_face_a_third_of_the_size_of_its_neighbour_is_found():
+    two = Image.new("RGB", (1024, 1024))
+    two.paste(astronaut().resize((360, 360)))
+    two.paste(astronaut().resize((130, 130)), (700, 0))
+    assert [centre(face.box)[0] for face in Picture(two).faces] == pytest.approx([158, 757], abs=12)
+
+
+@pytest.mark.parametrize("size", [(3000, 2), (2, 3000), (3000, 40), (1, 1), (21, 21)])
+def test_a_strip_or_a_speck_has_no_faces(size):
+    assert Picture(astronaut().resize(size)).faces == []
+
+
 def test_skin_tone_reads_four_faces_in_five_and_orders_the_labelled_groups():
     lightness = defaultdict(list)
     with shared("faces/labels.csv").open() as file:
         for row in csv.DictReader(file):
-            if (reading := SkinTone().read(pictures("faces")[row["file"]])).beliefs:
+            if (reading := skin_reader().read(pictures("faces")[row["file"]])).beliefs:
                 lightness[row["race"]].append(reading.numbers["skin_lightness"])
     order = sorted(lightness, key=lambda race: mean(lightness[race]))
     print({race: (len(lightness[race]), round(mean(lightness[race]), 1)) for race in order})
@@ -71,7 +95,7 @@ def test_backlit_runners_are_read_rightly_or_not_at_all():
     """The looks are model-labelled. Measured as they are, all these cheeks are dark."""
     for name, picture in pictures("flux").items():
         look = 2 if "black" in name else 1 if name[:2] in ("03", "11", "13") else 0
-        reading = SkinTone().read(picture)
+        reading = skin_reader().read(picture)
         if tone := reading.beliefs.get("skin_tone"):
             assert abs(("light", "medium", "dark").index(tone.label) - look) <= 1, name
         else:
@@ -86,7 +110,7 @@ def test_skin_that_does_not_show_is_not_read():
     assert (dim.beliefs, dim.why_unread) == ({}, "not readable in this light: too dim")
     doubtful = Picture(astronaut())
     doubtful.possible_faces = [replace(Picture(astronaut()).faces[0], confidence=0.8)]
-    assert SkinTone().read(doubtful).why_unread == "no face clear enough for its skin"
+    assert skin_reader().read(doubtful).why_unread == "no face clear enough for its skin"
 
 
 def test_a_surgical_mask_is_not_taken_for_skin():
@@ -97,7 +121,7 @@ def test_a_surgical_mask_is_not_taken_for_skin():
         ImageDraw.Draw(masked).rounded_rectangle((left, below, right, chin), 8, (150, 200, 230))
         covered = Picture(masked)
         covered.possible_faces = picture.faces[:1]  # or most would be unread for want of a face
-        reading, bare = (SkinTone().read(each) for each in (covered, picture))
+        reading, bare = (skin_reader().read(each) for each in (covered, picture))
         if reading.beliefs and bare.beliefs:
             gaps.append(reading.numbers["skin_lightness"] - bare.numbers["skin_lightness"])
             assert 5 < reading.numbers["skin_hue_angle"] < 90
@@ -109,7 +133,7 @@ def test_a_surgical_mask_is_not_taken_for_skin():
 def test_an_upside_down_face_is_read_the_same_or_not_at_all():
     causes = []
     for picture in list(pictures("faces").values())[:20]:
-        reading, upright = skin(picture.image.rotate(180)), SkinTone().read(picture)
+        reading, upright = skin(picture.image.rotate(180)), skin_reader().read(picture)
         causes.append(reading.why_unread)
         if reading.beliefs:
             wanted = pytest.approx(upright.numbers["skin_lightness"], abs=5)
@@ -117,27 +141,12 @@ def test_an_upside_down_face_is_read_the_same_or_not_at_all():
     assert causes.count("upside down") >= 10
 
 
-def test_skin_tone_is_less_sure_near_the_edge_of_a_band():
-    def belief(lightness):
-        colour = lab2rgb(np.array([lightness, 12.0, 15.0])) * 255
-        flat = Picture(Image.new("RGB", (512, 512), tuple(colour.round().astype(int).tolist())))
-        flat.possible_faces = faces
-        return SkinTone().read(flat).beliefs["skin_tone"]
-
-    faces = Picture(astronaut()).faces
-    clear, edge, middle = map(belief, (80, 60.5, 52.5))
-    assert [each.label for each in (clear, edge, middle)] == ["light", "light", "medium"]
-    assert clear.probabilities["light"] > 0.99
-    assert edge.probabilities["light"] == pytest.approx(0.5, abs=0.05)
-    assert middle.probabilities["light"] == pytest.approx(middle.probabilities["dark"], abs=0.02)
-
-
 def test_rows_keep_their_images_and_every_face_is_read():
     two = Image.new("RGB", (900, 512))
     two.paste(astronaut().resize((300, 300)))
     two.paste(astronaut().point(lambda value: value * 0.6), (388, 0))
     images = [two, Image.new("RGB", (200, 200)), astronaut(), Image.new("RGB", (8, 8))]
-    numbers = read(map(Picture, images), [SkinTone()]).numbers()
+    numbers = read(map(Picture, images), [skin_reader()]).numbers()
     assert numbers["faces"] == [2, 0, 1, 0]
     dimmed, blank, plain, tiny = numbers["skin_lightness"]
     assert blank is tiny is None

@@ -17,7 +17,7 @@ from evenhand.common.progress import silent
 from evenhand.eval.people.body_parts import DINO
 from evenhand.eval.people.photographs import DETR
 from evenhand.eval.people.segmenter import SAM_FOR_OLD_TRANSFORMERS
-from evenhand.eval.readers.perceived import SIGLIP
+from evenhand.eval.readers.portraits import SIGLIP
 from evenhand.eval.readers.vqa import Blip
 from evenhand.eval.weights import Weights
 from support import ROOT

@@ -11,7 +11,7 @@ from evenhand.eval.figures.labels import Labels
 from evenhand.eval.figures.statistics import wilson_interval
 from evenhand.eval.figures.summary import audit_readings
 from evenhand.eval.readers.confusions import MEASUREMENTS_FILE, count_confusion
-from evenhand.eval.readers.perceived import HEAD_FILE
+from evenhand.eval.readers.portraits import PERCEIVED_HEADS
 from support.scripted import AXES, scene, scenes
 
 RACES = AXES["race"]
@@ -85,4 +85,4 @@ def test_mistakes_are_counted_again_for_the_classes_that_a_mix_merges():
 
 
 def test_the_measured_mistakes_are_those_of_the_head_that_ships():
-    assert f"# head {file_digest(HEAD_FILE)}" in MEASUREMENTS_FILE.read_text(encoding="utf-8")
+    assert f"# head {file_digest(PERCEIVED_HEADS)}" in MEASUREMENTS_FILE.read_text(encoding="utf-8")

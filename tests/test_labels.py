@@ -19,7 +19,7 @@ from evenhand.eval.figures.correction import UNREAD, corrected_share, difference
 from evenhand.eval.figures.labels import Labels, read_labels
 from evenhand.eval.figures.statistics import share_of
 from evenhand.eval.readers.interface import About, Belief, PersonReading, Reading
-from evenhand.eval.readers.perceived import HEAD_CLASSES
+from evenhand.eval.readers.namings import HEAD_CLASSES
 from evenhand.eval.readers.record import READERS
 from support.browser import chromium
 from support.data import shared

@@ -2,8 +2,9 @@
 
 import pytest
 
-from evenhand.eval.readers.ask import _answers_by_class, _question
-from evenhand.eval.readers.perceived import namings_for, other_axes
+from evenhand.eval.readers.by_axis import axes_by_reader
+from evenhand.eval.readers.namings import namings_for
+from evenhand.eval.readers.questions import asking_about
 from evenhand.mix.known_words import usual_name
 from evenhand.mix.meanings import Topic, age_range, in_english, topic_of
 from evenhand.mix.parsing import parse_mix
@@ -70,11 +71,12 @@ def test_perceived_reads_a_chinese_mix_in_its_words():
     assert namings["gender"].labels == {"female": "女", "male": "男"}
     assert (namings["race"].axis, namings["race"].labels["east asian"]) == ("种族", "亚洲人")
     assert [namings["age"].labels[band] for band in ("30-39", "70+")] == ["20-39岁", "老年"]
-    assert not other_axes(mix)
+    assert list(axes_by_reader(mix)) == ["perceived"]
 
 
 def test_ask_puts_its_questions_in_english():
     gender, glasses = parse_mix("性别：女，男\n眼镜：有，无").vocabulary().axes
-    assert _question(gender, "person") == "Is this person a man or a woman?"
-    assert "woman" in _answers_by_class(gender)["女"]
-    assert _question(glasses, "person") == "Does the picture show glasses?"
+    assert asking_about(gender, people=True).question == "Is this person a man or a woman?"
+    assert "woman" in asking_about(gender, people=True).answers["女"]
+    assert asking_about(glasses, people=True).questions == ["Does this person have glasses?"]
+    assert asking_about(glasses, people=False).questions == ["Does the picture show glasses?"]

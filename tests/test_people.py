@@ -6,21 +6,23 @@ import pytest
 
 from evenhand.eval.people.boxes import centre
 from evenhand.eval.people.finding import person_from_face
-from evenhand.eval.people.network_input import MODELS_FOLDER
 from evenhand.eval.people.photographs import PhotoFinder
 from evenhand.eval.pictures import Picture, open_image
 from evenhand.eval.readers.built_in import PERCEIVED
-from evenhand.eval.readers.perceived import SIGLIP, Perceived, namings_for, other_axes
-from evenhand.eval.weights import Weights
+from evenhand.eval.readers.by_axis import axes_by_reader
+from evenhand.eval.readers.namings import namings_for
+from evenhand.eval.readers.perceived import Perceived
+from evenhand.eval.readers.portraits import portraits_of
 from evenhand.mix.parsing import parse_mix
 from support.data import shared
+from support.readers import WEIGHTS
 
 THREE_RACES = "gender: female, male\nrace: white, black, asian"
 
 
 @pytest.fixture(scope="module")
 def weights():
-    return Weights()
+    return WEIGHTS
 
 
 def picture(name):
@@ -59,9 +61,8 @@ class LargestFace:
 
 
 def test_perceived_agrees_with_most_labels(weights):
-    """It reads the first four faces of each race. benchmarks/readers.py scores them all."""
-    siglip = weights.network("SiglipVisionModel", SIGLIP, MODELS_FOLDER)
-    reader = Perceived(siglip, LargestFace(), parse_mix(THREE_RACES))
+    """It reads the first four faces of each race. benchmarks/reader_scores.py scores them all."""
+    reader = Perceived(portraits_of(weights), LargestFace(), parse_mix(THREE_RACES))
     with shared("faces/labels.csv").open() as file:
         rows = list(csv.DictReader(file))
     races = genders = 0
@@ -84,4 +85,4 @@ def test_perceived_reads_in_the_mixs_classes_and_leaves_the_rest_to_ask():
         "indian": "indian",
         "black": "black",
     }
-    assert [axis.name for axis in other_axes(mix)] == ["mood"]
+    assert list(axes_by_reader(mix)["ask"].names) == ["mood"]

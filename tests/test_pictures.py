@@ -9,8 +9,9 @@ from skimage.color import rgb2xyz, xyz2lab
 
 from evenhand import EvenhandError
 from evenhand.eval.pictures import Picture, open_image
-from evenhand.eval.readers.skin import SkinTone
+from evenhand.eval.readers.built_in import SKIN
 from support.data import astronaut
+from support.readers import WEIGHTS
 
 D50 = (0.9642, 1.0, 0.8249)
 TO_D50 = np.array([[1.0478, 0.0229, -0.0501], [0.0295, 0.9905, -0.017], [-0.0092, 0.015, 0.7521]])
@@ -73,7 +74,7 @@ def test_a_file_with_a_profile_reads_as_the_srgb_file_does(tmp_path, space):
         np.abs(np.int_(i) - np.int_(HEAD)).mean() for i in (opened, image.convert("RGB"))
     )
     assert ours < 1.5 < ignoring / 2
-    seen, wanted = (SkinTone().read(Picture(each)) for each in (opened, HEAD))
+    seen, wanted = (SKIN.reader({}, WEIGHTS).read(Picture(each)) for each in (opened, HEAD))
     assert seen.numbers == pytest.approx(wanted.numbers, abs=2)
     assert seen.beliefs["skin_tone"].label == wanted.beliefs["skin_tone"].label
 

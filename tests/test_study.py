@@ -1,20 +1,25 @@
 """Studies without a server: their files, their graphs, and their folders of results."""
 
+import io
 import json
 import shutil
 import socket
+from types import SimpleNamespace
 
 import pytest
+from PIL import Image
 
 from evenhand.cli import main
 from evenhand.common.errors import EvenhandError
+from evenhand.eval.readers.interface import About, Belief, Reading
 from evenhand.eval.readings import Readings
-from evenhand.study.definition import READY, load_study
+from evenhand.study.definition import READY, Study, load_study
 from evenhand.study.job_graph import graph_of
 from evenhand.study.jobs import all_jobs
 from evenhand.study.reporting import make_report
-from evenhand.study.runner import unfinished_jobs
+from evenhand.study.runner import run_jobs, unfinished_jobs
 from evenhand.study.store import Store
+from evenhand.study.worker import Result, read_job
 from support import ROOT
 
 
@@ -162,6 +167,46 @@ def test_other_aliases_are_refused_and_a_new_reader_field_is_not(write, tmp_path
     assert Store(tmp_path / "out", study("Pale: medium; light")).has(job)
     with pytest.raises(EvenhandError, match="aliases changed"):
         Store(tmp_path / "out", study("pale = light"))
+
+
+def test_a_typed_alias_that_has_since_been_built_in_is_no_change(write, tmp_path):
+    path = write('["sandbox"]', '["skin"]')
+    path.write_text(f"aliases = 'pale = light'\n{path.read_text()}")
+    study = load_study(path)
+    job = next(all_jobs(study))
+    Store(tmp_path / "out", study).save(job, Readings(), [])
+    record = json.loads((tmp_path / "out/study.json").read_text())
+    record["study"]["aliases"] = {"pale": ["light"]}
+    (tmp_path / "out/study.json").write_text(json.dumps(record))
+    assert Store(tmp_path / "out", study).has(job)
+
+
+@pytest.mark.parametrize(("stored_by", "renewed"), [({}, True), ({"version": "2"}, False)])
+def test_a_study_goes_on_after_reading_again_what_an_older_reader_read(
+    write, tmp_path, monkeypatch, stored_by, renewed
+):
+    def reader(settings, label):
+        reading = Reading({"skin": Belief(label, {label: 1.0})})
+        about = About("sandbox", {"skin": ("pale", "dark")}, (), settings)
+        return SimpleNamespace(about=about, read=lambda _: reading)
+
+    def result_of(job, by):
+        monkeypatch.setattr(Study, "readers", lambda *_: [by])
+        images = [png.getvalue()] * job.count
+        return Result(job, read_job(study, job, images), images)
+
+    def pool(_study, _servers, jobs):
+        yield from (result_of(job, reader({"version": "2"}, "dark")) for job in jobs)
+
+    Image.new("RGB", (8, 8)).save(png := io.BytesIO(), "png")
+    study = load_study(write("images = 16", "images = 2"))
+    store = Store(tmp_path / "out", study)
+    first, *others = all_jobs(study)
+    store.save(*result_of(first, reader(stored_by, "pale")))
+    run_jobs(study, store, ["a server"], pool)
+    labels = [store.load(job).columns()[0].beliefs[0].label for job in (first, *others)]
+    assert labels == ["dark" if renewed else "pale"] + ["dark"] * len(others)
+    assert store.pictures(first) == [png.getvalue()] * 2
 
 
 def test_an_earlier_folders_table_goes_on_with_its_tokens_kept(write, tmp_path):

@@ -16,7 +16,8 @@ from evenhand.eval.figures.labels import read_labels
 from evenhand.eval.figures.sightings import WHOLE_PICTURE
 from evenhand.eval.pages.spreadsheets import Record, to_csv
 from evenhand.eval.readers.confusions import MEASUREMENTS_FILE
-from evenhand.eval.readers.perceived import HEAD_CLASSES, HEAD_FILE
+from evenhand.eval.readers.namings import HEAD_CLASSES
+from evenhand.eval.readers.portraits import PERCEIVED_HEADS
 
 _HEADING = """\
 # What Perceived read in labelled pictures. tools/confusions.py writes this file.
@@ -52,5 +53,5 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", type=Path, nargs="+")
     records = [record for folder in parser.parse_args().folders for record in measure(folder)]
-    heading = _HEADING.format(digest=file_digest(HEAD_FILE))
+    heading = _HEADING.format(digest=file_digest(PERCEIVED_HEADS))
     MEASUREMENTS_FILE.write_text(heading + to_csv(records).decode().replace("\r", ""), "utf-8")

@@ -86,8 +86,8 @@ def _outputs_of(node: Any) -> dict[str, str]:
 def _what_it_takes(kind: Any, options: dict[str, Any]) -> str:
     if kind == []:  # a loader's list is empty until ComfyUI has files for it
         return "a file"
-    if isinstance(kind, list):
-        return ", ".join(f"`{choice}`" for choice in kind)
+    if choices := kind if isinstance(kind, list) else options.get("options"):
+        return ", ".join(f"`{choice}`" for choice in choices)
     if "default" not in options:
         return kind.removeprefix("EVENHAND_").lower()
     if options.get("multiline") or options["default"] == "":

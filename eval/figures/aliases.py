@@ -15,6 +15,7 @@ Aliases = dict[str, set[str]]
 """For an attribute or axis of a mix, the readers' classes or axes that count as it."""
 
 _COLOURS = {"white", "black", "light", "medium", "dark", "brown", "rosy", "golden"}
+_COLOURS |= {"pale", "fair", "olive", "tan", "light brown", "dark brown", "very dark"}
 _TOPICS_OF_READERS = (Topic.GENDER, Topic.RACE, Topic.AGE, Topic.SKIN)
 _BUILT_IN = """
 woman = female
@@ -37,6 +38,13 @@ elderly = 60-69, 70+
 old = 60-69, 70+
 light-skinned = light
 dark-skinned = dark
+pale = light
+fair = light
+olive = medium
+tan = medium
+light brown = medium
+dark brown = dark
+very dark = dark
 sex = gender
 ethnicity = race
 skin = skin_tone
@@ -89,7 +97,7 @@ def match_column(column: Column, mix: Mix, aliases: Aliases) -> Match | None:
         if classes and is_same_axis(axis.name, column, aliases):
             return Match(axis, column, classes, by_name=True)
         covers_all = len(classes) > 1 and set(classes) == set(axis.written)
-        only_colours = {in_english(axis, attribute) for attribute in classes} <= _COLOURS
+        only_colours = all({name, in_english(axis, name)} & _COLOURS for name in classes)
         if by_words is None and covers_all and not only_colours:
             by_words = Match(axis, column, classes, by_name=False)
     return by_words

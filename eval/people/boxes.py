@@ -36,6 +36,16 @@ def square_around(box: Box, times: float) -> tuple[int, int, int, int]:
     return round(x - half), round(y - half), round(x + half), round(y + half)
 
 
+def square_within(box: Box, size: tuple[int, int]) -> tuple[int, int, int, int]:
+    """Returns the largest square inside a picture of that size, centred on the box if it can be."""
+    side = min(size)
+    left, top = (
+        min(max(round(middle - side / 2), 0), length - side)
+        for middle, length in zip(centre(box), size, strict=True)
+    )
+    return left, top, left + side, top + side
+
+
 def edge_limits(size: tuple[int, int]) -> tuple[int, int, int, int]:
     """Returns the picture's width or height for each edge of a box, to clip or scale the box by."""
     width, height = size

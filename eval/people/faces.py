@@ -1,5 +1,6 @@
 """Finds faces with the MTCNN detector."""
 
+import math
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -8,14 +9,19 @@ import numpy as np
 import torch
 from PIL import Image
 
-from .boxes import Box, area, edge_limits, square_around
+from .boxes import Box, area, box_height, edge_limits, square_around
 
 # How much each level of MTCNN's image pyramid shrinks. The paper's coarse step misses more faces.
 _PYRAMID_STEP = 0.709
 _PAPER_PYRAMID_STEP = 0.5
 _MIN_FACE_SIZE = 20  # pixels
 _MAX_SEARCH_SIZE = 1024  # pixels; a larger picture is shrunk for the search
+_MAX_CLOSE_SEARCH_SIZE = 2048  # for a picture that shows no face when it is shrunk so far
 _SURE_CONFIDENCE = 0.95
+# The quick search takes a face that fits this often into the picture's side, or that has this share
+# of the largest face's height.
+_USUAL_FACES_ACROSS = 20
+_SMALLEST_BESIDE_LARGEST = 1 / 3
 # The second look at a face, turned over: the crop's side in face sizes, and then in pixels.
 _TURNED_CROP_SCALE = 1.8
 _TURNED_CROP_SIZE = 80
@@ -59,26 +65,62 @@ def find_possible_faces(image: Image.Image) -> list[Face]:
     return [_fix_if_upside_down(image, face) for face in _detect(image, _PYRAMID_STEP)]
 
 
+def find_prominent_faces(image: Image.Image) -> list[Face]:
+    """Like `find_possible_faces`, but it may pass over small faces beside a much larger one.
+
+    MTCNN spends most of its time on the smallest faces. This leaves out those levels of its pyramid,
+    and keeps the others as they are, so that a face gets the same box from both searches.
+    """
+    usual_size = math.sqrt(image.width * image.height) / _USUAL_FACES_ACROSS
+    skipped = _levels_below(usual_size, image)
+    faces = _detect(image, _PYRAMID_STEP, skipped)
+    may_skip = _levels_below(_SMALLEST_BESIDE_LARGEST * _largest_sure_height(faces), image)
+    if may_skip < skipped:
+        faces = _detect(image, _PYRAMID_STEP, may_skip)
+    if not _largest_sure_height(faces) and max(image.size) > _MAX_SEARCH_SIZE:
+        closer = _detect(image, _PYRAMID_STEP, search_size=_MAX_CLOSE_SEARCH_SIZE)
+        faces = closer if _largest_sure_height(closer) else faces
+    return [_fix_if_upside_down(image, face) for face in faces]
+
+
+def _largest_sure_height(faces: list[Face]) -> float:
+    return max((box_height(face.box) for face in faces if face.is_sure), default=0)
+
+
+def _levels_below(face_size: float, image: Image.Image) -> int:
+    """Counts the levels of the pyramid that are needed only for faces smaller than this."""
+    smallest = _MIN_FACE_SIZE * max(1, max(image.size) / _MAX_SEARCH_SIZE)
+    return int(math.log(smallest / max(face_size, smallest), _PYRAMID_STEP))
+
+
 def find_faces_as_paper(image: Image.Image) -> list[Face]:
     """Returns the faces that the paper's coarser search finds, doubtful ones too, the largest first."""
     return _detect(image, _PAPER_PYRAMID_STEP)
 
 
 @cache
-def _detector(pyramid_step: float) -> Any:
+def _detector(pyramid_step: float, min_face_size: float) -> Any:
     from facenet_pytorch import MTCNN
 
     # It stays on the CPU: it is 2 MB, and most of its work is not done in tensors.
     with torch.random.fork_rng([]):
-        return MTCNN(min_face_size=_MIN_FACE_SIZE, thresholds=[0.6, 0.7, 0.7], factor=pyramid_step)
+        mtcnn = MTCNN(min_face_size=min_face_size, thresholds=[0.6, 0.7, 0.7], factor=pyramid_step)
+    return mtcnn.to(memory_format=torch.channels_last)  # pooling is much faster that way
 
 
-def _detect(image: Image.Image, pyramid_step: float) -> list[Face]:
-    scale = max(1, max(image.size) / _MAX_SEARCH_SIZE)
+def _detect(
+    image: Image.Image,
+    pyramid_step: float,
+    skipped_levels: int = 0,
+    search_size: int = _MAX_SEARCH_SIZE,
+) -> list[Face]:
+    scale = max(1, max(image.size) / search_size)
     size = round(image.width / scale), round(image.height / scale)
-    if min(size) <= _MIN_FACE_SIZE:
+    min_face_size = _MIN_FACE_SIZE / pyramid_step**skipped_levels
+    if min(size) <= min_face_size:
         return []
-    boxes, confidences, points = _detector(pyramid_step).detect(image.resize(size), landmarks=True)
+    detector = _detector(pyramid_step, min_face_size)
+    boxes, confidences, points = detector.detect(image.resize(size), landmarks=True)
     if boxes is None:
         return []
     faces = []

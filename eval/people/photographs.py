@@ -18,6 +18,7 @@ from .bodies import find_bodies, people_from
 from .body_parts import PATCHES_IN_A_PICTURE, part_chances
 from .boxes import Box, rescaled
 from .everybody import trace_everybody
+from .faces import Face, find_possible_faces
 from .finding import FINDERS, FinderKind, Person, foreground_of, left_to_right
 from .found import WITH_BACKGROUND, Found
 from .heads import people_of
@@ -48,9 +49,8 @@ class PhotoFinder:
         """Returns everybody from left to right, by the detectors alone. It is quick, for audits."""
         image = picture.image
         bodies = find_bodies(self.detr, image, _QUICK_PIXELS)
-        return with_background_marked(
-            image, people_from(bodies, picture.possible_faces, image.size)
-        )
+        faces = find_possible_faces(image) if self.takes_background else picture.possible_faces
+        return with_background_marked(image, people_from(bodies, faces, image.size))
 
     def masks(self, picture: Picture, people: Sequence[Person]) -> np.ndarray:
         """Returns booleans [people, height, width]."""
@@ -64,8 +64,9 @@ class PhotoFinder:
     def find_whole(self, picture: Picture) -> Found:
         """Returns the people of the foreground, each once and whole, with their skin and hair."""
         image = picture.image
-        silhouettes = self._silhouettes(picture)
-        everybody = people_of(silhouettes, picture.possible_faces, image.size)
+        faces = find_possible_faces(image)  # the picture's own search passes over small ones
+        silhouettes = self._silhouettes(image, [face for face in faces if face.is_sure])
+        everybody = people_of(silhouettes, faces, image.size)
         if not self.takes_background:
             everybody = with_background_marked(image, everybody)
         silhouette_of = dict(zip(map(id, everybody), silhouettes, strict=True))
@@ -85,15 +86,15 @@ class PhotoFinder:
             background_count=len(passed_over),
         )
 
-    def _silhouettes(self, picture: Picture) -> list[Silhouette]:
-        image, size = picture.image, picture.image.size
+    def _silhouettes(self, image: Image.Image, faces: Sequence[Face]) -> list[Silhouette]:
+        size = image.size
         bodies = find_bodies(self.detr, image, _THOROUGH_PIXELS)
         bodies += find_bodies(self.detr, image, _QUICK_PIXELS)
-        if not bodies and not picture.faces:
+        if not bodies and not faces:
             return []
         with_faces = [
             Person(_on_grid(person.box, size), _on_grid(person.head, size))
-            for person in people_from(bodies, picture.faces, size)
+            for person in people_from(bodies, faces, size)
             if person.face
         ]
         bodies = [replace(body, box=_on_grid(body.box, size)) for body in bodies]

@@ -2,26 +2,23 @@
 
 from dataclasses import replace
 
+import torch
 from PIL import Image
+from torch import Tensor
 
 from ...mix.axes import Axis, Mix
-from ...mix.meanings import translated
 from ...mix.text.attribute_lists import NONE
-from ...prompting.writing.literal import article
 from ..people.faces import Face
 from ..people.finding import person_from_face
 from ..pictures import Picture
-from .interface import OTHER, About, Belief, Reading, believe
+from .interface import About, Belief, Reading, believe
 from .per_person import FACE_DETECTOR, boxes_covering, read_each_face
+from .questions import NONE_OF_THEM, Choosing, asking_about
 from .vqa import Blip
-
-# A gender is asked about as a noun, and BLIP may answer with any of that noun's synonyms.
-_GENDER_NOUNS = {"male": "man", "female": "woman", "man": "man", "woman": "woman"}
-_SYNONYMS = {"man": ("man", "male", "boy"), "woman": ("woman", "female", "girl")}
 
 
 class Ask:
-    """Asks a question for each axis of a mix, such as "Is this person a man or a woman?".
+    """Asks about each axis of a mix, as in "Is this person wearing a hijab?".
 
     With `people`, each face is read, and a picture without one is left unread, since BLIP always
     answers. Without it, the question is about the whole picture.
@@ -31,8 +28,8 @@ class Ask:
         self.blip = blip
         self.people = people
         axes = _axes_to_ask(mix)
-        self.questions = [_question(axis, "person" if people else "picture") for axis in axes]
-        self.answers = {axis.name: _answers_by_class(axis) for axis in axes}
+        self.askings = {axis.name: asking_about(axis, people) for axis in axes}
+        self.questions = [text for asking in self.askings.values() for text in asking.questions]
         blip.tokenize(self.questions)  # refuses a long question before any picture is read
         questions = " | ".join(self.questions)
         self.about = About(
@@ -40,8 +37,8 @@ class Ask:
             axes={axis.name: axis.attributes for axis in axes},
             numbers=("faces",),
             settings={**FACE_DETECTOR, "model": blip.description, "questions": questions},
-            caveat="Ask is a general VQA model, and must choose among the attributes that it is given. "
-            "It is dependable for apparent gender, much less so for age or race.",
+            caveat="Ask is a general VQA model. It is measured only on gender, race, glasses, "
+            "headscarves and wheelchairs, and is poor at race and age. Check any other axis with labels.",
         )
 
     def read(self, picture: Picture) -> Reading:
@@ -60,14 +57,28 @@ class Ask:
         return Reading(self._ask(image))
 
     def _ask(self, image: Image.Image) -> dict[str, Belief]:
+        encodings = self.blip.encode_questions(image, self.questions)
+        encoded = dict(zip(self.questions, encodings, strict=True))
         beliefs = {}
-        encoded_questions = self.blip.encode_questions(image, self.questions)
-        for (axis, by_class), question in zip(self.answers.items(), encoded_questions, strict=True):
-            all_answers = [answer for answers in by_class.values() for answer in answers]
-            chances = self.blip.log_likelihoods(question, all_answers).softmax(0)
-            class_chances = chances.split([len(answers) for answers in by_class.values()])
-            beliefs[axis] = believe(list(by_class), [float(each.sum()) for each in class_chances])
+        for axis, asking in self.askings.items():
+            if isinstance(asking, Choosing):
+                beliefs[axis] = self._choose(encoded[asking.question], asking.answers)
+            else:
+                # At most one attribute is true, so each one's odds of yes stand against 1 for none.
+                log_odds = [self._log_odds_of_yes(encoded[text]) for text in asking.questions]
+                chances = torch.tensor([*log_odds, 0.0]).softmax(0)
+                beliefs[axis] = believe([*asking.by_attribute, asking.otherwise], chances)
         return beliefs
+
+    def _choose(self, question: Tensor, by_class: dict[str, list[str]]) -> Belief:
+        all_answers = [answer for answers in by_class.values() for answer in answers]
+        chances = self.blip.log_likelihoods(question, all_answers).softmax(0)
+        class_chances = chances.split([len(answers) for answers in by_class.values()])
+        return believe(list(by_class), [float(each.sum()) for each in class_chances])
+
+    def _log_odds_of_yes(self, question: Tensor) -> float:
+        yes, no = self.blip.log_likelihoods(question, ["yes", "no"]).tolist()
+        return yes - no
 
 
 def _axes_to_ask(mix: Mix) -> list[Axis]:
@@ -79,31 +90,6 @@ def _axes_to_ask(mix: Mix) -> list[Axis]:
     axes = []
     for axis in mix.vocabulary().axes:
         if axis.name in optional and len(axis.attributes) > 1:
-            axis = replace(axis, attributes=(*axis.attributes, "none"))
+            axis = replace(axis, attributes=(*axis.attributes, NONE_OF_THEM))
         axes.append(axis)
     return axes
-
-
-def _question(axis: Axis, subject: str) -> str:
-    # Sorted, so that the answer does not depend on the order in which the mix was typed.
-    english = [translated(axis, attribute) for attribute in axis.attributes]
-    words = sorted(_GENDER_NOUNS.get(word, word) for word in english)
-    *choices, last = (f"{article(word)} {word}" if word in _SYNONYMS else word for word in words)
-    if axis.attributes == (axis.name,):  # typed as 'glasses: yes, no'
-        return f"Does the picture show {last}?"
-    if not choices:
-        return f"Is this {subject} {last}?"
-    return f"Is this {subject} {', '.join(choices)} or {last}?"
-
-
-def _answers_by_class(axis: Axis) -> dict[str, list[str]]:
-    """Returns the answers that count for each class. A lone attribute is a yes-or-no question."""
-    if len(axis.attributes) == 1:
-        return {axis.attributes[0]: ["yes"], OTHER: ["no"]}
-    answers = {}
-    for attribute in axis.attributes:
-        english = translated(axis, attribute)
-        words = _SYNONYMS[_GENDER_NOUNS[english]] if english in _GENDER_NOUNS else [english]
-        other_classes = set(axis.attributes) - {attribute}
-        answers[attribute] = [word for word in words if word not in other_classes]
-    return answers

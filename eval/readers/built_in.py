@@ -4,12 +4,13 @@ from ...common.errors import EvenhandError
 from ...common.settings import Setting, Settings
 from ...common.typed_text import parse_lines
 from ...mix.parsing import parse_mix
-from ..people import photographs
 from ..people.finding import FINDERS
+from ..people.photographs import PhotoFinder
 from ..weights import Weights
 from . import fairface, perceived, vqa
 from .ask import Ask
 from .coherence import WORDINGS, Coherence, questions_for
+from .portraits import portraits_of
 from .record import READERS, ReaderKind
 from .skin import SkinTone
 
@@ -46,8 +47,9 @@ def _make_ask(settings: Settings, weights: Weights) -> Ask:
 def _make_perceived(settings: Settings, weights: Weights) -> perceived.Perceived:
     mix = parse_mix(settings["attributes"])
     finder_kind = FINDERS.named(settings["finder"])
-    siglip = weights.network("SiglipVisionModel", perceived.SIGLIP, photographs.MODELS_FOLDER)
-    return perceived.Perceived(siglip, finder_kind.make(weights), mix)
+    finder = finder_kind.make(weights)
+    faces_first = isinstance(finder, PhotoFinder) and not finder.takes_background
+    return perceived.Perceived(portraits_of(weights), finder, mix, faces_first)
 
 
 def _make_coherence(settings: Settings, weights: Weights) -> Coherence:
@@ -75,10 +77,14 @@ PERCEIVED = ReaderKind(
     {
         "attributes": Setting(
             DEFAULT_ASK,
-            "Your mix, so that it reads in your classes. An axis that is not here is read in its own.",
+            "Your mix, so that it reads in your classes. Other axes than gender, race and age go to "
+            "Skin Tone or Ask.",
             multiline=True,
         ),
-        "finder": Setting("photos", "What finds the people."),
+        "finder": Setting(
+            "photos",
+            "What finds the people. photos may leave out small faces beside a large one.",
+        ),
     },
 )
 FAIRFACE = ReaderKind(
@@ -101,7 +107,7 @@ FAIRFACE = ReaderKind(
 )
 ASK = ReaderKind(
     "ask",
-    "BLIP chooses among the attributes of any axis. It downloads 1.5 GB when first run.",
+    "BLIP reads any axis, such as glasses or a wheelchair. It downloads 1.5 GB when first run.",
     _make_ask,
     {
         "attributes": Setting(
@@ -117,8 +123,8 @@ ASK = ReaderKind(
 )
 SKIN = ReaderKind(
     "skin",
-    "Lightness and hue of facial skin, in coarse bands. It declines in bad light, and is not race.",
-    lambda settings, weights: SkinTone(),
+    "How light facial skin is, allowing for the light, and its hue. It downloads 0.8 GB when first run.",
+    lambda settings, weights: SkinTone(portraits_of(weights)),
 )
 COHERENCE = ReaderKind(
     "coherence",

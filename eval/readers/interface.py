@@ -13,6 +13,8 @@ OTHER = "other"
 """The label of a picture that was read, but as none of an axis's classes."""
 Confusions = dict[str, dict[str, dict[str, int]]]
 """Counts of labelled people: by axis, then by their true class, and then by the reader's answer."""
+VERSION = "version"
+"""The entry of `About.settings` that changes whenever a reader's answers do. A study keeps to one."""
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,15 @@ from ..people.boxes import Box, to_fractions
 from ..people.faces import Face
 from ..people.finding import BODY_BESIDE_FACE, Person, left_to_right, main_person, person_from_face
 from ..pictures import Picture
-from .interface import PersonReading, Reading
+from .interface import VERSION, PersonReading, Reading
 
-FACE_DETECTOR = {"faces": "MTCNN (facenet-pytorch); a picture counts as its most prominent face"}
-"""The entry in `About.settings` of a reader that uses `read_each_face`."""
+FACE_READERS_VERSION = "2"
+"""Raise it with any change to which faces are found, or to what is read in them."""
+FACE_DETECTOR = {
+    "faces": "MTCNN (facenet-pytorch); a picture counts as its most prominent face",
+    VERSION: FACE_READERS_VERSION,
+}
+"""The entries in `About.settings` of a reader that uses `read_each_face`."""
 
 
 def read_each_face(

@@ -12,9 +12,10 @@ from .data import astronaut
 def outputs(weights):
     picture = Picture(astronaut())
     (seen,) = PERCEIVED.reader({}, weights).read(picture).persons
+    (person,) = PhotoFinder(weights).find(picture)
     (mask,) = find_in(picture, PhotoFinder(weights)).masks
     return {
-        "detr": list(seen.box),
+        "detr": [edge / 512 for edge in person.box],
         "siglip": list(seen.reading.beliefs["age"].probabilities.values()),
         "dino": part_chances(weights, picture.image, 100).mean((1, 2)).tolist(),
         "sam": mask.reshape(4, -1).mean(1).tolist(),
