@@ -50,9 +50,7 @@ def test_a_jpeg_is_read_as_its_png(model):
 
 def test_a_face_between_two_tones_gets_chances_between_theirs():
     """The runners come from one seed, so their faces lie at one place."""
-    light, dark = (
-        open_image(shared(f"flux/{name}.png")) for name in ("01_white", "02_black")
-    )
+    light, dark = (open_image(shared(f"flux/{name}.png")) for name in ("01_white", "02_black"))
     chances = [
         skin(Image.blend(light, dark, share)).beliefs["skin_tone"].probabilities["light"]
         for share in (0, 0.5, 1)
