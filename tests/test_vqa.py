@@ -124,7 +124,7 @@ def test_ask_reads_any_axis_and_not_an_empty_picture(blip):
 
 
 def test_ask_agrees_with_fairfaces_gender_labels(blip):
-    """It reads one face of each label. benchmarks/readers.py scores all 56."""
+    """It reads one face of each label."""
     ask = Ask(blip, parse_mix("gender: female, male"))
     with shared("faces/labels.csv").open() as file:
         rows = list(csv.DictReader(file))

@@ -37,7 +37,7 @@ class Ask:
             axes={axis.name: axis.attributes for axis in axes},
             numbers=("faces",),
             settings={**FACE_DETECTOR, "model": blip.description, "questions": questions},
-            caveat="Ask is a general VQA model. It is measured only on gender, race, glasses, "
+            caveat="Ask is a general VQA model. It is measured only on glasses, "
             "headscarves and wheelchairs, and is poor at race and age. Check any other axis with labels.",
         )
 

@@ -35,8 +35,8 @@ class Perceived:
                 VERSION: FACE_READERS_VERSION,
             },
             caveat="Perceived's gender is binary. On generated pictures it agreed with human labels for "
-            "95 of 96 genders and 82 of 98 races (of three), but only 13 of 22 Asian faces. Its age bands "
-            "are right less than half the time. Only an axis with labels is corrected for such errors.",
+            "95% of genders and 83% of races (of three), but only 59 to 78% of Asian faces. Its age bands "
+            "are right about half the time. Only an axis with labels is corrected for such errors.",
             confusions={
                 naming.axis: confusion_of(axis, naming.labels)
                 for axis, naming in self.namings.items()
