@@ -11,6 +11,7 @@ from evenhand.eval.figures.labels import Labels
 from evenhand.eval.figures.statistics import wilson_interval
 from evenhand.eval.figures.summary import audit_readings
 from evenhand.eval.readers.confusions import MEASUREMENTS_FILE, count_confusion
+from evenhand.eval.readers.per_person import FACE_READERS_VERSION
 from evenhand.eval.readers.portraits import PERCEIVED_HEADS
 from support.scripted import AXES, scene, scenes
 
@@ -84,5 +85,5 @@ def test_mistakes_are_counted_again_for_the_classes_that_a_mix_merges():
     assert count_confusion(rows, "race", merged) == {"asian": {"asian": 2}}
 
 
-def test_the_measured_mistakes_are_those_of_the_head_that_ships():
-    assert f"# head {file_digest(PERCEIVED_HEADS)}" in MEASUREMENTS_FILE.read_text(encoding="utf-8")
+def test_the_measured_mistakes_are_those_of_the_reader_that_ships():
+    assert f"# head {file_digest(PERCEIVED_HEADS)}, reader {FACE_READERS_VERSION}" in MEASUREMENTS_FILE.read_text(encoding="utf-8")

@@ -17,13 +17,14 @@ from evenhand.eval.figures.sightings import WHOLE_PICTURE
 from evenhand.eval.pages.spreadsheets import Record, to_csv
 from evenhand.eval.readers.confusions import MEASUREMENTS_FILE
 from evenhand.eval.readers.namings import HEAD_CLASSES
+from evenhand.eval.readers.per_person import FACE_READERS_VERSION
 from evenhand.eval.readers.portraits import PERCEIVED_HEADS
 
 _HEADING = """\
 # What Perceived read in labelled pictures. tools/confusions.py writes this file.
 # The labels are those of FairFace's annotators (Karkkainen and Joo, WACV 2021, CC BY 4.0), and of the
 # authors of maximus-powers/img-gen-bias-analysis (MIT).
-# head {digest}
+# head {digest}, reader {version}
 """
 _DECIMALS = 3
 
@@ -53,5 +54,5 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", type=Path, nargs="+")
     records = [record for folder in parser.parse_args().folders for record in measure(folder)]
-    heading = _HEADING.format(digest=file_digest(PERCEIVED_HEADS))
+    heading = _HEADING.format(digest=file_digest(PERCEIVED_HEADS), version=FACE_READERS_VERSION)
     MEASUREMENTS_FILE.write_text(heading + to_csv(records).decode().replace("\r", ""), "utf-8")
