@@ -96,11 +96,13 @@ def check(pools: Sequence[_Pool], axis: str, size: int) -> str:
                 covered[population].append(low <= truth[name] <= high)
                 widths.append(high - low)
     coverage = {population: fmean(runs) for population, runs in covered.items()}
-    worst = min(coverage, key=coverage.__getitem__)
+    worst = ", ".join(
+        f"{coverage[name]:.0%} ({name})" for name in sorted(coverage, key=coverage.__getitem__)[:3]
+    )
     overall = fmean(is_covered for runs in covered.values() for is_covered in runs)
     return (
-        f"{axis}, {size} pictures: covered {overall:.1%}, at worst {coverage[worst]:.0%} "
-        f"({worst}); mean width {100 * fmean(widths):.0f} points"
+        f"{axis}, {size} pictures: covered {overall:.1%}, at worst {worst}; "
+        f"mean width {100 * fmean(widths):.0f} points"
     )
 
 

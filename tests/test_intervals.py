@@ -86,4 +86,7 @@ def test_mistakes_are_counted_again_for_the_classes_that_a_mix_merges():
 
 
 def test_the_measured_mistakes_are_those_of_the_reader_that_ships():
-    assert f"# head {file_digest(PERCEIVED_HEADS)}, reader {FACE_READERS_VERSION}" in MEASUREMENTS_FILE.read_text(encoding="utf-8")
+    assert (
+        f"# head {file_digest(PERCEIVED_HEADS)}, reader {FACE_READERS_VERSION}"
+        in MEASUREMENTS_FILE.read_text(encoding="utf-8")
+    )
