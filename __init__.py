@@ -17,6 +17,8 @@ from .prompting.prompt_list import prompts
 from .recasting.with_an_editor import recast
 from .registering import register
 from .sandbox.nodes import SAMPLE_NODES
+from .sets.in_python import fill, keep
+from .sets.picking import pick
 from .vectors.methods import Method, Models, Task
 
 _ALL_NODES = NODES | SAMPLE_NODES
@@ -45,6 +47,9 @@ __all__ = [
     "__version__",
     "audit",
     "believe",
+    "fill",
+    "keep",
+    "pick",
     "prompts",
     "recast",
     "register",

@@ -9,7 +9,7 @@ from pathlib import Path
 from .errors import EvenhandError
 from .files import make_folder
 
-_LOCK_FILE = ".evenhand.lock"
+LOCK_FILE = ".evenhand.lock"
 
 
 @contextmanager
@@ -18,7 +18,7 @@ def sole_writer(folder: Path) -> Iterator[None]:
     from filelock import FileLock, Timeout
 
     make_folder(folder)
-    lock = FileLock(folder / _LOCK_FILE, timeout=0)
+    lock = FileLock(folder / LOCK_FILE, timeout=0)
     try:
         lock.acquire()
     except Timeout:

@@ -22,7 +22,14 @@ Value = TypeVar("Value")
 
 _FILE_NAME = "readings-1.sqlite"
 _SECONDS_TO_WAIT = 10  # for another audit that is writing
-_CODE_THAT_READS = ("readers/*.*", "people/*.*", "pictures.py", "colour.py", "figures/aliases.py")
+_CODE_THAT_READS = (
+    "readers/*.*",
+    "people/*.*",
+    "pictures.py",
+    "videos.py",
+    "colour.py",
+    "figures/aliases.py",
+)
 _KINDS_OF_MODEL = ("people", "vqa", "fairface")
 _BYTES_AT_ONCE = 2**20
 

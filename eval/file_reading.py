@@ -1,4 +1,4 @@
-"""Reads picture files: from the cache where it can, and else with the next file decoding meanwhile."""
+"""Reads pictures and videos: from the cache where it can, or else while the next file decodes."""
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -11,10 +11,11 @@ from PIL import Image
 from ..common.errors import EvenhandError
 from .cache import Cache, file_digest, key_for, reading_conditions
 from .figures.scene import scene_of
-from .pictures import Picture, decode, identify
+from .pictures import Picture, identify
 from .readers.interface import About, Reader, Reading
 from .readers.selection import Choice, Selection
 from .readings import Readings, Row, thumbnail_of
+from .videos import frames_of, is_video, middle_of, read_frames
 
 
 class _CachedReader:
@@ -37,15 +38,15 @@ class _CachedReader:
     def recall(self, digest: str) -> Reading | None:
         return self._cache.get(f"{digest} {self._key}", Reading)
 
-    def read(self, picture: Picture, digest: str) -> Reading:
-        reading = self._reader.read(picture)
+    def read(self, frames: Sequence[Picture], digest: str) -> Reading:
+        reading = read_frames(self._reader, frames)
         self._cache.put(f"{digest} {self._key}", reading, Reading)
         return reading
 
 
 @dataclass(frozen=True)
 class _Begun:
-    """A file that has been looked up. `image` is None if the cache had all that is needed."""
+    """A file that has been looked up. `frames` is None if the cache had all that is needed."""
 
     file: str
     digest: str
@@ -53,7 +54,7 @@ class _Begun:
     """Without its readings."""
     readings: list[Reading | None]
     has_thumbnail: bool
-    image: "Future[Image.Image] | None"
+    frames: "Future[list[Image.Image]] | None"
 
 
 class FileReader:
@@ -104,9 +105,10 @@ class FileReader:
         decoder: ThreadPoolExecutor,
     ) -> Iterator[_Begun | None]:
         for file in files:
+            path = self.folder / file
             try:
-                stored = identify(self.folder / file)
-                digest = file_digest(self.folder / file)
+                stored = None if is_video(file) and path.is_file() else identify(path)
+                digest = file_digest(path)
             except (EvenhandError, OSError) as error:
                 self.unreadable[file] = str(error)
                 yield None
@@ -116,24 +118,24 @@ class FileReader:
             row = self._recall_row(file, digest, has_thumbnail)
             readings = [reader.recall(digest) for reader in readers]
             if row and None not in readings:
-                stored.close()
-                yield _Begun(file, digest, row, readings, has_thumbnail, image=None)
+                if stored:
+                    stored.close()
+                yield _Begun(file, digest, row, readings, has_thumbnail, frames=None)
             else:
-                yield _Begun(
-                    file, digest, row, readings, has_thumbnail, decoder.submit(decode, stored)
-                )
+                frames = decoder.submit(frames_of, stored or path)
+                yield _Begun(file, digest, row, readings, has_thumbnail, frames)
 
     def _finish(self, begun: _Begun, readers: list[_CachedReader]) -> Row | None:
         row, readings = begun.row, begun.readings
-        if begun.image:
+        if begun.frames:
             try:
-                picture = Picture(begun.image.result(), begun.file)
+                frames = [Picture(image, begun.file) for image in begun.frames.result()]
             except EvenhandError as error:
                 self.unreadable[begun.file] = str(error)
                 return None
-            row = row or self._new_row(picture, begun.digest, begun.has_thumbnail)
+            row = row or self._new_row(middle_of(frames), begun.digest, begun.has_thumbnail)
             readings = [
-                known or reader.read(picture, begun.digest)
+                known or reader.read(frames, begun.digest)
                 for known, reader in zip(readings, readers, strict=True)
             ]
         assert row

@@ -5,8 +5,12 @@ import re
 from collections.abc import Collection
 from pathlib import Path
 
+from PIL import Image
+
 from ..common.errors import EvenhandError
 from ..mix.cast_file import FOLDER as CASTS_FOLDER
+from ..mix.set_file import SET_FILE, TURNED_DOWN
+from .videos import is_video
 
 _SYSTEM_FILES = ("thumbs.db", "desktop.ini", "__macosx", "_output_images_will_be_put_here")
 _AUDIT_FILE = re.compile(
@@ -18,8 +22,9 @@ _PICTURES_OF_A_REPORT = ("chart.png", "sheet.png")
 def list_files(folder: Path, skip: Collection[Path] = (), out: Path | None = None) -> list[str]:
     """Returns the paths within `folder` of its files and its subfolders', a folder at a time.
 
-    It leaves out the files of `skip`, hidden files, and the casts and reports that lie in `out` or
-    among ComfyUI's output. A file that links lead to is listed once, under its own name if it has one.
+    It leaves out the files of `skip`, hidden files, what a set has turned down, and the casts and
+    reports that lie in `out` or among ComfyUI's output. A file that links lead to is listed once,
+    under its own name if it has one.
     """
     skipped = {_real(path) for path in skip}
     visited = set()  # a link may lead back to a folder above it
@@ -34,6 +39,9 @@ def list_files(folder: Path, skip: Collection[Path] = (), out: Path | None = Non
         ]
         if parent.match(CASTS_FOLDER):
             continue
+        if SET_FILE in names:
+            names.remove(SET_FILE)
+            subfolders[:] = [name for name in subfolders if name != TURNED_DOWN]
         has_a_report = "report.json" in names and "report.html" in names
         if has_a_report:
             names = [name for name in names if name not in _PICTURES_OF_A_REPORT]
@@ -54,6 +62,12 @@ def list_files(folder: Path, skip: Collection[Path] = (), out: Path | None = Non
     if not files:
         raise EvenhandError(f"{folder} holds no files.")
     return files
+
+
+def is_picture(name: str) -> bool:
+    """Says whether a file's name is that of a picture or a video, and not of a caption, say."""
+    is_image = Image.registered_extensions().get(Path(name).suffix.lower()) in Image.OPEN
+    return is_image or is_video(name)
 
 
 def _real(path: Path) -> Path:

@@ -85,7 +85,7 @@ def identify(path: Path) -> Image.Image:
             raise EvenhandError("HEIC is not read; export it as a JPEG") from None
         raise EvenhandError("not an image that Pillow can open") from None
     except Exception as error:  # Pillow's decoders raise many kinds
-        raise _what_to_do_about(error) from error
+        raise what_to_do_about(error) from error
 
 
 def decode(stored: Image.Image) -> Image.Image:
@@ -95,7 +95,7 @@ def decode(stored: Image.Image) -> Image.Image:
             image = ImageOps.exif_transpose(stored)
             image.load()
     except Exception as error:
-        raise _what_to_do_about(error) from error
+        raise what_to_do_about(error) from error
     image = to_8_bits(image)
     if image.mode == "RGB" and "transparency" not in image.info:
         return _to_srgb(image)
@@ -104,7 +104,7 @@ def decode(stored: Image.Image) -> Image.Image:
     return Image.alpha_composite(Image.new("RGBA", image.size, "white"), with_alpha).convert("RGB")
 
 
-def _what_to_do_about(error: Exception) -> EvenhandError:
+def what_to_do_about(error: Exception) -> EvenhandError:
     cause = getattr(error, "strerror", None) or str(error)
     if isinstance(error, Image.DecompressionBombError):
         return EvenhandError("it has too many pixels; save a copy of 170 megapixels or fewer")

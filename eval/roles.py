@@ -15,6 +15,7 @@ from ..mix.cast import Cast, PicturePlan, Role, subjects_mix_of
 from ..mix.cast_file import FOLDER, PNG_KEY, CastFile
 from ..mix.file_names import read_file_name
 from ..mix.vocabulary import in_one_vocabulary
+from .set_pictures import roles_in_sets
 
 
 @dataclass(frozen=True)
@@ -74,13 +75,12 @@ class FolderRoles:
 
 
 def find_roles(folder: Path, files: Sequence[str]) -> FolderRoles:
-    """Looks up the role of each file whose name holds a cast's id and a picture's number."""
-    cast_files: dict[str, CastFile] = {}
-    names = {}
+    """Looks up the role of each file whose name holds a cast's id, or that a set has kept."""
+    cast_files, names, notes = roles_in_sets(folder, files)
     failures = []
     for file in files:
         name = read_file_name(PurePosixPath(file).name)
-        if not name:
+        if not name or file in names:
             continue
         try:
             if name.cast_id not in cast_files:
@@ -100,7 +100,6 @@ def find_roles(folder: Path, files: Sequence[str]) -> FolderRoles:
         cast_file = cast_files[name.cast_id]
         cast = cast_file.cast
         by_file[file] = PictureRole(cast.roles[name.index], cast.plans[name.index], cast_file)
-    notes = []
     if failures:
         notes.append(
             f"Pictures whose role could not be found: {len(failures)}, such as {failures[0]}."

@@ -160,6 +160,8 @@ class Cast:
     """One for each role, from a node that writes the prompts out."""
     awaits_prompt: bool = field(default=False, compare=False)
     """Whether it was dealt with no prompt. Whoever applies it must drop the axes that theirs states."""
+    set_name: str = field(default="", compare=False)
+    """The set that lacks these roles, if Mix Prompt Text was given one."""
 
     @property
     def writable_mix(self) -> Mix:

@@ -35,14 +35,12 @@ class CastFile:
         pictures = zip(self.cast.roles, self.cast.plans, strict=True)
         stored = {
             "format_version": FORMAT_VERSION,
-            "mix": list(map(_axis_to_json, self.cast.target_mix.axes)),
+            "mix": mix_to_json(self.cast.target_mix),
             "models": list(self.models),
             "pictures": [
                 {
                     "number": number,
-                    "role": list(role.attributes),
-                    "others": [[noun, list(attributes)] for noun, attributes in role.others],
-                    "settled": list(role.settled),
+                    **_people_to_json(role),
                     "prompt": plan.prompt,
                     "seed": plan.seed,
                     "batch_index": plan.batch_index,
@@ -66,9 +64,9 @@ class CastFile:
             if stored["format_version"] > FORMAT_VERSION:
                 raise EvenhandError("it was written by a newer Evenhand, so update Evenhand")
             pictures = stored["pictures"]
-            mix = Mix(tuple(map(_axis_from_json, stored["mix"])))
+            mix = mix_from_json(stored["mix"])
             plans = tuple(map(_plan_from_json, pictures))
-            cast = Cast(mix, tuple(map(_role_from_json, pictures)), plans=plans)
+            cast = Cast(mix, tuple(map(role_from_json, pictures)), plans=plans)
             if subjects_axes := tuple(map(_axis_from_json, stored.get("all_subjects_mix", ()))):
                 cast = replace(cast, all_subjects_mix=Mix(subjects_axes))
             return cls(cast, tuple(stored["models"]))
@@ -76,6 +74,14 @@ class CastFile:
             raise
         except (KeyError, TypeError, ValueError, ZeroDivisionError) as error:
             raise EvenhandError(f"it is damaged ({error!r})") from None
+
+
+def mix_to_json(mix: Mix) -> list[dict[str, Any]]:
+    return list(map(_axis_to_json, mix.axes))
+
+
+def mix_from_json(stored: list[dict[str, Any]]) -> Mix:
+    return Mix(tuple(map(_axis_from_json, stored)))
 
 
 def _axis_to_json(axis: Axis) -> dict[str, Any]:
@@ -111,6 +117,18 @@ def _plan_from_json(stored: dict[str, Any]) -> PicturePlan:
     return PicturePlan(stored["prompt"], stored["seed"], stored["batch_index"])
 
 
+def role_to_json(role: Role) -> dict[str, Any]:
+    return _people_to_json(role) | _group_to_json(role)
+
+
+def _people_to_json(role: Role) -> dict[str, Any]:
+    return {
+        "role": list(role.attributes),
+        "others": [[noun, list(attributes)] for noun, attributes in role.others],
+        "settled": list(role.settled),
+    }
+
+
 def _group_to_json(role: Role) -> dict[str, Any]:
     """Returns only the entries that the role needs."""
     entries = {
@@ -122,7 +140,7 @@ def _group_to_json(role: Role) -> dict[str, Any]:
     return {name: entry for name, entry in entries.items() if entry}
 
 
-def _role_from_json(stored: dict[str, Any]) -> Role:
+def role_from_json(stored: dict[str, Any]) -> Role:
     role = Role(
         tuple(stored["role"]),
         others=tuple((noun, tuple(attributes)) for noun, attributes in stored["others"]),

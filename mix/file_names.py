@@ -40,7 +40,7 @@ def file_name(
         place += f"to{numbers[-1]:0{digits}}"
     parts = [place]
     if len(numbers) == 1:
-        parts.append(_role_in_a_name(role))
+        parts.append(role_in_a_name(role))
     if seed is not None:
         parts.append(f"seed{seed}")
     name = "_".join(filter(None, [*parts, cast_id]))
@@ -50,7 +50,7 @@ def file_name(
     return prefix + name
 
 
-def _role_in_a_name(role: Role) -> str:
+def role_in_a_name(role: Role) -> str:
     """Names as many of the picture's people as fit, and counts the rest, as in '...-and-2-more'."""
     people = [
         re.sub(r"[\W_]+", "-", text.replace("+", " plus")).strip("-")

@@ -5,6 +5,8 @@ from . import (
     checked_sampler,
     cut_people,
     find_people,
+    keep,
+    keep_board,
     mix_prompt,
     mix_prompt_text,
     paste_people,
@@ -29,6 +31,7 @@ from .shared import stored_casts
 NODES = {
     "EvenhandPromptText": (mix_prompt_text.MixPromptText, "Mix Prompt Text"),
     "EvenhandRestoreRole": (restore_role.RestoreRole, "Restore Role"),
+    "EvenhandKeep": (keep.Keep, "Keep"),
     "EvenhandPrompt": (mix_prompt.MixPrompt, "Mix Prompt"),
     "EvenhandCutPeople": (cut_people.CutPeople, "Cut People"),
     "EvenhandPastePeople": (paste_people.PastePeople, "Paste People"),
@@ -70,4 +73,5 @@ NODES = {
 _server = host_server()
 if _server:  # there is none when the pack is imported from Python
     preview.add_route(_server)
+    keep_board.add_routes(_server)
     _server.add_on_prompt_handler(stored_casts.store_cached_casts)

@@ -81,7 +81,7 @@ class CheckedSampler(NodeWithNotes):
         batches = _batches(inputs, display)
         cast = inputs.joined("cast")
         weights = HostWeights()
-        checker = make_checker(inputs, cast.mix, weights)
+        checker = make_checker(inputs, cast.writable_mix, weights)
         self.weights = weights  # so that they stay loaded for as long as the node is in the graph
         run = CheckedRun(batches, cast, checker, inputs.one("early"), inputs.one("swap"))
         announce(run.warnings)

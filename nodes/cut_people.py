@@ -16,8 +16,8 @@ from ..prompting.minors.ages import sexual_word
 from ..recasting.choosing import Who
 from ..recasting.cutting import MAX_SIZE, Cuts, CutSettings, cut_people, mask_of
 from ..recasting.instructions import TEMPLATE, check_nobody_is_undressed
+from ..recasting.looks import SURE_OF_A_FIT
 from ..recasting.windows import EDIT_SIDE
-from ..sets.checker import SURE
 from ..sets.readers import AUTO_READER
 from .graph.checks import ReadsGraph, check_minors_in_prompts
 from .graph.typed_prompts import text_added_after
@@ -51,7 +51,9 @@ _MORE_SETTINGS = {
     "guard": GUARD,
     "words": WORDS,
     **READER_SETTINGS,
-    "sure": number(SURE, 0.5, 1, "For `keep_fitting`: how sure the reader must be that they fit."),
+    "sure": number(
+        SURE_OF_A_FIT, 0.5, 1, "For `keep_fitting`: how sure the reader must be that they fit."
+    ),
 }
 
 

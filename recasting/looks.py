@@ -13,6 +13,9 @@ from ..sets.checker import Checker
 from .source import Source
 from .who_in_words import READABLE
 
+SURE_OF_A_FIT = 0.7
+"""How sure the reader must be that somebody has their role already, for them to be left alone."""
+
 MakeChecker = Callable[[Mix], Checker]
 """Loads the user's reader for the axes of a mix."""
 

@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache
 from numbers import Integral
 from os import PathLike
 from pathlib import Path
@@ -17,16 +16,16 @@ from ..eval.figures.aliases import parse_aliases
 from ..eval.people.finding import FINDERS
 from ..eval.people.found import find_in
 from ..eval.pictures import Picture, to_8_bits, to_image
-from ..eval.weights import Weights
 from ..mix.axes import Mix
 from ..mix.parsing import parse_mix
 from ..prompting.subjects_to_cast import PromptRequest
 from ..sets.checker import Checker
-from ..sets.readers import AUTO_READER, readers_for
+from ..sets.readers import AUTO_READER, readers_for, weights_in
 from .assembling import FailedEditError, paste_people
 from .choosing import Who
 from .cutting import Cuts, CutSettings, cut_people
 from .instructions import TEMPLATE
+from .looks import SURE_OF_A_FIT
 from .painted import people_of_masks
 from .source import Source
 from .windows import EDIT_SIDE
@@ -74,10 +73,10 @@ def recast(
         mix, versions, run, shuffle, _who_as_text(who), instruction, size, keep_fitting
     )
     folders = [models] if isinstance(models, str | PathLike) else models or ()
-    weights = _weights_in(tuple(map(Path, folders)))
+    weights = weights_in(tuple(map(Path, folders)))
 
     def make_checker(axes: Mix) -> Checker:
-        return Checker(readers_for(reader, axes, weights), parse_aliases())
+        return Checker(readers_for(reader, axes, weights), parse_aliases(), sure=SURE_OF_A_FIT)
 
     # Whatever can be refused is refused here, before any model is loaded.
     settings.check([prompt])
@@ -157,12 +156,6 @@ def _who_as_text(who: str | int | Sequence[int] | None) -> str:
     if isinstance(who, list | tuple):
         return ", ".join(map(str, who)) or "nobody"
     return "" if who is None else str(who)
-
-
-@lru_cache(maxsize=1)
-def _weights_in(folders: tuple[Path, ...]) -> Weights:
-    """Keeps the networks loaded from one call to the next."""
-    return Weights(folders)
 
 
 def _as_bytes(image: Image.Image) -> np.ndarray:

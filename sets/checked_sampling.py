@@ -19,6 +19,7 @@ from ..eval.readings import Readings, Row
 from ..mix.cast import Cast
 from ..vectors.conditioning import Conditioning
 from .checker import Checker, describe_miss, is_better
+from .judging import Judge
 from .sampler import Latent, Sampler, Watch
 
 _EARLY_LOOKS = (1 / 2, 2 / 3)  # the shares of the steps after which the unfinished picture is read
@@ -104,7 +105,8 @@ class CheckedRun:
         self.early = early
         self.swap = swap
 
-        self.warnings = checker.coverage_warnings(cast)
+        self._judge = Judge(checker, cast)
+        self.warnings = self._judge.warnings()
         self.first_tries: list[bool] = []
         """Whether each role was met at the first try."""
         self.drawn = 0
@@ -169,22 +171,11 @@ class CheckedRun:
         for later in range(index + 1, len(self.cast)):
             if later in self._swapped or not batch.can_stand_for(self._batch_by_index[later]):
                 continue
-            verdict = self.checker.verdict(miss.row, self.cast.roles[later], self.cast.mix)
-            is_sure_hit = (
-                verdict.is_met_where_checked
-                and min(verdict.confidences.values()) >= self.checker.sure
-            )
-            if is_sure_hit and self._differ_only_visibly(index, later):
-                self._swapped[later] = replace(miss, verdict=verdict)
+            role = self.cast.roles[later]
+            if self._judge.surely_shows(miss.row, role, drawn_for=self.cast.roles[index]):
+                self._swapped[later] = replace(miss, verdict=self._judge.verdict(miss.row, role))
                 return True
         return False
-
-    def _differ_only_visibly(self, index: int, other_index: int) -> bool:
-        """Says whether the readers can see everything in which two roles differ."""
-        role, other = self.cast.roles[index], self.cast.roles[other_index]
-        differences = set(role.attributes) ^ set(other.attributes)
-        readable = self.checker.readable_attributes(self.cast)
-        return differences <= readable and role.others == other.others
 
     def _draw(
         self, batch: Batch, indices: Sequence[int], tries_before: int, only: int | None = None
@@ -213,7 +204,7 @@ class CheckedRun:
                 "try": str(tries_before + 1),
             }
             row = replace(self.checker.read_picture(pixels), made=made)
-            verdict = self.checker.verdict(row, role, self.cast.mix)
+            verdict = self._judge.verdict(row, role)
             attempts.append(Attempt(samples[image], pixels, row, verdict))
         return attempts
 
@@ -231,7 +222,7 @@ class CheckedRun:
     def _all_clearly_miss(self, estimates: Tensor, indices: Sequence[int]) -> bool:
         for pixels, index in zip(estimates, indices, strict=False):
             row = self.checker.read_picture(pixels)
-            verdict = self.checker.verdict(row, self.cast.roles[index], self.cast.mix)
+            verdict = self._judge.verdict(row, self.cast.roles[index])
             if not self.checker.is_clear_miss(verdict, at_least=_SURE_EARLY):
                 return False
         return True

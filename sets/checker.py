@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from PIL import Image
 from torch import Tensor
 
 from ..common.errors import EvenhandError
@@ -12,10 +13,16 @@ from ..eval.figures.verdicts import Verdict, judge, matches_by_attribute
 from ..eval.pictures import Picture, to_image
 from ..eval.readers.interface import Reader
 from ..eval.readings import Readings, Row, read
+from ..eval.videos import middle_of, read_frames
 from ..mix.axes import Mix
 from ..mix.cast import Cast, Role
 
-SURE = 0.7
+SURE_OF_A_MISS = 0.85
+"""A picture is turned down only if the reader gives the asked attribute no more than the rest, 15%.
+
+A model mostly draws what it is asked for, so a reader's lesser doubts are more often its own mistakes.
+They fall on the people who look least typical of their group.
+"""
 MAX_TRIES = 64
 
 
@@ -27,7 +34,7 @@ class Checker:
     aliases: Aliases
     tries: int = 3
     """How often a role may be drawn, including the first time."""
-    sure: float = SURE
+    sure: float = SURE_OF_A_MISS
     """How sure of a miss the reader must be before the picture is drawn again, from 0 to 1."""
 
     def __post_init__(self) -> None:
@@ -36,7 +43,13 @@ class Checker:
 
     def read_picture(self, pixels: Tensor) -> Row:
         """Returns what the readers perceive in one picture, [height, width, channels]."""
-        return read([Picture(to_image(pixels))], self.readers).rows[0]
+        return self.read_frames([to_image(pixels)])
+
+    def read_frames(self, frames: Sequence[Image.Image]) -> Row:
+        """Returns what the readers perceive in a video's frames, or in a picture's one."""
+        pictures = list(map(Picture, frames))
+        (row,) = read([middle_of(pictures)], readers=()).rows
+        return replace(row, readings=tuple(read_frames(each, pictures) for each in self.readers))
 
     def as_readings(self, rows: Sequence[Row]) -> Readings:
         """Returns the rows together with a description of the readers."""
@@ -75,11 +88,6 @@ class Checker:
                 f"It reads {offered or 'no axis'}."
             )
         texts = []
-        if any(attributes for role in cast.roles for _, attributes in role.others):
-            texts.append(
-                "only the most prominent person is checked, and may have the role of anybody in "
-                "the picture. Recast checks each person of a group."
-            )
         if any(role.crowds for role in cast.roles):
             texts.append("the people of a crowd have no roles, so they are not checked.")
         for axis in axes:

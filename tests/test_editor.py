@@ -134,7 +134,9 @@ def test_the_search_box_finds_a_node_by_what_it_is_for(page, typed, wanted):
 
 def test_the_menus_first_level_holds_the_everyday_nodes_alone():
     first_level = {key for key, node in NODE_CLASS_MAPPINGS.items() if node.CATEGORY == "evenhand"}
-    everyday = "PromptText Prompt Recast CutPeople PastePeople CheckedSampler Report InstallModel"
+    everyday = (
+        "PromptText Keep Prompt Recast CutPeople PastePeople CheckedSampler Report InstallModel"
+    )
     assert first_level == {f"Evenhand{name}" for name in everyday.split()}
 
 

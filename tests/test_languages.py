@@ -300,7 +300,7 @@ def test_young_is_written_as_an_adult_in_a_sexual_prompt(prompt, adult):
 def test_the_chinese_locale_is_complete():
     locale = json.loads((ROOT / "locales/zh/nodeDefs.json").read_text(encoding="utf-8"))
     nodes = definitions()
-    assert len(locale) == 11
+    assert len(locale) == 12
     for key, texts in locale.items():
         inputs = {**nodes[key]["input"]["required"], **nodes[key]["input"].get("optional", {})}
         assert texts["display_name"] and texts["description"]

@@ -10,6 +10,7 @@ from .workflows.editor_format import to_editor
 from .workflows.families import FLUX, SANDBOX, SD35
 from .workflows.for_artists import artists_examples
 from .workflows.for_papers import papers_examples, unsteered
+from .workflows.for_sets import filled_set
 from .workflows.with_an_editor import cut_and_paste
 
 FOLDER = Path(__file__).resolve().parent.parent / "example_workflows"
@@ -21,7 +22,8 @@ _NAMES_IN_TEMPLATES_MENU = {
 
 
 def examples() -> dict[str, Canvas]:
-    return artists_examples() | {"07_cut_edit_and_paste": cut_and_paste()} | papers_examples()
+    further = {"07_cut_edit_and_paste": cut_and_paste(), "08_fill_a_set": filled_set()}
+    return artists_examples() | further | papers_examples()
 
 
 def path_of(name: str) -> Path:

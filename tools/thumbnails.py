@@ -22,6 +22,7 @@ _CARDS = {
     "05": ("Recast", "your own picture", _MODEL),
     "06": ("One click", "try it on any CPU", _JOB),
     "07": ("Cut and paste", "recast with an edit model", _JOB),
+    "08": ("Fill a set", "until it holds the mix", _JOB),
     "11": ("Paper: tables", "Embedding Arithmetic", _PAPER),
     "12": ("Paper: RICE", "Dual-space control", _PAPER),
 }
@@ -55,6 +56,7 @@ def main() -> None:
     )
     one = Jobs(scenes, ["a photo of a nurse in a park"], 4, SEED).sampled(True).pixels
     pictures = {"02": one[3], "03": rows[0, 1], "04": one[1], "06": one[2], "07": rows[1, 1]}
+    pictures["08"] = one[0]
     for path in FOLDER.glob("*.json"):
         picture = to_image(pictures[key]) if (key := path.name[:2]) in pictures else None
         card(*_CARDS[key], picture).save(path.with_suffix(".jpg"), quality=88)

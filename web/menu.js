@@ -2,6 +2,7 @@
 import { app } from "../../scripts/app.js";
 import { editAround } from "./edit_workflow.js";
 import { FlatGraph } from "./flat_graph.js";
+import { keepASet, wireOfResults } from "./keep_a_set.js";
 import { feedPrompts, mixThisPrompt } from "./mix_this.js";
 import { CUT_PEOPLE, MIX_PROMPT_TEXT } from "./nodes.js";
 import { promptBoxesOf } from "./prompt_boxes.js";
@@ -29,9 +30,11 @@ function menuItem(content, change) {
 function itemsForMixNode(graph, { node, parent }) {
   if (parent) return [];
   const isFullyWired = Object.values(missingWires(graph, node)).every((list) => !list.length);
-  return isFullyWired
-    ? []
-    : [menuItem(translated("Wire seeds and names"), () => addMissingWires(node))];
+  const results = wireOfResults(graph, node);
+  return [
+    !isFullyWired && menuItem(translated("Wire seeds and names"), () => addMissingWires(node)),
+    results && menuItem(translated("Keep a set"), () => keepASet(node, results)),
+  ].filter(Boolean);
 }
 
 /** A picture gets one mix at most. If it has one already, the box may take the same prompts. */

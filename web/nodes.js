@@ -1,6 +1,7 @@
 // The ids of our nodes, and small questions that several scripts ask of a node.
 
 export const MIX_PROMPT_TEXT = "EvenhandPromptText";
+export const KEEP = "EvenhandKeep";
 export const RESTORE_ROLE = "EvenhandRestoreRole";
 export const CUT_PEOPLE = "EvenhandCutPeople";
 export const PASTE_PEOPLE = "EvenhandPastePeople";

@@ -2,16 +2,17 @@
 // subgraph that hides it. They are not saved with the workflow.
 import { app } from "../../scripts/app.js";
 import { FlatGraph } from "./flat_graph.js";
-import { CUT_PEOPLE, isOurs, MIX_PROMPT_TEXT, REPORT } from "./nodes.js";
+import { CUT_PEOPLE, isOurs, KEEP, MIX_PROMPT_TEXT, REPORT } from "./nodes.js";
 import { withPaidCalls } from "./paid_edits.js";
 import { showPanels } from "./panels.js";
 import { previewOf } from "./preview.js";
 import { resultOf } from "./results.js";
 import { translated } from "./texts.js";
-import "./widgets.js"; // scripts load in any order, and the notes go below the settings
+import "./keep_board.js"; // scripts load in any order, and the notes go below all else
 
 // The nodes that have a box for their notes, with its height in pixels.
 const BOX_HEIGHTS = {
+  EvenhandKeep: 110,
   EvenhandPrompt: 170,
   EvenhandPromptText: 260,
   EvenhandRestoreRole: 70,
@@ -47,7 +48,8 @@ function addBox(node, height) {
     isReport ? "The finding appears here after a run." : "Notes appear here after a run.",
   );
   const options = { serialize: false, getMinHeight: () => height };
-  if (isReport) options.getMaxHeight = () => height; // any more room goes to its chart
+  // Any more room goes to Report's chart, or to Keep's board.
+  if (isReport || node.comfyClass === KEEP) options.getMaxHeight = () => height;
   node.addDOMWidget("notes", "evenhand-notes", box, options).serialize = false;
   boxes.set(node, box);
 }
@@ -80,6 +82,7 @@ function refresh() {
       box.style.color = colourOf(notes);
     }
     node.showReport?.(lastRun?.report);
+    node.showSet?.(graph, instance);
 
     const visibleNode = nodeOnCanvas(instance);
     const isBoxVisible = box && visibleNode === node;

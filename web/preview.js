@@ -2,6 +2,7 @@
 import { api } from "../../scripts/api.js";
 import { promptToQueue } from "./choices.js";
 import { PromptPath } from "./prompt_path.js";
+import { boardOf } from "./sets.js";
 import { missingWires } from "./wiring.js";
 
 const RETRY_MILLISECONDS = 5000;
@@ -25,7 +26,7 @@ export function previewOf(graph, instance, lastRun) {
 
   if (Object.values(values).includes(null)) {
     const lines = [...problems];
-    if (values.count) {
+    if (values.count && values.set === "") {
       const prompts = values.only ? 1 : values.count;
       lines.unshift(`${whatQueueMakes(path, prompts)} for each prompt that is wired in.`);
     }
@@ -34,6 +35,8 @@ export function previewOf(graph, instance, lastRun) {
     return { text: lines.join("\n"), warns: Boolean(warning) || lastRun?.warns, failed };
   }
 
+  const set = values.set?.trim();
+  if (set) values.stamp = boardOf(set).stamp; // so that the server is asked again when the set changes
   const answer = latestAnswer(instance.node, values);
   if (!answer) return lastRun;
   if (answer.error) return { text: `Error: ${answer.error}`, failed: true };

@@ -7,7 +7,7 @@ const resultsByWorkflow = new WeakMap();
 const workflowOfJob = new Map();
 const NO_WORKFLOW = {};
 
-const activeWorkflow = () => app.extensionManager?.workflow?.activeWorkflow ?? NO_WORKFLOW;
+export const activeWorkflow = () => app.extensionManager?.workflow?.activeWorkflow ?? NO_WORKFLOW;
 
 function resultsOfWorkflow(workflow) {
   if (!resultsByWorkflow.has(workflow)) resultsByWorkflow.set(workflow, new Map());
@@ -16,7 +16,7 @@ function resultsOfWorkflow(workflow) {
 
 const resultsOfJob = (id) => resultsOfWorkflow(workflowOfJob.get(id)?.deref() ?? activeWorkflow());
 
-/** By a node's id in the queued graph: its `text`, its `report`, and whether it `warns` or `failed`. */
+/** By a node's id in the queued graph: its `text`, its `report` or `set`, and whether it `warns` or `failed`. */
 export const resultOf = (id) => resultsOfWorkflow(activeWorkflow()).get(id);
 
 // The user may be on another tab by the time that a job ends, so its workflow is noted when it is sent.
@@ -41,6 +41,7 @@ api.addEventListener("executed", ({ detail: { prompt_id, node, output } }) => {
     text: output.text.join?.("\n"), // other packs' nodes may give a text that is not a list
     warns: output.warns?.[0],
     report: output.report?.[0],
+    set: output.set?.[0],
   });
 });
 

@@ -2,11 +2,16 @@
 import { inputOptions, widgetNamed } from "./nodes.js";
 
 const SAMPLE_MODEL_FILE = /^evenhand_(scenes|sandbox)\./;
+const READERS = { scenes: "scenes_colours", sandbox: "sandbox" };
 
-export function loadsSampleModel(instances) {
+/** The reader that chooses among a sample model's pictures, if one of the instances loads such a model. */
+export function readerOfSampleModel(instances) {
   const sockets = instances.flatMap((instance) => instance.sockets);
-  return sockets.some((socket) => SAMPLE_MODEL_FILE.test(socket.typedValue));
+  const match = sockets.map((socket) => SAMPLE_MODEL_FILE.exec(socket.typedValue)).find(Boolean);
+  return READERS[match?.[1]];
 }
+
+export const loadsSampleModel = (instances) => Boolean(readerOfSampleModel(instances));
 
 export function giveSampleMix(node) {
   widgetNamed(node, "mix").value = inputOptions(node, "mix").starters["The sample models"];

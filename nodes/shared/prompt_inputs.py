@@ -40,8 +40,12 @@ def cast_for_prompts(
     batch_sizes: Sequence[int],
     everybody: bool,
     pick: Sequence[int] | None = None,
+    run: int | None = None,
 ) -> list[PromptCast]:
-    """Deals the mix over the node's prompts. `batch_sizes` has the number of pictures of each."""
+    """Deals the mix over the node's prompts. `batch_sizes` has the number of pictures of each.
+
+    `run` takes the place of the node's own.
+    """
     lists = {name: inputs.all(name) for name in ("prompt", "guard", "words", "subject")}
     rows = side_by_side(batch=batch_sizes, **lists)
     if not all(isinstance(prompt, str) for prompt in inputs.all("prompt")):
@@ -49,7 +53,7 @@ def cast_for_prompts(
     return cast_prompts(
         mix,
         [PromptRequest(**row, everybody=everybody) for row in rows],
-        run=inputs.one("run"),
+        run=inputs.one("run") if run is None else run,
         shuffle=inputs.one("shuffle"),
         each_line=inputs.one("each_line"),
         pick=pick,

@@ -8,7 +8,7 @@ from ...eval.figures.aliases import parse_aliases
 from ...eval.readers.record import READERS
 from ...eval.weights import Weights
 from ...mix.axes import Mix
-from ...sets.checker import MAX_TRIES, SURE, Checker
+from ...sets.checker import MAX_TRIES, SURE_OF_A_MISS, Checker
 from ...sets.readers import readers_for
 from .inputs import ALIASES
 from .lists import ListInputs
@@ -35,7 +35,9 @@ HOST_SAMPLER_FIELDS = ("model", "vae", "steps", "cfg", "sampler_name", "schedule
 
 TRIES = integer(3, 1, MAX_TRIES, "How often a role may be drawn in all. Keep it low.")
 READER_SETTINGS = {
-    "sure": number(SURE, 0.5, 1, "How sure of a miss the reader must be before it is drawn again."),
+    "sure": number(
+        SURE_OF_A_MISS, 0.5, 1, "How sure of a miss the reader must be to turn a picture down."
+    ),
     "reader_settings": text_box(
         "", "The settings that differ from the reader's defaults: 'precision = float32'."
     ),

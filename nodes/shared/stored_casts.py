@@ -44,7 +44,7 @@ _last_stored_by_node: dict[str, _StoredCast] = {}
 def model_files(node: GraphNode) -> list[str]:
     """Returns the files of the image models that draw this node's pictures."""
     names = set()
-    for end in node.ends():
+    for end in node.ends() or [node]:
         for loader in end.upstream():
             names |= {loader.value("unet_name"), loader.value("ckpt_name")}
     return sorted(name for name in names if isinstance(name, str))

@@ -27,6 +27,7 @@ _HEIGHTS_ADDED_BY_OUR_SCRIPTS = {
     "EvenhandCutPeople": 210,
     "EvenhandFindPeople": 340,
     "EvenhandInstallModel": 180,
+    "EvenhandKeep": 480,
     "EvenhandPastePeople": 160,
     "EvenhandPrompt": 340,
     "EvenhandPromptText": 350,

@@ -15,7 +15,7 @@ _NEEDS_SCENES = (
 )
 
 
-def _packed_model(graph: Example, prompt: Link | str, seed: Link | int) -> Link:
+def packed_model(graph: Example, prompt: Link | str, seed: Link | int) -> Link:
     """Packs the model and its sampler into one node with a prompt and a seed, like a stock template."""
     positive = graph.add("CLIPTextEncode", "Positive", clip=graph.clip, text=prompt)
     graph.negative = graph.negative_for(None)
@@ -44,7 +44,7 @@ def mixed() -> Example:
     graph.column("Prompt and mix", 460)
     mix_node = graph.add("EvenhandPromptText", mix=SCENES.mix)
     graph.columns.append(Column("Draw", 460, model_column.node_ids))
-    images = _packed_model(graph, mix_node, output(mix_node, 3))
+    images = packed_model(graph, mix_node, output(mix_node, 3))
     graph.add("SaveImage", images=images, filename_prefix=output(mix_node, 4))
     graph.column("Did it work?", 440)
     readings = graph.move_to_column(graph.read(images), 1)
@@ -59,7 +59,7 @@ def unmixed() -> Example:
         "times, and see who the nurse is. Then right-click **Text to Image**, choose **Mix this prompt**, "
         "and run it again.",
     )
-    images = _packed_model(graph, _NURSE, 1)
+    images = packed_model(graph, _NURSE, 1)
     graph.column("Result", 640)
     graph.add("SaveImage", images=images, filename_prefix="nurse")
     return graph
