@@ -1,7 +1,7 @@
 """Keep: reads pictures from anywhere, and keeps those that the mix still needs."""
 
 import json
-import math
+import uuid
 from dataclasses import replace
 from typing import Any
 
@@ -23,7 +23,7 @@ from ..sets.keeping import Outcome, keep_in_memory, keep_in_set, read_set
 from ..sets.notes import notes_on_outcome
 from ..sets.planning import origins_from, plan_for_cast, plan_for_mix, with_typed_prompts
 from ..sets.readers import AUTO_READER, readers_for
-from .keep_inputs import PICTURES, Given, given_pictures
+from .keep_inputs import PICTURES, Given, check_names_are_not_shifted, given_pictures
 from .shared.inputs import CAST, READINGS
 from .shared.lists import ListInputs
 from .shared.node import NodeWithNotes, with_notes
@@ -95,13 +95,23 @@ class Keep(NodeWithNotes):
     }
 
     @classmethod
-    def IS_CHANGED(cls, **_: Any) -> float:
-        """A set may have changed on disk. NaN equals nothing, so the node then always runs."""
-        return math.nan if running_node().inputs.get("set") else 0.0
+    def IS_CHANGED(cls, **_: Any) -> str:
+        """A set may have changed on disk, so a node that names one always runs."""
+        return uuid.uuid4().hex if running_node().inputs.get("set") else ""
 
     def check_lazy_status(self, **lists: list[Any]) -> list[str]:
-        """Once its set is full, Mix Prompt Text asks for no pictures, and Keep only reports."""
-        cast = ListInputs(type(self), lists).joined("cast")
+        """The host calls this before anything is drawn, which is the time to refuse a mistake.
+
+        Once its set is full, Mix Prompt Text asks for no pictures, and Keep only reports.
+        """
+        inputs = ListInputs(type(self), lists)
+        cast = inputs.joined("cast")
+        check_names_are_not_shifted(inputs.graph_node)
+        folder = _set_folder(inputs, cast)
+        if cast is None and inputs.one("mix").strip():
+            plan_for_mix(parse_mix(inputs.one("mix")), 1)
+        elif cast is None and not (folder and folder.look()):
+            raise EvenhandError("Wire a `cast`, or type a `mix`, so that Keep knows whom to keep.")
         return [] if _asks_for_nothing(cast) else ["images"]
 
     def keep(self, **lists: list[Any]) -> dict[str, Any]:
@@ -192,12 +202,10 @@ def _plan(
         if before and (cast.set_name or (is_alike and not count)):
             return before
         plan = plan_for_cast(cast, origins, count or size)
-    elif mix:
-        plan = plan_for_mix(parse_mix(mix), count or size or pictures)
-    elif before:
+    elif before and not mix:
         return before
     else:
-        raise EvenhandError("Wire a `cast`, or type a `mix`, so that Keep knows whom to keep.")
+        plan = plan_for_mix(parse_mix(mix), count or size or pictures)
     return replace(plan, models=tuple(model_files(inputs.graph_node)))
 
 

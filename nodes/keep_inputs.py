@@ -1,4 +1,4 @@
-"""Unpacks the pictures and videos that Keep is given."""
+"""Unpacks the pictures and videos that Keep is given, and refuses wiring that would mislead."""
 
 import json
 from dataclasses import dataclass, field
@@ -15,6 +15,8 @@ from ..sets.candidates import Candidate
 from .shared.lists import ListInputs
 
 PICTURES = "IMAGE,VIDEO"
+_NODES_THAT_GIVE_NAMES = ("EvenhandPromptText", "EvenhandPrompt")
+_KEPT, _MISSED = 0, 1  # the numbers of Keep's outputs
 _FRAME_RATE_INPUTS = ("fps", "frame_rate")
 
 
@@ -64,4 +66,15 @@ def _check_not_frames(keep: GraphNode) -> None:
             raise EvenhandError(
                 f"These images are the frames of a video, since node {user.id} takes them at a frame "
                 "rate. Wire them through Create Video, and its output to Keep."
+            )
+
+
+def check_names_are_not_shifted(keep: GraphNode) -> None:
+    """Keep passes on only some pictures, so a list of names for all would label them wrongly."""
+    for saver in (*keep.downstream(_KEPT), *keep.downstream(_MISSED)):
+        sources = saver.source("filename_prefix").upstream()
+        if keep not in sources and any(n.class_type in _NODES_THAT_GIVE_NAMES for n in sources):
+            raise EvenhandError(
+                f"Node {saver.id} would save Keep's pictures under the names of other pictures. Take "
+                "`names` off it, or give it the pictures from before Keep. A set names its own files."
             )

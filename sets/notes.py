@@ -57,7 +57,7 @@ def notes_on_outcome(outcome: Outcome) -> list[Note]:
     """Returns the state of the set, the warnings, and then a line for each picture of the queue."""
     state = outcome.state
     notes = [
-        Note(f"{headline(state)}, out of {len(state.stored.entries)} given."),
+        Note(f"{headline(state)}. Pictures so far: {len(state.stored.entries)}."),
         *outcome.warnings,
     ]
     if outcome.decisions and not any(outcome.decisions):

@@ -5,7 +5,8 @@ import torch
 
 from evenhand.common.errors import EvenhandError
 from evenhand.common.notes import notes_text
-from evenhand.mix.cast import deal
+from evenhand.eval.people.finding import Person
+from evenhand.mix.cast import Cast, Role, deal
 from evenhand.mix.parsing import parse_mix
 from evenhand.sandbox.scenes.jobs import Jobs, colour_checker
 from evenhand.sets.checked_sampling import Batch, CheckedRun
@@ -88,6 +89,24 @@ def test_each_picture_is_made_again_from_its_record_whatever_was_abandoned():
     for row, colour in zip(run.readings().rows, early, strict=True):
         asked = torch.eye(3)[COLOURS.index(row.made["role"])]
         assert torch.equal(by_chance(asked, int(row.made["seed"])), colour)
+
+
+def test_a_group_is_drawn_again_until_each_person_has_a_role():
+    class Pairs(FlatPainter):
+        """Its two people are the two halves of the picture."""
+
+        def sample(self, *_):
+            return torch.tensor(pairs.pop(0)).T[None, :, None].repeat_interleave(4, 3).float()
+
+    pairs = [(SCARLET, SCARLET), (AZURE, EMERALD), (AZURE, SCARLET)]
+    halves = [Person(box, box) for box in ((0, 0, 4, 1), (4, 0, 8, 1))]
+    cast = Cast(
+        parse_mix("look: scarlet, azure"), (Role(("scarlet",), others=(("cook", ("azure",)),)),)
+    )
+    batch = Batch(Pairs(), [], {"samples": torch.zeros(1, 3, 1, 8)}, 0)
+    run = CheckedRun([batch], cast, checker(halves, tries=5))
+    assert [attempt.row.made["try"] for attempt in run.attempts()] == ["3"]
+    assert notes_text(run.notes()).startswith("No role is unmet. ")
 
 
 def test_a_cast_of_another_size_and_too_many_tries_are_refused():

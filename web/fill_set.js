@@ -2,9 +2,10 @@
 import { api } from "../../scripts/api.js";
 import { app } from "../../scripts/app.js";
 import { FlatGraph } from "./flat_graph.js";
+import { KEEP } from "./nodes.js";
 import { PromptPath } from "./prompt_path.js";
 import { activeWorkflow } from "./results.js";
-import { mixNodeOf, namesASet } from "./sets.js";
+import { mixNodeOf, namesASet, setNameOf } from "./sets.js";
 import { translated } from "./texts.js";
 
 const TRIES_FOR_EACH_ROLE = 2; // on average, if Keep's `budget` is 0
@@ -17,12 +18,20 @@ const fillsByWorkflow = new WeakMap();
 /** The latest fill of a Keep node in the open workflow. */
 export const fillOf = (keep) => fillsByWorkflow.get(activeWorkflow())?.get(keep.id);
 
-export function startFill(keep) {
+export function startFill(keep, setName) {
   const workflow = activeWorkflow();
   if (!fillsByWorkflow.has(workflow)) fillsByWorkflow.set(workflow, new Map());
-  const fill = new Fill(workflow, keep.id, Number(keep.socketNamed("budget").typedValue));
+  const fill = new Fill(workflow, keep.id, setName, budgetOf(keep));
   fillsByWorkflow.get(workflow).set(keep.id, fill);
   fill.run();
+}
+
+/** A budget that is wired to anything but a plain number is not known before a run, and counts as 0. */
+function budgetOf(keep) {
+  const socket = keep.socketNamed("budget");
+  const supplier = new FlatGraph().sourceOf(socket)?.instance.node;
+  if (!supplier) return socket.typedValue;
+  return supplier.type.startsWith("Primitive") ? Number(supplier.widgets[0].value) : 0;
 }
 
 class Fill {
@@ -33,8 +42,8 @@ class Fill {
   ending = null;
   #lastQueueSize = 1;
 
-  constructor(workflow, keepId, budget) {
-    Object.assign(this, { workflow, keepId, budget });
+  constructor(workflow, keepId, setName, budget) {
+    Object.assign(this, { workflow, keepId, setName, budget });
   }
 
   /** Lets the running queue finish, so that its pictures are kept. */
@@ -51,12 +60,25 @@ class Fill {
     this.isRunning = false;
   }
 
+  /** Waits until the workflow is open, since the editor can queue no other. Returns its graph and Keep. */
+  async #findKeep() {
+    let wasAbsent = false;
+    for (;;) {
+      const graph = new FlatGraph();
+      const keep = graph.queued.find(({ id, node }) => id === this.keepId && node.type === KEEP);
+      const isOpen = activeWorkflow() === this.workflow;
+      if (isOpen && keep?.isActive && setNameOf(graph, keep) === this.setName) return { graph, keep };
+      if (isOpen && wasAbsent) return {};
+      // While tabs change, the open workflow and the canvas disagree for a moment. So it looks twice.
+      wasAbsent = isOpen;
+      await new Promise((resolve) => setTimeout(resolve, LOOK_AGAIN_MILLISECONDS));
+    }
+  }
+
   /** Returns the fill's ending, or null if it goes on. */
   async #queueOnce() {
-    // The editor can only queue the workflow that is open.
-    while (activeWorkflow() !== this.workflow) await nextStatus();
-    const graph = new FlatGraph();
-    const keep = graph.queued.find(({ id, isActive }) => id === this.keepId && isActive);
+    const { graph, keep } = await this.#findKeep();
+    if (app.processingQueue || onNextJob) return nextStatus(); // the user or another fill is queueing
     if (this.isStopping || !keep) return { text: translated(STOPPED) };
 
     const mix = mixNodeOf(graph, keep);
@@ -106,7 +128,6 @@ api.queuePrompt = (number, job, ...more) => {
 
 /** Presses Run. `change` may alter the nodes that are sent. Returns the job's id, unless it is refused. */
 async function queueWorkflow(change) {
-  while (app.processingQueue || onNextJob) await nextStatus();
   let jobId = null;
   onNextJob = async (job, send) => {
     change(job.output);

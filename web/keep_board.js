@@ -66,7 +66,7 @@ class Board {
     const board = name ? boardOf(name) : {};
     const fill = fillOf(keep);
     this.#button.disabled = fill?.isRunning ? fill.isStopping : !name || Boolean(board.error);
-    this.#button.onclick = () => (fill?.isRunning ? fill.stop() : startFill(keep));
+    this.#button.onclick = () => (fill?.isRunning ? fill.stop() : startFill(keep, name));
     setText(this.#button, buttonText(fill));
     setText(this.#headline, board.size ? `${name}. ${board.headline}` : name);
     this.#bar.max = board.size ?? 1;

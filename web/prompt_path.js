@@ -1,6 +1,6 @@
 // The path of a prompt through somebody's workflow: its seeds, save nodes and language models.
 // nodes/graph/wiring.py finds the seeds of the queued graph by the same rules.
-import { isOurs, isPaid } from "./nodes.js";
+import { isOurs, isPaid, KEEP } from "./nodes.js";
 
 const SEED_NAME = /(^|[._])seed$/;
 export const BATCH_SIZE_NAME = /(^|\.)(batch_size|n|number_of_images|num_images|max_images)$/;
@@ -76,9 +76,12 @@ export class PromptPath {
     return socket && this.graph.sourceOf(socket)?.instance;
   }
 
-  /** The `filename_prefix` of each save node. */
+  /** The `filename_prefix` of each save node that gets every picture, which one after Keep does not. */
   get fileNames() {
-    const stockNodes = this.instances.filter((instance) => !isOurs(instance.node));
+    const afterKeep = this.graph.downstream(this.instances.filter(({ node }) => node.type === KEEP));
+    const stockNodes = this.instances.filter(
+      (instance) => !isOurs(instance.node) && !afterKeep.includes(instance),
+    );
     return visibleSockets(socketsMatching(stockNodes, /^filename_prefix$/));
   }
 

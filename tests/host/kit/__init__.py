@@ -3,6 +3,7 @@
 import gc
 import json
 import sys
+import time
 import traceback
 import uuid
 from functools import partial
@@ -17,6 +18,7 @@ import comfy.supported_models
 import comfy.utils
 import execution
 import folder_paths
+import numpy as np
 import torch
 from aiohttp import web
 from server import PromptServer
@@ -285,6 +287,14 @@ def KitDeviceWithoutVram():
 def KitRegisterReaders():
     readers.register()
     return {}
+
+
+@node("IMAGE", prompt="STRING", seed="INT", obeys="FLOAT", never="STRING", seconds="FLOAT")
+def KitPaint(prompt, seed, obeys, never, seconds):
+    time.sleep(seconds)
+    return (
+        torch.tensor(np.array(readers.patches()["paint"](prompt, seed, obeys, never)))[None] / 255,
+    )
 
 
 @node("CONTROL_NET")

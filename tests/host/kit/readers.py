@@ -1,8 +1,17 @@
 """Readers with fixed answers, registered as a notebook would."""
 
+import runpy
 import sys
+from functools import cache
+from pathlib import Path
 
 import comfy.model_management
+
+
+@cache
+def patches():
+    """The names of tests/support/patches.py."""
+    return runpy.run_path(Path(__file__).resolve().parents[2] / "support/patches.py")
 
 
 def register():
@@ -31,3 +40,4 @@ def register():
     pack.register(pack.ReaderKind("unloads_later", "", lambda *_: UnloadsLater(False)))
     pack.register(pack.ReaderKind("says_old", "", lambda *_: SaysOld(False)))
     pack.register(pack.ReaderKind("unloads", "", lambda *_: SaysOld(True)))
+    patches()["register"]()
