@@ -73,6 +73,8 @@ class Entry:
     """Why it does not show the role that it was asked for, such as "read as pale", or ""."""
     doubt: str = ""
     """The same for a miss that the reader is not sure of."""
+    was_kept: bool = False
+    """Whether it has ever been in the set. If it is now turned down, that was the user's doing."""
 
 
 @dataclass(frozen=True)
@@ -164,6 +166,7 @@ def _entry_to_json(entry: Entry) -> dict[str, Any]:
         "is_judged": entry.is_judged,
         "miss": entry.miss,
         "doubt": entry.doubt,
+        "was_kept": entry.was_kept,
     }
 
 
@@ -177,4 +180,5 @@ def _entry_from_json(stored: dict[str, Any]) -> Entry:
         bool(stored["is_judged"]),
         str(stored["miss"]),
         str(stored["doubt"]),
+        bool(stored["was_kept"]),
     )

@@ -70,7 +70,7 @@ class Keep(NodeWithNotes):
             0,
             0,
             100_000,
-            "The most pictures that one press of Fill the set may make. 0 is twice what is missing.",
+            "The most pictures that one press of Fill the set may make. 0 allows two tries for each missing role.",
         ),
         "reader": reader_input(
             [AUTO_READER],

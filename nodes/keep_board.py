@@ -33,11 +33,10 @@ def board(folder: SetFolder, since: str = "") -> dict[str, Any]:
 
     def tile(entry: Entry, file: Path) -> dict[str, str]:
         subfolder = file.parent.relative_to(output_root()).as_posix()
-        cause = (entry.miss or NOT_NEEDED) if entry.is_judged else "not read yet"
         return {
             "id": entry.fingerprint,
             "role": str(entry.role),
-            "cause": cause,
+            "cause": _why_turned_down(entry),
             "doubt": in_doubt(entry.doubt),
             "filename": file.name,
             "subfolder": subfolder,
@@ -59,6 +58,12 @@ def board(folder: SetFolder, since: str = "") -> dict[str, Any]:
         "open": [str(request.role) for request in state.missing[:_MAX_PICTURES_SHOWN]],
         "turned_down": tiles(state.turned_down),
     }
+
+
+def _why_turned_down(entry: Entry) -> str:
+    if entry.was_kept:
+        return "by you"
+    return (entry.miss or NOT_NEEDED) if entry.is_judged else "not read yet"
 
 
 def overrule(folder: SetFolder, fingerprint: str, keep: bool) -> dict[str, Any]:

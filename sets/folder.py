@@ -117,8 +117,10 @@ class SetFolder:
                     file = state.turned_down[entry.fingerprint]
                     folder = self.path if decision.is_kept else file.parent
                     _move(file, folder / self._file_name(entry, number, file.suffix))
-                is_judged = bool(decision) or entry.fingerprint in state.kept
-                entries.append(replace(entry, is_judged=True) if is_judged else entry)
+                    entry = replace(entry, is_judged=True, was_kept=decision.is_kept)
+                elif entry.fingerprint in state.kept:
+                    entry = replace(entry, is_judged=True, was_kept=True)
+                entries.append(entry)
             return self._state(self._save(replace(stored, entries=tuple(entries)))), decisions
 
     def overrule(self, fingerprint: str, keep: bool) -> None:
@@ -129,7 +131,9 @@ class SetFolder:
             if file is None:
                 raise EvenhandError("That picture has been moved or deleted.")
             entries = (
-                replace(entry, is_judged=True) if entry.fingerprint == fingerprint else entry
+                replace(entry, is_judged=True, was_kept=True)
+                if entry.fingerprint == fingerprint
+                else entry
                 for entry in state.stored.entries
             )
             self._save(replace(state.stored, entries=tuple(entries)))

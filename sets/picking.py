@@ -81,6 +81,9 @@ def pick(
     )
     if copies := len(readings) - len(different):
         notes.append(Note(f"Copies of another file, which were left out: {copies}."))
+    not_captions = [file for file in all_files if not file.lower().endswith(_CAPTION_SUFFIXES)]
+    if others := [file for file in not_captions if not is_picture(file)]:
+        notes.append(Note(f"Files of a kind that is not read: {len(others)}, such as {others[0]}."))
     for file, cause in file_reader.unreadable.items():
         notes.append(Note.warning(f"could not read {file}: {cause}."))
     if out is not None:

@@ -42,6 +42,7 @@ def test_the_command_copies_the_mix_with_its_captions_and_changes_nothing(tmp_pa
     for name in [*(f"{number}.txt" for number in range(12)), "8.png.caption", "clip.txt"]:
         (source / "10_cook" / name).write_text(name)
     (source / "broken.jpg").write_text("no picture")
+    (source / "phone.heic").write_text("no picture")
     before = contents(source)
     flags = ["--mix", MIX, "--count", "6", "--out", str(out), "--reader", "patches"]
     assert main(["pick", str(source), *flags]) == 0
@@ -54,6 +55,7 @@ def test_the_command_copies_the_mix_with_its_captions_and_changes_nothing(tmp_pa
     assert {file.name for file in (out / "10_cook").iterdir() if file not in pictures} == captions
     printed = capsys.readouterr().out
     assert "look: 2 scarlet (2 asked), 2 emerald (2 asked), 2 azure (2 asked)" in printed
+    assert "Files of a kind that is not read: 1, such as phone.heic." in printed
     assert "could not read broken.jpg" in printed and "Unmet" not in printed
 
 

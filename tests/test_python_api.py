@@ -92,6 +92,9 @@ def test_the_manuals_python_page_runs(tmp_path, monkeypatch, fresh_registries, p
         "pale": 2,
         "dark": 2,
     }
+    assert (len(names["files"]), names["files"].lacking) == (2, {})
+    assert ["dark" in file.name for file in names["kept"]] == [True]
+    assert "skin: 1 pale (1 asked), 1 dark (1 asked)" in names["picked"].notes
     assert names["brightness"].audits[0].summary.axes[0].unread == 0
     assert names["arguments"]["prompt_embeds"].shape == (4, 77, 4096)
 

@@ -102,7 +102,7 @@ class Fill {
     const result = JSON.parse(counts);
     this.drawn += result.given;
     this.#lastQueueSize = result.given;
-    this.budget ||= TRIES_FOR_EACH_ROLE * result.was_missing;
+    this.budget ||= TRIES_FOR_EACH_ROLE * result.was_missing * leastQueueSize;
     if (!result.missing) {
       return { text: translated("The set is full, after {drawn} pictures.", this), isFull: true };
     }

@@ -101,6 +101,7 @@ def test_it_stops_at_the_budget_and_the_user_has_the_last_word(server, page):
     expect(board.locator(".headline")).to_have_text("stubborn. 5 of 6 pictures kept")
     press(page, "Turn down")
     expect(board.locator(".tile.open")).to_have_text(["scarlet", "azure"])
+    expect(board.locator(".tile.turned-down").last).to_contain_text("scarlet: by you")
     next(folder.glob("*emerald*")).unlink()
     expect(board.locator(".tile.open")).to_have_count(3)
     using.notes_of(page, MIXER, "The next queue makes 3 pictures.")

@@ -12,6 +12,7 @@ import pytest
 from PIL import Image
 
 from evenhand.benchmarks.rewriters import open_prompts
+from evenhand.sets.folder import SetFolder
 from evenhand.study.graph import Graph
 from support import using
 from support.data import astronaut
@@ -166,6 +167,21 @@ def test_the_role_is_restored_once_a_rewriters_json_is_unpacked(server, page):
     graph, _ = clicked(server, page, "image_hidream_o1", 171)
     (restorer,) = (node for node in graph.values() if node["class_type"] == "EvenhandRestoreRole")
     assert graph[restorer["inputs"]["text"][0]]["class_type"] == "JsonExtractString"
+
+
+@pytest.mark.parametrize("name", ["image_z_image_turbo", "api_grok_video"])
+def test_keep_a_set_takes_what_the_save_node_takes_and_one_undo_takes_it_back(server, page, name):
+    before, mixer = clicked(server, page, name, None)
+    using.choose_in_menu(page, mixer, "Keep a set")
+    graph = page.evaluate("app.graphToPrompt().then(queued => queued.output)")
+    (keep,) = (node["inputs"] for node in graph.values() if node["class_type"] == "EvenhandKeep")
+    savers = [node["inputs"] for node in graph.values() if node["class_type"].startswith("Save")]
+    assert any(keep["images"] in saver.values() for saver in savers)
+    assert (keep["cast"], keep["reader"]) == ([mixer, 1], "auto")
+    assert SetFolder.named(graph[mixer]["inputs"]["set"], server.base)
+    assert "Keep a set" not in using.menu_of(page, mixer)
+    using.undo(page)
+    assert page.evaluate("app.graphToPrompt().then(queued => queued.output)") == before
 
 
 def test_two_mixes_are_never_chained(server, page):
