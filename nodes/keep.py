@@ -58,8 +58,7 @@ class Keep(NodeWithNotes):
             0,
             0,
             MAX_BATCH,
-            "How many people to keep of the mix. 0 is one for each picture of the first queue. "
-            "A set that Mix Prompt Text names takes its `count` from there.",
+            "How many people to keep of the mix. 0 is as many as the set, the cast or the queue has.",
         ),
         "set": line(
             "",
@@ -70,7 +69,8 @@ class Keep(NodeWithNotes):
             0,
             0,
             100_000,
-            "The most pictures that one press of Fill the set may make. 0 allows two tries for each missing role.",
+            "The most pictures that one press of Fill the set may make. 0 allows two tries "
+            "for each missing role.",
         ),
         "reader": reader_input(
             [AUTO_READER],
@@ -108,10 +108,8 @@ class Keep(NodeWithNotes):
         cast = inputs.joined("cast")
         check_names_are_not_shifted(inputs.graph_node)
         folder = _set_folder(inputs, cast)
-        if cast is None and inputs.one("mix").strip():
-            plan_for_mix(parse_mix(inputs.one("mix")), 1)
-        elif cast is None and not (folder and folder.look()):
-            raise EvenhandError("Wire a `cast`, or type a `mix`, so that Keep knows whom to keep.")
+        if cast is None:
+            _check_mix(inputs, folder)
         return [] if _asks_for_nothing(cast) else ["images"]
 
     def keep(self, **lists: list[Any]) -> dict[str, Any]:
@@ -183,6 +181,17 @@ def _set_folder(inputs: ListInputs, cast: Cast | None) -> SetFolder | None:
             f'Mix Prompt Text fills the set "{of_cast}", but Keep names "{typed}". Clear Keep\'s `set`.'
         )
     return SetFolder.named(typed or of_cast, output_root()) if typed or of_cast else None
+
+
+def _check_mix(inputs: ListInputs, folder: SetFolder | None) -> None:
+    """With no cast, the node's own inputs must say whom to keep, unless its set knows already."""
+    mix, is_begun = inputs.one("mix").strip(), bool(folder and folder.look())
+    if mix:
+        plan_for_mix(parse_mix(mix), people=1)
+    elif not is_begun:
+        raise EvenhandError("Wire a `cast`, or type a `mix`, so that Keep knows whom to keep.")
+    if folder and not is_begun and not inputs.one("count"):
+        raise EvenhandError("Type in `count` how many people the set should hold.")
 
 
 def _plan(

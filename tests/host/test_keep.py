@@ -128,9 +128,12 @@ def test_mistakes_in_the_wiring_are_named(server):
     no_keep.nodes["3"] = {"class_type": "PreviewImage", "inputs": {"images": PAINTED}}
     no_cast = painting("")
     del no_cast.nodes[KEEP[0]]["inputs"]["cast"]
+    no_count = painting("", keep={"set": "no count", "mix": MIX})
+    del no_count.nodes[KEEP[0]]["inputs"]["cast"]
     shifted = painting("shifted")
     shifted.add("SaveImage", images=KEEP, filename_prefix=output(MIXED, 4))
     for graph, message in [
+        (no_count, "Type in `count`"),
         (shifted, "under the names of other pictures"),
         (no_keep, "Only Keep can fill a `set`"),
         (no_cast, "Wire a `cast`, or type a `mix`"),
