@@ -50,7 +50,7 @@ class CastFile:
             ],
         }
         if subjects_mix := self.cast.all_subjects_mix:
-            stored["all_subjects_mix"] = list(map(_axis_to_json, subjects_mix.axes))
+            stored["all_subjects_mix"] = mix_to_json(subjects_mix)
         return stored
 
     def identifier(self) -> str:

@@ -62,15 +62,18 @@ class Checker:
     def is_clear_miss(self, verdict: Verdict, at_least: float = 0) -> bool:
         """Says whether some attribute is missed with a certainty of both `sure` and `at_least`."""
         needed = max(self.sure, at_least)
-        missed = [attribute for attribute, hit in verdict.hits.items() if not hit]
-        return any(1 - verdict.confidences[attribute] >= needed for attribute in missed)
+        return any(
+            not hit and 1 - person.confidences[attribute] >= needed
+            for person in verdict.everybody
+            for attribute, hit in person.hits.items()
+        )
 
     def should_redraw(self, verdict: Verdict) -> bool:
         """Says whether the picture could not be read, or clearly misses its role.
 
         A doubtful miss stays, since drawing it again would select for the reader's stereotypes.
         """
-        return bool(verdict.unread) or self.is_clear_miss(verdict)
+        return verdict.has_unread or self.is_clear_miss(verdict)
 
     def readable_attributes(self, cast: Cast) -> set[str]:
         """Returns the cast's attributes that some reader can perceive."""
@@ -103,14 +106,22 @@ def is_better(new: Verdict, old: Verdict) -> bool:
     """Prefers a hit, then the verdict with more attributes met, and then the more confident one."""
 
     def rank(verdict: Verdict) -> tuple[bool, int, float]:
-        attributes_met = list(verdict.hits.values()).count(True)
-        return verdict.is_met_where_checked, attributes_met, sum(verdict.confidences.values())
+        attributes_met = sum(sum(person.hits.values()) for person in verdict.everybody)
+        confidence = sum(sum(person.confidences.values()) for person in verdict.everybody)
+        return verdict.is_met_where_checked, attributes_met, confidence
 
     return rank(new) > rank(old)
 
 
 def describe_miss(verdict: Verdict) -> str:
     """Returns a text such as "read as young". It is empty if nothing that is checked was missed."""
+    if not verdict.others:
+        return _describe_person(verdict)
+    people = enumerate(map(_describe_person, verdict.everybody), 1)
+    return "; ".join(f"role {number}: {miss}" for number, miss in people if miss)
+
+
+def _describe_person(verdict: Verdict) -> str:
     causes = []
     read_instead = [verdict.read[attribute] for attribute, hit in verdict.hits.items() if not hit]
     if read_instead:

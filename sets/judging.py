@@ -22,9 +22,9 @@ _COST_OF_A_CLEAR_MISS = 1000  # more than any doubts can add up to
 class Judge:
     """Holds pictures to the roles of one cast.
 
-    A picture's verdict is those of its people together. Its `unread` has only the attributes of
-    people who were not found: one who is there, but cannot be read, is given the benefit of the doubt.
-    So `checker.should_redraw` says whether to turn the picture down.
+    A verdict's `unread` has only the attributes of people who were not found. Somebody who is there,
+    but cannot be read, is given the benefit of the doubt. So `checker.should_redraw` says whether to
+    turn the picture down.
     """
 
     checker: Checker
@@ -42,17 +42,15 @@ class Judge:
         """`heads` says where each of the role's people is. Without it, they may stand anywhere."""
         roles = people_of(role)
         if heads:
-            people = [row.at(head) for head in heads]
-            verdicts = [
-                self._verdicts([one], own)[0] for one, own in zip(people, roles, strict=True)
-            ]
+            verdicts = [self._at(row, head, own) for head, own in zip(heads, roles, strict=True)]
         elif len(roles) > 1 and any(reading.persons for reading in row.readings):
             verdicts = self._best_fit(row, roles)
-        else:
-            verdict = self.checker.verdict(row, role, self.cast.mix)
+        else:  # the readers tell of one person, who stands for the picture
+            of_each_role = (self._verdicts([row], each)[0] for each in roles)
+            verdict = min(of_each_role, key=lambda each: (not each.is_checkable, self._cost(each)))
             is_somebody_there = is_read(row) or any(each.persons for each in row.readings)
-            return replace(verdict, unread=()) if is_somebody_there else verdict
-        return _together(verdicts)
+            verdicts = [replace(verdict, unread=()) if is_somebody_there else verdict]
+        return replace(verdicts[0], others=tuple(verdicts[1:]))
 
     def surely_shows(self, row: Row, role: Role, drawn_for: Role | None) -> bool:
         """Says whether a picture can fill a role that it was not drawn for.
@@ -65,11 +63,11 @@ class Judge:
             return False
         verdict = self.verdict(row, role)
         asked = [name for person in people_of(role) for name in person.attributes]
-        is_all_read = len(verdict.hits) >= sum(name in self.readable for name in asked)
-        least = (
-            self.checker.sure if drawn_for else 0
-        )  # with no prompt to overrule, likeliest will do
-        return bool(verdict.hit) and is_all_read and min(verdict.confidences.values()) >= least
+        chances = [each for person in verdict.everybody for each in person.confidences.values()]
+        is_all_read = len(chances) >= sum(name in self.readable for name in asked)
+        # With no prompt to overrule, the likeliest reading will do.
+        least = self.checker.sure if drawn_for else 0
+        return verdict.is_met_where_checked and is_all_read and min(chances) >= least
 
     def _unseen(self, role: Role) -> list[set[str]]:
         return [set(person.attributes) - self.readable for person in people_of(role)]
@@ -79,13 +77,21 @@ class Judge:
         cast = Cast(self._mix_of(role), (role,) * len(people))
         return judge(self.checker.as_readings(people), cast, self.checker.aliases)
 
+    def _at(self, row: Row, head: Box, role: Role) -> Verdict:
+        (verdict,) = self._verdicts([row.at(head)], role)
+        return verdict if row.index_at(head) is None else replace(verdict, unread=())
+
     def _mix_of(self, role: Role) -> Mix:
         """A section may give somebody attributes that the main subject's mix lacks."""
         is_in_main_mix = set(role.attributes) <= set(self.cast.mix.attributes)
         return self.cast.mix if is_in_main_mix else self.cast.writable_mix
 
     def _best_fit(self, row: Row, roles: Sequence[Role]) -> list[Verdict]:
-        """Gives each role to another person, since a prompt does not say who stands where."""
+        """Gives each role to another person, since a prompt does not say who stands where.
+
+        A report pairs them by the reader's answers. This goes by its doubts, so that it finds a
+        pairing with no sure miss if there is one.
+        """
         from scipy.optimize import linear_sum_assignment
 
         people = foreground(row, len(roles))
@@ -114,19 +120,3 @@ class Judge:
 def people_of(role: Role) -> list[Role]:
     """Returns a role for each of a picture's people, the main one first."""
     return [replace(role, others=(), others_settled=()), *role.other_roles()]
-
-
-def _together(verdicts: Sequence[Verdict]) -> Verdict:
-    """Joins the verdicts on a picture's people. Their attributes are named as in "person 2: dark"."""
-    if len(verdicts) == 1:
-        return verdicts[0]
-    hits, confidences, read = {}, {}, {}
-    unread = []
-    for number, verdict in enumerate(verdicts, 1):
-        if verdict.unread:
-            unread.append(f"person {number}")
-        for attribute, hit in verdict.hits.items():
-            name = f"person {number}: {attribute}"
-            hits[name], confidences[name] = hit, verdict.confidences[attribute]
-            read[name] = f"{verdict.read[attribute]} (person {number})"
-    return Verdict(hits, confidences, tuple(unread), read)

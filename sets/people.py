@@ -9,7 +9,6 @@ from ..eval.figures.verdicts import matches_by_attribute
 from ..eval.people.boxes import area
 from ..eval.readings import Readings, Row
 from ..mix.axes import Mix
-from ..mix.cast import Cast
 from ..mix.text.attribute_lists import NONE
 
 _LEAST_HEAD_AREA = 1 / 4  # of a main person's head. Whoever has a smaller one is a passer-by.
@@ -52,7 +51,7 @@ def looks_in(readings: Readings, mix: Mix, aliases: Aliases) -> list[list[Look]]
     """
     people = [foreground(row) for row in readings.rows]
     everybody = Readings(readings.readers, tuple(row for rows in people for row in rows))
-    matches = matches_by_attribute(everybody, Cast(mix, ()), aliases)
+    matches = matches_by_attribute(everybody, mix, aliases)
     wanted = (name for axis in mix.axes for name in axis.wanted if name != NONE)
     if unreadable := [name for name in dict.fromkeys(wanted) if name not in matches]:
         offered = ", ".join(axis for reader in readings.readers for axis in reader.axes)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ..common.errors import EvenhandError
 from ..mix.axes import Mix
-from ..mix.cast import Cast, Role, deal
+from ..mix.cast import Cast, Role, deal, subjects_mix_of
 from ..mix.file_names import seeds_for
 from ..mix.set_file import Origin, Request, SetPlan
 from ..prompting.prompt_list import PromptCast
@@ -19,11 +19,7 @@ def plan_for_prompts(prompt_casts: Sequence[PromptCast], models: Sequence[str] =
         for role, written in zip(each.cast.roles, each.written(), strict=True):
             wanted.append(Request(role, written, each.request.prompt))
     casts = [each.cast for each in prompt_casts]
-    mix = casts[0].target_mix
-    lines = dict.fromkeys(line for cast in casts for line in cast.writable_mix.axes)
-    has_more = any(name not in mix.attributes for line in lines for name in line.written)
-    all_subjects_mix = Mix(tuple(lines)).vocabulary() if has_more else None
-    return SetPlan(mix, tuple(wanted), all_subjects_mix, models=tuple(models))
+    return SetPlan(casts[0].target_mix, tuple(wanted), subjects_mix_of(casts), models=tuple(models))
 
 
 def fresh_seeds(state: SetState, count: int, base_seed: int) -> list[int]:

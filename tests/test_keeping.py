@@ -92,10 +92,12 @@ def test_a_picture_that_was_not_asked_for_fills_its_likeliest_role_if_all_of_tha
         (picture(AZURE, SCARLET), ""),
         (picture(AZURE, SCARLET, passer_by=EMERALD), ""),
         (picture(SCARLET, FACING_AWAY), ""),
-        (picture(SCARLET, SCARLET), "read as scarlet (person 2)"),
-        (picture(SCARLET, SCARLET, passer_by=AZURE), "read as scarlet (person 2)"),
-        (picture(SCARLET, SCARLET, FACING_AWAY), "read as scarlet (person 2)"),
-        (picture(SCARLET), "person 2 could not be read"),
+        (picture(SCARLET, (180, 0, 60)), ""),
+        (picture((180, 0, 60), SCARLET), ""),
+        (picture(SCARLET, SCARLET), "role 2: read as scarlet"),
+        (picture(SCARLET, SCARLET, passer_by=AZURE), "role 2: read as scarlet"),
+        (picture(SCARLET, SCARLET, FACING_AWAY), "role 2: read as scarlet"),
+        (picture(SCARLET), "role 2: azure could not be read"),
     ],
 )
 def test_each_role_of_a_group_needs_a_person_of_its_own(drawn, miss):
