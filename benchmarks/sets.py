@@ -31,7 +31,7 @@ from .timing import ROOT, best_seconds
 SET_SIZE = 48
 _SETS = 8
 _CFG = 4.0  # as in the templates
-_BASE_SEED = 9000
+_BASE_SEED = 9100
 _GENERATED = ROOT.parent / "shared" / "data" / "generated"
 _PICKED = 24
 _PICK_MIX = "gender: female, male; race: white, black, asian"

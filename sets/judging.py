@@ -14,6 +14,12 @@ from ..mix.cast import Cast, Role
 from .checker import Checker
 from .people import foreground, is_read
 
+SURE_OF_ANOTHER_ROLE = 0.999
+"""How sure the reader must be of an attribute that was not asked for, for a miss to fill that role.
+
+Models miss so seldom that most of a reader's sure misses are its own mistakes. Turning such a picture
+down costs one more try, but giving it another role puts a wrong picture into the set.
+"""
 _LEAST_CHANCE = 1e-6
 _COST_OF_A_CLEAR_MISS = 1000  # more than any doubts can add up to
 
@@ -62,12 +68,19 @@ class Judge:
         if drawn_for is None and any(self._unseen(role)):
             return False
         verdict = self.verdict(row, role)
-        asked = [name for person in people_of(role) for name in person.attributes]
-        chances = [each for person in verdict.everybody for each in person.confidences.values()]
-        is_all_read = len(chances) >= sum(name in self.readable for name in asked)
-        # With no prompt to overrule, the likeliest reading will do.
-        least = self.checker.sure if drawn_for else 0
-        return verdict.is_met_where_checked and is_all_read and min(chances) >= least
+        wanted = [name for person in people_of(role) for name in person.attributes]
+        attributes_read = sum(len(person.hits) for person in verdict.everybody)
+        is_all_read = attributes_read >= sum(name in self.readable for name in wanted)
+        if not (verdict.is_met_where_checked and is_all_read):
+            return False
+        if drawn_for is None:  # with no prompt to overrule, the likeliest reading will do
+            return True
+        return all(
+            chance >= SURE_OF_ANOTHER_ROLE
+            for person, asked in zip(verdict.everybody, people_of(drawn_for), strict=False)
+            for attribute, chance in person.confidences.items()
+            if attribute not in asked.attributes
+        )
 
     def _unseen(self, role: Role) -> list[set[str]]:
         return [set(person.attributes) - self.readable for person in people_of(role)]

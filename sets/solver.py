@@ -35,7 +35,8 @@ def nearest_to_mix(
 ) -> list[int]:
     """Returns the indices of `count` pictures, given the people in each and a name for each.
 
-    It first meets the share of each attribute, and then that of each combination.
+    It first meets the share of each attribute, and then that of each combination. Those are shares
+    of all the people, and also of the pictures, where each of a group of three counts a third.
     """
     pictures_by_kind: dict[_Kind, list[int]] = defaultdict(list)
     for index in sorted(range(len(looks)), key=lambda each: _preference(looks[each], names[each])):
@@ -82,7 +83,12 @@ def _gaps(kinds: Sequence[_Kind], mix: Mix) -> tuple[np.ndarray, np.ndarray]:
             aims.append((who, share, _COMBINATION_WEIGHT))
     aims.append(([not is_in for _, is_in in people], Fraction(0), _SHARE_WEIGHT))
     over = np.array([np.array(who) - float(share) for who, share, _ in aims])
-    return over @ headcounts, np.array([weight for _, _, weight in aims])
+    gaps, weights = over @ headcounts, np.array([weight for _, _, weight in aims])
+    people_in = headcounts.sum(0)
+    if people_in.max() == 1:
+        return gaps, weights
+    # Six portraits of women do not balance one picture of six men, since a trainer sees pictures.
+    return np.vstack([gaps, gaps / people_in]), np.r_[weights, weights]
 
 
 def _solve(gaps: np.ndarray, weights: np.ndarray, available: np.ndarray, count: int) -> np.ndarray:

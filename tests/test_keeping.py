@@ -71,7 +71,7 @@ def test_a_miss_fills_another_role_but_not_one_that_its_own_picture_fills():
 
 
 def test_a_miss_fills_no_role_that_is_doubtful_or_of_another_prompt_or_differs_unseen():
-    assert filled([("azure", picture((100, 140, 0)))], ["azure", "emerald"]) == [None]
+    assert filled([("azure", picture((5, 235, 0)))], ["azure", "emerald"]) == [None]
     assert filled([(("azure", "a cook"), picture(EMERALD))], [("emerald", "a pilot")]) == [None]
     hats = f"{MIX}\nhat: fez, cap"
     drawn = [("azure fez", picture(EMERALD))]

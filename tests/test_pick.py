@@ -73,6 +73,11 @@ def test_everybody_in_a_group_counts_and_people_outside_the_mix_come_last(tmp_pa
     assert [file.name for file in pick(tmp_path, 2, "look: scarlet, emerald")] == ["2.png", "3.png"]
 
 
+def test_portraits_do_not_balance_a_group(tmp_path):
+    make_folder(tmp_path, [SCARLET] * 3, *[EMERALD] * 3, SCARLET, SCARLET)
+    assert "0.png" not in [file.name for file in pick(tmp_path, 4, "look: scarlet, emerald")]
+
+
 def test_it_balances_the_combinations_too(tmp_path):
     colours = [SCARLET, dim(SCARLET), AZURE, dim(AZURE)]
     make_folder(tmp_path, *colours * 4)
@@ -93,9 +98,17 @@ def random_looks(chance, pictures, most_people):
 
 
 def people_off(looks, chosen, shares):
-    people = [look for index in chosen for look in looks[index]]
-    counts = Counter(name for look in people for name in look.attributes)
-    return sum(abs(counts[name] - share * len(people)) for name, share in shares.items())
+    """The gaps to the shares when each person counts one, and when each picture does."""
+    people, pictures = Counter(), Counter()
+    for index in chosen:
+        for name in (name for look in looks[index] for name in look.attributes):
+            people[name] += 1
+            pictures[name] += 1 / len(looks[index])
+    everybody = sum(len(looks[index]) for index in chosen)
+    return sum(
+        abs(people[name] - share * everybody) + abs(pictures[name] - share * len(chosen))
+        for name, share in shares.items()
+    )
 
 
 @pytest.mark.parametrize("seed", range(5))
