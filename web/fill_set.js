@@ -67,7 +67,8 @@ class Fill {
       const graph = new FlatGraph();
       const keep = graph.queued.find(({ id, node }) => id === this.keepId && node.type === KEEP);
       const isOpen = activeWorkflow() === this.workflow;
-      if (isOpen && keep?.isActive && setNameOf(graph, keep) === this.setName) return { graph, keep };
+      if (isOpen && keep?.isActive && setNameOf(graph, keep) === this.setName)
+        return { graph, keep };
       if (isOpen && wasAbsent) return {};
       // While tabs change, the open workflow and the canvas disagree for a moment. So it looks twice.
       wasAbsent = isOpen;

@@ -32,7 +32,8 @@ export function keepASet(mixNode, wire) {
   report.pos = [left + KEEP_SIZE[0] + GAP, mixNode.pos[1]];
 
   graph.getNodeById(wire.origin_id).connect(wire.origin_slot, keep, keep.findInputSlot("images"));
-  const join = (from, name, to) => from.connect(from.findOutputSlot(name), to, to.findInputSlot(name));
+  const join = (from, name, to) =>
+    from.connect(from.findOutputSlot(name), to, to.findInputSlot(name));
   join(mixNode, "cast", keep);
   join(keep, "readings", report);
   join(keep, "cast", report);

@@ -21,7 +21,7 @@ const STYLE = `
 .evenhand-board { display: flex; flex-direction: column; gap: 6px; color: #ddd; font: 15px sans-serif; }
 .evenhand-board > button { font-size: 18px; padding: 6px; cursor: pointer; }
 .evenhand-board progress { width: 100%; flex: none; accent-color: #6fc7a1; }
-.evenhand-board .body { overflow-y: auto; min-height: 0; }
+.evenhand-board .body { flex: 1 1 0; min-height: 220px; overflow-y: auto; contain: size; }
 .evenhand-board .status { white-space: pre-wrap; }
 .evenhand-board .warns { color: #e8a33d; }
 .evenhand-board h4 { margin: 10px 0 0; font-size: 15px; }
@@ -87,7 +87,9 @@ class Board {
       this.#tiles.set(key, earlier.get(key) ?? pictureTile(name, picture, isKept));
       return this.#tiles.get(key);
     };
-    const openTiles = open.map((role) => element("div", { className: "tile open", title: role }, role));
+    const openTiles = open.map((role) =>
+      element("div", { className: "tile open", title: role }, role),
+    );
     const tiles = [...kept.map((picture) => tileOf(picture, true)), ...openTiles];
     const parts = [tileGrid(tiles, tiles.length > MOST_LARGE_TILES ? "small" : "large")];
     if (turnedDown.length) {
@@ -115,7 +117,10 @@ function statusOf(name, board, ending) {
   if (board.error) return { text: `Error: ${board.error}`, warns: true };
   // The user may have accepted or deleted a picture since the fill ended.
   const isCurrent = ending && Boolean(ending.isFull) === !board.missing;
-  const lines = [isCurrent && ending.text, isCurrent && ending.listsMissing ? board.left : board.warnings];
+  const lines = [
+    isCurrent && ending.text,
+    isCurrent && ending.listsMissing ? board.left : board.warnings,
+  ];
   const warns = Boolean(board.warnings || (isCurrent && ending.warns));
   return { text: lines.filter(Boolean).join("\n"), warns };
 }
@@ -155,7 +160,7 @@ function hideUnused(graph, keep) {
     const widget = widgetNamed(keep.node, name);
     const hidden = isUnused[name] && !keep.socketNamed(name)?.link;
     if (Boolean(widget.hidden) === hidden) continue;
-    widget.hidden = hidden;
+    widget.hidden = widget.options.hidden = hidden; // Nodes 2.0 goes by the option
     keep.node.setDirtyCanvas(true, true);
   }
 }

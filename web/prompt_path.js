@@ -78,7 +78,9 @@ export class PromptPath {
 
   /** The `filename_prefix` of each save node that gets every picture, which one after Keep does not. */
   get fileNames() {
-    const afterKeep = this.graph.downstream(this.instances.filter(({ node }) => node.type === KEEP));
+    const afterKeep = this.graph.downstream(
+      this.instances.filter(({ node }) => node.type === KEEP),
+    );
     const stockNodes = this.instances.filter(
       (instance) => !isOurs(instance.node) && !afterKeep.includes(instance),
     );

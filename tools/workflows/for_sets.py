@@ -24,5 +24,5 @@ def filled_set() -> Example:
         "EvenhandKeep", images=images, cast=output(mix_node, 1), reader="scenes_colours"
     )
     graph.column("For the client", 400)
-    graph.add("EvenhandReport", readings=output(keep, 2), cast=output(keep, 4))
+    graph.add("EvenhandReport", readings=output(keep, 2), cast=output(keep, 4), for_client=True)
     return graph

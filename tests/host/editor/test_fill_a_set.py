@@ -2,6 +2,7 @@
 
 import json
 import os
+import uuid
 from collections import Counter
 
 from playwright.sync_api import expect
@@ -32,8 +33,11 @@ _IN_VIEW = f"""() => {{
 def open_graph(server, page, graph):
     register_kit_readers(server)
     page.evaluate("app.refreshComboInNodes()")
-    page.evaluate("nodes => app.loadApiJson(nodes, `set ${Math.random()}`)", graph.nodes)
-    page.wait_for_function(f"!!{KEEP}")
+    name = uuid.uuid4().hex
+    page.evaluate("([nodes, name]) => app.loadApiJson(nodes, name)", [graph.nodes, name])
+    if not server.is_old:  # whose editor opens no tab for such a graph
+        tab = "app.extensionManager.workflow.activeWorkflow.filename"
+        page.wait_for_function(f"{tab} == '{name}'")
     page.evaluate(_IN_VIEW)
 
 
