@@ -200,7 +200,8 @@ def test_a_released_mix_prompt_text_keeps_each_value_under_its_name(page):
     del wanted["control"]
     opened = load(page, {"nodes": [node], "links": [], "version": 0.4})["1"]["inputs"]
     added = {"filename_prefix": "evenhand", "base_seed": 0, "only": 0}
-    assert opened == wanted | added | {"distinct": False, "same_cast": False}
+    added |= {"distinct": False, "same_cast": False, "at_once": 8, "set": ""}
+    assert opened == wanted | added
 
 
 JSON_PROMPT = (

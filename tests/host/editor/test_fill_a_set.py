@@ -35,9 +35,7 @@ def open_graph(server, page, graph):
     page.evaluate("app.refreshComboInNodes()")
     name = uuid.uuid4().hex
     page.evaluate("([nodes, name]) => app.loadApiJson(nodes, name)", [graph.nodes, name])
-    if not server.is_old:  # whose editor opens no tab for such a graph
-        tab = "app.extensionManager.workflow.activeWorkflow.filename"
-        page.wait_for_function(f"{tab} == '{name}'")
+    page.wait_for_function(f"app.extensionManager.workflow.activeWorkflow.filename == '{name}'")
     page.evaluate(_IN_VIEW)
 
 
