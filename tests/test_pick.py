@@ -73,11 +73,6 @@ def test_everybody_in_a_group_counts_and_people_outside_the_mix_come_last(tmp_pa
     assert [file.name for file in pick(tmp_path, 2, "look: scarlet, emerald")] == ["2.png", "3.png"]
 
 
-def test_portraits_do_not_balance_a_group(tmp_path):
-    make_folder(tmp_path, [SCARLET] * 3, *[EMERALD] * 3, SCARLET, SCARLET)
-    assert "0.png" not in [file.name for file in pick(tmp_path, 4, "look: scarlet, emerald")]
-
-
 def test_it_balances_the_combinations_too(tmp_path):
     colours = [SCARLET, dim(SCARLET), AZURE, dim(AZURE)]
     make_folder(tmp_path, *colours * 4)

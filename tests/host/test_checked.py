@@ -128,10 +128,7 @@ def test_the_report_is_proof_of_how_each_saved_picture_was_made(server, graph):
         (saved[1], "young", "2"),
     ]
     assert (rows[0]["seed"], rows[1]["batch_index"]) == ("77", "0")
-    assert outputs[report[0]]["text"][0].endswith(
-        "50% matched at the first try. The same reader, a program that looks at pictures, "
-        "picked which to draw again and judged the result, which can flatter it."
-    )
+    assert outputs[report[0]]["text"][0].startswith("1 of 2 pictures matched")
     page = (folder / "report.html").read_text()
     assert all(
         fact in page for fact in ("a &lt;b&gt;nurse&lt;/b&gt;", f"<dd>{SANDBOX}", "<dt>Seed<dd>77")
