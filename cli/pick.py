@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--reader",
         default=AUTO_READER,
         metavar="|".join([AUTO_READER, *READERS]),
-        help="auto is perceived for gender, race and age, and ask for other axes",
+        help="auto is perceived for gender, race and age, skin for skin, and ask for other axes",
     )
     add(
         "--alias", action="append", default=[], metavar="TEXT", help="such as 'senior = 60-69, 70+'"

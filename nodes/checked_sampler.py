@@ -14,17 +14,16 @@ from ..backends.comfy.sampler import HostSampler
 from ..backends.comfy.stopping import saving_if_stopped
 from ..common.notes import notes_text
 from ..sets.checked_sampling import Batch, CheckedRun
-from ..sets.readers import AUTO_READER
 from .shared.inputs import CAST, MODEL, READINGS, VAE
 from .shared.lists import ListInputs
 from .shared.node import NodeWithNotes, with_notes
 from .shared.sampling_inputs import (
+    CHOOSING_READER,
     HOST_SAMPLER_FIELDS,
     READER_SETTINGS,
     SAMPLER_INPUTS,
     TRIES,
     make_checker,
-    reader_input,
 )
 from .shared.widgets import link, number, switch
 
@@ -49,11 +48,7 @@ class CheckedSampler(NodeWithNotes):
         "cast": link(CAST, "The role that each picture is checked against."),
         **SAMPLER_INPUTS,
         "denoise": number(1.0, 0.01, 1, "As for KSampler."),
-        "reader": reader_input(
-            [AUTO_READER],
-            "auto is Perceived for gender, race and age (1 GB to download), Skin Tone for skin, and "
-            "Ask for other axes (1.5 GB). scenes_colours is for the scenes model.",
-        ),
+        "reader": CHOOSING_READER,
         "tries": TRIES,
     }
     OPTIONAL = {

@@ -22,12 +22,12 @@ from ..sets.folder import SetFolder
 from ..sets.keeping import Outcome, keep_in_memory, keep_in_set, read_set
 from ..sets.notes import notes_on_outcome
 from ..sets.planning import origins_from, plan_for_cast, plan_for_mix, with_typed_prompts
-from ..sets.readers import AUTO_READER, readers_for
+from ..sets.readers import readers_for
 from .keep_inputs import PICTURES, Given, check_names_are_not_shifted, given_pictures
 from .shared.inputs import CAST, READINGS
 from .shared.lists import ListInputs
 from .shared.node import NodeWithNotes, with_notes
-from .shared.sampling_inputs import READER_SETTINGS, reader_input
+from .shared.sampling_inputs import CHOOSING_READER, READER_SETTINGS
 from .shared.stored_casts import GRAPH_AND_PNG_INPUTS, model_files
 from .shared.widgets import integer, line, link, text_box
 
@@ -72,11 +72,7 @@ class Keep(NodeWithNotes):
             "The most pictures that one press of Fill the set may make. 0 allows two tries "
             "for each missing role.",
         ),
-        "reader": reader_input(
-            [AUTO_READER],
-            "auto is Perceived for gender, race and age (1 GB to download), and Ask for other axes "
-            "(1.5 GB). scenes_colours is for the scenes model.",
-        ),
+        "reader": CHOOSING_READER,
         **READER_SETTINGS,
     }
     ADVANCED = ("reader", *READER_SETTINGS)

@@ -1,4 +1,4 @@
-"""What Recast and Checked Sampler share: the sampler's settings, and the reader that checks."""
+"""What Recast, Checked Sampler and Keep share: the sampler's settings, and the reader that checks."""
 
 from collections.abc import Sequence
 
@@ -9,7 +9,7 @@ from ...eval.readers.record import READERS
 from ...eval.weights import Weights
 from ...mix.axes import Mix
 from ...sets.checker import MAX_TRIES, SURE_OF_A_MISS, Checker
-from ...sets.readers import readers_for
+from ...sets.readers import AUTO_READER, readers_for
 from .inputs import ALIASES
 from .lists import ListInputs
 from .widgets import Input, changing_choice, integer, number, text_box
@@ -47,6 +47,13 @@ READER_SETTINGS = {
 
 def reader_input(first_choices: Sequence[str], tooltip: str) -> Input:
     return changing_choice(lambda: [*first_choices, *READERS], tooltip)
+
+
+CHOOSING_READER = reader_input(
+    [AUTO_READER],
+    "auto is Perceived for gender, race and age (1 GB to download), Skin Tone for skin, and "
+    "Ask for other axes (1.5 GB). scenes_colours is for the scenes model.",
+)
 
 
 def make_checker(inputs: ListInputs, mix: Mix, weights: Weights) -> Checker:
