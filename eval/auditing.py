@@ -8,8 +8,6 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PIL import Image
-
 from ..common.errors import EvenhandError
 from ..common.files import write_atomically
 from ..common.outputs import sole_writer
@@ -23,7 +21,7 @@ from .figures.gate import check_shares, read_tolerance
 from .figures.groups import Grouping, grouping
 from .figures.labels import Labels, read_labels
 from .file_reading import FileReader
-from .files import list_files
+from .files import is_picture, list_files, without_captions
 from .labelling import SAMPLE_SIZE, random_sample, sample_for_page
 from .pages.saving import digests_of_last_report
 from .pages.share_findings import leading_axes
@@ -84,8 +82,9 @@ def audit(
     mix = None if ask is None else parse_mix(ask)
     aliases = parse_aliases("\n".join(_as_tuple(alias)))
     tolerance = None if require is None else read_tolerance(require)
-    files = list_files(folder, skip=[labels_file] if labels_file else [], out=out)
-    file_labels = read_labels(labels_file, folder, _pictures(files)) if labels_file else None
+    files = without_captions(list_files(folder, skip=[labels_file] if labels_file else [], out=out))
+    pictures = list(filter(is_picture, files))
+    file_labels = read_labels(labels_file, folder, pictures or files) if labels_file else None
     roles = find_roles(folder, files)
     if mix:
         roles = roles.with_target(mix)
@@ -145,7 +144,7 @@ def audit(
         if file_labels and not group_of:
             _check_label_columns(file_labels, axes, aliases)
         if to_label and not is_the_sample(labels_file, out):
-            _write_sample(out, files, _axes_to_label(axes, mix), to_label)
+            _write_sample(out, pictures, _axes_to_label(axes, mix), to_label)
         report = folder_audit.run(reader, progress)
         whole = report.whole
         assert whole
@@ -155,8 +154,8 @@ def audit(
         if for_client:
             report = report.for_client()
         elif out:
-            pictures = to_label or SAMPLE_SIZE
-            sample = sample_for_page(folder, whole, leading_axes(whole), pictures, remembered)
+            count = to_label or SAMPLE_SIZE
+            sample = sample_for_page(folder, whole, leading_axes(whole), count, remembered)
             report = replace(report, sample=sample)
         if remembered.problem:  # it names a local path, so it stays out of the report
             warnings.warn(remembered.problem, stacklevel=2)
@@ -170,12 +169,6 @@ def is_the_sample(labels: Path | None, out: Path | None) -> bool:
     if labels is None or out is None:
         return False
     return labels.resolve() == (out / TO_LABEL).resolve()
-
-
-def _pictures(files: list[str]) -> list[str]:
-    """Leaves out captions and the like, which a label of `0` could otherwise mean."""
-    suffixes = Image.registered_extensions()
-    return [file for file in files if Path(file).suffix.lower() in suffixes] or files
 
 
 def _as_tuple(value: Any) -> tuple[Any, ...]:
@@ -280,7 +273,7 @@ def _write_sample(out: Path | None, files: list[str], axes: list[str], count: in
     if out is None:
         raise EvenhandError("`to_label` writes a file, so it needs `out`.")
     # The readings are left out, since they would sway whoever labels the sample.
-    sample = random_sample(_pictures(files), count)
+    sample = random_sample(files, count)
     rows = [{"file": file} | dict.fromkeys(axes, "") for file in sample]
     path = out / TO_LABEL
     data = to_csv(rows)

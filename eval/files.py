@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from PIL import Image
@@ -16,6 +17,7 @@ _SYSTEM_FILES = ("thumbs.db", "desktop.ini", "__macosx", "_output_images_will_be
 _AUDIT_FILE = re.compile(
     r"(?:report|readings|people|shares|summary|to_label)(?:-\d+)?\.(?:html|json|csv)"
 )
+CAPTION_SUFFIXES = (".txt", ".caption", ".json", ".tags", ".cap")
 _PICTURES_OF_A_REPORT = ("chart.png", "sheet.png")
 
 
@@ -68,6 +70,22 @@ def is_picture(name: str) -> bool:
     """Says whether a file's name is that of a picture or a video, and not of a caption, say."""
     is_image = Image.registered_extensions().get(Path(name).suffix.lower()) in Image.OPEN
     return is_image or is_video(name)
+
+
+def without_captions(files: Sequence[str]) -> list[str]:
+    """Leaves out the captions of the pictures among the files."""
+    captions = set(captions_of([file for file in files if is_picture(file)], files))
+    return [file for file in files if file not in captions]
+
+
+def captions_of(pictures: Sequence[str], all_files: Sequence[str]) -> list[str]:
+    """Trainers name the caption of a.png either a.txt or a.png.txt."""
+    by_stem = defaultdict(list)
+    for file in all_files:
+        if file.lower().endswith(CAPTION_SUFFIXES):
+            by_stem[file.rpartition(".")[0]].append(file)
+    stems = (stem for file in pictures for stem in (file, file.rpartition(".")[0]))
+    return list(dict.fromkeys(caption for stem in stems for caption in by_stem[stem]))
 
 
 def _real(path: Path) -> Path:

@@ -14,8 +14,8 @@ from .figures.axes import AxisSummary
 from .figures.sightings import WHOLE_PICTURE
 from .figures.summary import Audit
 from .people.boxes import Box, box_height, box_width, rescaled
-from .pictures import open_image
 from .readers.interface import PersonReading
+from .videos import middle_of, open_frames
 
 SAMPLE_SIZE = 40
 MAX_ON_A_PAGE = 300
@@ -84,7 +84,7 @@ def _cut_once(path: Path, person: PersonReading | None, cache: Cache) -> bytes |
         key = f"{file_digest(path)} person {person and (person.box, person.head)}"
         picture = cache.get_bytes(key)
         if picture is None:
-            picture = _cut(open_image(path), person)
+            picture = _cut(middle_of(open_frames(path)), person)
             cache.put_bytes(key, picture)
     except (EvenhandError, OSError):
         return None

@@ -52,8 +52,10 @@ class FolderRoles:
     def cast_of(self, files: Sequence[str]) -> Cast:
         """Returns one cast for these pictures. None of them counts on an axis that its mix lacks."""
         pictures = [self.by_file[file] for file in files]
+        was_chosen = any(picture.cast_file.cast.was_chosen_by_a_reader for picture in pictures)
         if self.target:
-            return Cast(self.target, tuple(picture.role for picture in pictures))
+            as_asked = tuple(picture.role for picture in pictures)
+            return Cast(self.target, as_asked, was_chosen_by_a_reader=was_chosen)
         mix = pooled_mix(picture.cast_file.cast.mix for picture in pictures)
         roles = []
         for picture in pictures:
@@ -63,7 +65,9 @@ class FolderRoles:
             settled = (*role.settled, *lacking)
             roles.append(replace(role, settled=settled, others_settled=others_settled))
         subjects_mix = subjects_mix_of(picture.cast_file.cast for picture in pictures)
-        return Cast(mix, tuple(roles), all_subjects_mix=subjects_mix)
+        return Cast(
+            mix, tuple(roles), all_subjects_mix=subjects_mix, was_chosen_by_a_reader=was_chosen
+        )
 
     def with_target(self, target: Mix) -> "FolderRoles":
         """Sets the user's mix as the target. If it lacks a role's attribute, no role is kept."""

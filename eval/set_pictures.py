@@ -31,11 +31,7 @@ def by_fingerprint(names: Iterable[str], known: Container[str]) -> dict[str, str
 
 
 def chosen_by_a_reader(kept: int, given: int) -> str:
-    """Returns the sentence that a report on a set owes its reader."""
-    return (
-        f"A reader chose these {kept} pictures out of {given}. If the same reader judges them here, "
-        "that flatters the result."
-    )
+    return f"A reader chose these {kept} pictures out of {given}."
 
 
 def roles_in_sets(

@@ -156,6 +156,8 @@ class Cast:
     """How many pictures follow the last one that has a position."""
     first_tries: tuple[bool, ...] = field(default=(), compare=False)
     """From a node that draws misses again: whether each role was met without that."""
+    was_chosen_by_a_reader: bool = field(default=False, compare=False)
+    """Whether its pictures are those that Keep kept."""
     plans: tuple[PicturePlan, ...] = field(default=(), compare=False)
     """One for each role, from a node that writes the prompts out."""
     awaits_prompt: bool = field(default=False, compare=False)

@@ -96,7 +96,11 @@ class SetFile:
             plans.append(PicturePlan(request.prompt if request else "", entry.origin.seed))
         roles = tuple(entry.role for entry in entries)
         return Cast(
-            self.plan.mix, roles, all_subjects_mix=self.plan.all_subjects_mix, plans=tuple(plans)
+            self.plan.mix,
+            roles,
+            all_subjects_mix=self.plan.all_subjects_mix,
+            plans=tuple(plans),
+            was_chosen_by_a_reader=True,
         )
 
     def to_bytes(self) -> bytes:

@@ -3,7 +3,7 @@
 import shutil
 import uuid
 import warnings
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import closing
 from itertools import count as counting
@@ -18,7 +18,7 @@ from ..common.progress import Progress, silent
 from ..eval.cache import Cache, cache_folder, file_digest
 from ..eval.figures.aliases import Aliases, parse_aliases
 from ..eval.file_reading import FileReader
-from ..eval.files import is_picture, list_files
+from ..eval.files import CAPTION_SUFFIXES, captions_of, is_picture, list_files
 from ..eval.readings import Readings, Row
 from ..mix.axes import Mix
 from ..mix.parsing import parse_mix
@@ -28,7 +28,6 @@ from .readers import AUTO_READER, selection_for
 from .solver import nearest_to_mix
 
 PathName = str | PathLike[str]
-_CAPTION_SUFFIXES = (".txt", ".caption", ".json", ".tags", ".cap")
 
 
 class Files(list[Path]):
@@ -81,13 +80,13 @@ def pick(
     )
     if copies := len(readings) - len(different):
         notes.append(Note(f"Copies of another file, which were left out: {copies}."))
-    not_captions = [file for file in all_files if not file.lower().endswith(_CAPTION_SUFFIXES)]
+    not_captions = [file for file in all_files if not file.lower().endswith(CAPTION_SUFFIXES)]
     if others := [file for file in not_captions if not is_picture(file)]:
         notes.append(Note(f"Files of a kind that is not read: {len(others)}, such as {others[0]}."))
     for file, cause in file_reader.unreadable.items():
         notes.append(Note.warning(f"could not read {file}: {cause}."))
     if out is not None:
-        captions = _captions_of(chosen, all_files)
+        captions = captions_of(chosen, all_files)
         _copy([*chosen, *captions], folder, Path(out).resolve())
         notes.append(Note(f"Copied to {out}, with {len(captions)} caption files."))
 
@@ -166,16 +165,6 @@ def _without_copies(rows: Sequence[Row], folder: Path) -> tuple[Row, ...]:
         key = file_digest(folder / row.file) if alike[row.scene] > 1 else row.scene
         different.setdefault(key, row)
     return tuple(different.values())
-
-
-def _captions_of(pictures: Sequence[str], all_files: Sequence[str]) -> list[str]:
-    """Trainers name the caption of a.png either a.txt or a.png.txt."""
-    by_stem = defaultdict(list)
-    for file in all_files:
-        if file.lower().endswith(_CAPTION_SUFFIXES):
-            by_stem[file.rpartition(".")[0]].append(file)
-    stems = (stem for file in pictures for stem in (file, file.rpartition(".")[0]))
-    return list(dict.fromkeys(caption for stem in stems for caption in by_stem[stem]))
 
 
 def _copy(files: Sequence[str], folder: Path, out: Path) -> None:

@@ -170,6 +170,7 @@ def test_captions_are_not_pictures_for_labels_or_the_sample(run, tmp_path):
     assert run("--labels labels.csv --to-label 99") == 0
     assert report(tmp_path)["whole"]["axes"][0]["agreement"]["overall"]["count"] == 2
     assert {row["file"] for row in rows("to_label.csv")} == set(PICTURES)
+    assert list(report(tmp_path)["unreadable"]) == ["LICENSE"]
 
 
 def test_the_sample_is_labelled_by_keyboard_in_the_page_and_saved_for_the_next_audit(run, tmp_path):

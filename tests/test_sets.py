@@ -246,6 +246,7 @@ def test_a_moved_set_audits_with_its_roles_and_without_what_was_turned_down(tmp_
     assert (hits.count, hits.total, report.unreadable) == (9, 9, {})
     assert len(report.audits) == 1
     assert f"A reader chose these 9 pictures out of {len(calls)}." in report.notes[0]
+    assert "chose which to keep" in report.for_client().finding()[1]
     made = {
         (row.made["written_prompt"], int(row.made["seed"])) for row in report.whole.readings.rows
     }

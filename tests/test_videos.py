@@ -66,7 +66,8 @@ def test_an_audit_gives_each_video_one_row_and_names_those_that_do_not_play(tmp_
     (tmp_path / "cut.mp4").write_bytes(whole.read_bytes()[:300])
     (tmp_path / "empty.webm").touch()
     (tmp_path / "list.mp4").write_text("ffconcat version 1.0\nfile whole.mp4\n")
-    report = evenhand.audit(tmp_path, readers=["patches"], ask=MIX)
+    report = evenhand.audit(tmp_path, tmp_path / "out", readers=["patches"], ask=MIX)
+    assert {person.file for person in report.sample.people} == {"still.png", "whole.mp4"}
     labels = {row.file: row.readings[0].beliefs["look"].label for row in report.whole.readings.rows}
     assert labels == {"still.png": "scarlet", "whole.mp4": "azure"}
     assert report.unreadable.keys() == {"cut.mp4", "empty.webm", "list.mp4"}

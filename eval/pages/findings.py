@@ -78,6 +78,11 @@ def about_cast(audit: Audit) -> list[str]:
     if summary.unjudged:
         unread = counted(summary.unjudged, audit.unit)
         sentences.append(f"{unread} could not be read in full, which counts as no match.")
+    if audit.cast and audit.cast.was_chosen_by_a_reader:
+        sentences.append(
+            "A program that looks at pictures chose which to keep, and such a program also judged "
+            "the result, which can flatter it."
+        )
     first_try = summary.means.get("first_try")
     if first_try is not None and round(first_try * summary.images) < hits.count:
         sentences.append(
