@@ -8,6 +8,7 @@ from typing import Any
 from ..backends.comfy.denoiser import host_models
 from ..backends.comfy.graph import GraphNode
 from ..backends.comfy.latents import Latent, batch_of, picked_images, repeated, whole_batch
+from ..backends.comfy.pooled_check import with_pooled_check
 from ..common.errors import EvenhandError
 from ..common.notes import Note, notes_text
 from ..common.progress import with_progress
@@ -126,10 +127,13 @@ class MixPrompt(NodeWithNotes, ReadsGraph):
         casts = _named_casts(inputs, cast_file, items)
         if self.is_wired(node, "names"):
             store_cast(inputs, cast_file)
+        positives = [item.conditioning for item in items]
+        if method.needs_pooled:
+            positives = [with_pooled_check(positive) for positive in positives]
         notes = notes_on(prompt_casts, [Note(method.note)] if method.note else [])
         return with_notes(
             notes,
-            [item.conditioning for item in items],
+            positives,
             [item.latent for item in items],
             casts,
             "\n".join(on_one_line(plan.prompt) for plan in cast_file.cast.plans),

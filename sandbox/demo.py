@@ -10,7 +10,7 @@ from ..common.progress import Progress, in_chunks, silent
 from ..eval.figures.summary import Audit, audit_readings
 from ..eval.pages.report import Report
 from ..mix.cast import Cast, deal
-from ..vectors.methods import METHODS
+from ..vectors.methods.older_names import compared_as
 from .portraits.methods import Methods, Sampling
 from .portraits.model import Sandbox, seeded_noise
 from .portraits.reader import read_pictures
@@ -75,7 +75,7 @@ def run_demo(
     methods = Methods(Sandbox())
     chosen = {name: partial(methods.sample, name) for name in dict.fromkeys(["default", *names])}
     audits = compare(methods.sandbox, chosen, DEMO_PROMPTS, cast, progress=progress)
-    legend = {name: METHODS[name].summary for name in chosen}
+    legend = {name: compared_as(name).summary for name in chosen}
     return Report(
         "Evenhand on the sandbox model", audits, (_ABOUT_THE_SANDBOX,), most_shown=8, legend=legend
     )

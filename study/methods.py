@@ -7,6 +7,7 @@ from ..common.errors import EvenhandError
 from ..mix.axes import Mix
 from ..mix.dealing import DEFAULT_ORDER
 from ..vectors.methods import METHODS, Method
+from ..vectors.methods.older_names import compared_as
 from ..vectors.methods.recipes import recipe_of
 
 
@@ -25,10 +26,8 @@ class StudyMethod:
     @property
     def method(self) -> Method:
         """The registered method. The name `table_kept` with the kind `table` means that variant."""
-        by_kind = METHODS[self.kind]
-        by_name = METHODS.get(self.name)
-        is_variant = by_name is not None and by_name.apply is by_kind.apply
-        return METHODS[self.name] if is_variant else by_kind
+        is_table_kept = (self.name, self.kind) == ("table_kept", "table")
+        return compared_as(self.name if is_table_kept else self.kind)
 
     @property
     def node_settings(self) -> dict[str, Any]:

@@ -6,6 +6,7 @@ import shutil
 
 import pytest
 import torch
+from safetensors import safe_open
 from safetensors.torch import load_file
 
 from evenhand.cli import main
@@ -21,6 +22,7 @@ from evenhand.study.store import Store
 from evenhand.vectors.methods import METHODS
 from evenhand.vectors.plugins.dual import apply_dual
 from evenhand.vectors.plugins.loading import check_encoder, load_plugin
+from evenhand.vectors.plugins.riidl import apply_riidl
 from evenhand.vectors.steering import apply_cast
 from evenhand.vectors.table import Table
 from support import ROOT
@@ -28,6 +30,7 @@ from support.contract import flags_of, node_contract
 from support.fakes import WordEncoder
 
 V1 = ROOT / "tests/contract/v1"
+V2 = ROOT / "tests/contract/v2"
 RECORD = json.loads((ROOT / "tests/contract/interface.json").read_text())
 
 
@@ -72,6 +75,22 @@ def test_version_1_files_open_whole_and_steer_as_they_did(methods):
     for name, wanted in load_file(V1 / "predictions.safetensors").items():
         predicted = methods.sandbox.predict(seeded_noise(0, 2), torch.tensor(0.9), steered[name])
         torch.testing.assert_close(predicted, wanted, atol=2e-3, rtol=0)
+
+
+def test_a_version_2_plugin_opens_and_steers_as_it_did(methods):
+    riidl = load_plugin(V2 / "riidl.safetensors")
+    check_encoder(riidl, methods.sandbox.encoder)
+    steered = apply_riidl(methods.encode("a nurse"), riidl, deal(riidl.recipe.mix, 2))
+    predicted = methods.sandbox.predict(seeded_noise(0, 2), torch.tensor(0.9), steered)
+    wanted = load_file(V2 / "predictions.safetensors")["riidl"]
+    torch.testing.assert_close(predicted, wanted, atol=2e-3, rtol=0)
+
+
+@pytest.mark.parametrize(("folder", "version"), [(V1, 1), (V2, 2)], ids=["1", "2"])
+def test_a_plugin_is_saved_in_the_lowest_version_that_holds_it(tmp_path, folder, version):
+    load_plugin(folder / "riidl.safetensors").save(tmp_path / "again.safetensors")
+    with safe_open(tmp_path / "again.safetensors", "pt") as file:
+        assert json.loads(file.metadata()["evenhand"])["format_version"] == version
 
 
 def run_study(folder, *flags):

@@ -13,6 +13,7 @@ from evenhand.mix.cast import blend, deal
 from evenhand.mix.parsing import parse_mix
 from evenhand.sandbox.portraits.model import seeded_noise
 from evenhand.sandbox.portraits.world import MIX as SANDBOX_MIX
+from evenhand.vectors.denoiser import HookPoint, editing
 from evenhand.vectors.plugins.dual import apply_dual
 from evenhand.vectors.plugins.loading import check_encoder, load_plugin
 from evenhand.vectors.plugins.rice import apply_rice
@@ -156,6 +157,27 @@ def test_riidl_acts_only_inside_its_window(sandbox, plugins):
     late = apply_riidl(unsteered, plugins["riidl"], CAST, window=Window(0.5, 1))
     assert not torch.allclose(predict(sandbox, early), predict(sandbox, unsteered), atol=0.01)
     assert torch.equal(predict(sandbox, late), predict(sandbox, unsteered))
+
+
+@pytest.mark.parametrize(
+    ("point", "offset_rows", "changed"),
+    [
+        ((0, 0, 5), 2, [3, 4]),
+        ((0, 0, 2), 4, [0, 1]),
+        ((0, 5), None, [5, 6, 7]),
+        ((0,), 3, [5, 6, 7]),
+    ],
+    ids=["text before the picture", "a short text", "the picture after it", "text alone"],
+)
+def test_an_offset_reaches_its_own_rows_and_no_others(point, offset_rows, changed):
+    block, states = torch.nn.Identity(), torch.zeros(1, 8, 3)
+    offset = torch.rand((2, offset_rows, 3) if offset_rows else (2, 3)) + 1
+    with editing({"site": HookPoint(block, *point)}, lambda *_: offset):
+        result = block(states)
+    wanted = torch.zeros(2, 8, 3)
+    wanted[:, changed] = offset[:, -len(changed) :] if offset_rows else offset[:, None]
+    assert torch.equal(result, wanted)
+    assert not states.any()
 
 
 def test_training_is_seeded_and_stops_at_nan(sandbox):

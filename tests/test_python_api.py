@@ -12,7 +12,7 @@ from evenhand.common.settings import parse_settings, settings_text
 from evenhand.eval.readers.record import READERS
 from evenhand.mix.cast import deal
 from evenhand.mix.parsing import parse_mix
-from evenhand.study.definition import READY, load_study
+from evenhand.study.methods import StudyMethod
 from evenhand.vectors.methods import METHODS
 from evenhand.vectors.plugins.riidl_training import Training
 from support import ROOT
@@ -55,11 +55,30 @@ def test_each_method_stands_in_for_the_written_prompt(small):
     ((written, options),) = PipelineEncoder(small).encode("the old cook")
     table = evenhand.steer(small, "the cook", AGES, 2, "table", strength=1, **FEW)
     torch.testing.assert_close(table["pooled_prompt_embeds"][1:], options["pooled_output"])
-    assert not table["prompt_embeds"].any()
+    ((own_tokens, _),) = PipelineEncoder(small).encode("the cook")
+    assert torch.equal(table["prompt_embeds"][1:], own_tokens)
+    muted = evenhand.steer(small, "the cook", AGES, 2, "table_muted", strength=1, **FEW)
+    assert not muted["prompt_embeds"].any()
     rice = evenhand.steer(small, "the cook", AGES, 2, "rice", **FEW)["prompt_embeds"]
     is_flux = written.shape[1] == 512
     old_token = written[0, 1 if is_flux else 2]  # CLIP has a start token, and T5 has none
     assert (rice[1] - old_token).norm(dim=1).min() < 1e-4
+
+
+def test_an_encoder_that_changes_in_place_is_fitted_again():
+    pipeline = small_pipeline("flux")
+
+    def pooled():
+        arguments = evenhand.steer(pipeline, "the cook", AGES, 2, "table", strength=1, **FEW)
+        return arguments["pooled_prompt_embeds"][1:]
+
+    before = pooled()
+    weight = dict(pipeline.text_encoder.named_parameters())
+    weight = next(value for name, value in weight.items() if name.endswith("v_proj.weight"))
+    weight.data += torch.randn(16, 2) @ torch.randn(2, 16)  # as `fuse_lora` does
+    ((_, written),) = PipelineEncoder(pipeline).encode("the old cook")
+    torch.testing.assert_close(pooled(), written["pooled_output"])
+    assert not torch.allclose(before, written["pooled_output"], atol=0.01)
 
 
 def test_a_prompt_that_fills_clip_still_samples(small):
@@ -128,11 +147,18 @@ def test_a_built_in_name_cannot_be_registered_again(fresh_registries):
         evenhand.register(evenhand.Method("rice", "", print))
 
 
-def test_table_mutes_the_tokens_and_a_studys_table_kept_keeps_them():
-    study = load_study(READY / "sandbox.toml")
-    (kept,) = [entry for entry in study.methods if entry.name == "table_kept"]
-    assert METHODS["table"].with_defaults({})["tokens"] == "mute"
-    assert kept.method.with_defaults(kept.settings)["tokens"] == "keep"
+@pytest.mark.parametrize(
+    ("name", "kind", "tokens"),
+    [
+        ("table", "table", "mute"),
+        ("mine", "table", "mute"),
+        ("table_kept", "table", "keep"),
+        ("table", "table_kept", "keep"),
+    ],
+)
+def test_in_a_study_table_is_the_papers_setting(name, kind, tokens):
+    method = StudyMethod(name, kind, parse_mix(AGES), {}).method
+    assert METHODS[method.name].with_defaults({})["tokens"] == tokens
 
 
 def test_the_node_trains_riidl_with_the_same_defaults_as_python():

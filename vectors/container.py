@@ -18,7 +18,8 @@ from torch import Tensor
 from ..common.errors import EvenhandError
 from ..common.files import write_atomically
 
-FORMAT_VERSION = 1
+_NEWEST_VERSIONS = {"riidl": 2}
+"""Other kinds have only version 1. A file gets the lowest that can hold it, for older releases."""
 SUFFIX = ".safetensors"
 _METADATA_KEY = "evenhand"
 _NODE_THAT_LOADS = {"table": "Load Table", "rice": "Load Plug-in", "riidl": "Load Plug-in"}
@@ -28,11 +29,13 @@ Tensors = dict[str, Tensor]
 Stored = TypeVar("Stored")
 
 
-def write_file(path: Path, kind: str, header: Header, tensors: Tensors, overwrite: bool) -> None:
+def write_file(
+    path: Path, kind: str, header: Header, tensors: Tensors, overwrite: bool, version: int = 1
+) -> None:
     """Writes the file. Replacing other contents needs `overwrite`, but saving again is harmless."""
     tensors = {name: tensor.detach().cpu().contiguous().clone() for name, tensor in tensors.items()}
     checksums = {name: _checksum(tensor) for name, tensor in tensors.items()}
-    header = {"kind": kind, "format_version": FORMAT_VERSION, **header, "sha256": checksums}
+    header = {"kind": kind, "format_version": version, **header, "sha256": checksums}
     data = save(tensors, {_METADATA_KEY: json.dumps(header)})
     if not overwrite and path.is_file():
         if path.stat().st_size == len(data) and path.read_bytes() == data:
@@ -82,10 +85,11 @@ def _read_header(path: Path, metadata: dict[str, str], kinds: Collection[str]) -
             "Choose a file that one of Evenhand's Save nodes wrote."
         )
     header: Header = json.loads(metadata[_METADATA_KEY])
-    if header["format_version"] > FORMAT_VERSION:
+    newest = _NEWEST_VERSIONS.get(header["kind"], 1)
+    if header["format_version"] > newest:
         raise EvenhandError(
             f"{path.name} has format version {header['format_version']}, and this Evenhand reads "
-            f"up to {FORMAT_VERSION}. Update Evenhand."
+            f"up to {newest}. Update Evenhand."
         )
     if header["kind"] not in kinds:
         remedy = _NODE_THAT_LOADS.get(header["kind"], "a newer Evenhand")

@@ -1,9 +1,10 @@
 """What RIIDL needs of a denoiser, and the hooks through which it changes the hidden states.
 
-A site is a place in the network where an offset can be added, such as the input of one block.
+A site is a place in the network where an offset can be added, such as the picture's rows at the
+input of one block. Each block of a DiT has a text site too, which is the prompt's rows there.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -14,9 +15,23 @@ from torch import Tensor, nn
 
 from .conditioning import Conditioning
 
+MAX_TEXT_ROWS = 24
+"""The most rows of a text site that get offsets. They are its last, which are usually padding."""
+_TEXT_SUFFIX = ".text"
+
 Edit = Callable[[str, Tensor], Tensor | None]
 """Takes a site's name and the images' states there, [images, positions, width]. Returns the offset
-[images, width] to add at every position, or None to leave the states alone."""
+[images, width] to add at every position, or [images, rows, width] to add to the last rows, or None
+to leave the states alone."""
+
+
+def text_site(site: str) -> str:
+    """Returns the name of the text site in the same block."""
+    return site + _TEXT_SUFFIX
+
+
+def is_text_site(site: str) -> bool:
+    return site.endswith(_TEXT_SUFFIX)
 
 
 class Denoiser(Protocol):
@@ -28,7 +43,15 @@ class Denoiser(Protocol):
 
     @property
     def sites(self) -> list[str]:
-        """The names of the places that can take an offset, from the earliest to the latest."""
+        """The names of the sites of the picture's states, from the earliest to the latest."""
+
+    @property
+    def has_text_sites(self) -> bool:
+        """Whether the prompt's rows pass through the same blocks, as in a DiT."""
+
+    @property
+    def cfg(self) -> float:
+        """The guidance scale that suits the model."""
 
     def sigmas(self, steps: int) -> Tensor:
         """Returns a sampling schedule: `steps` falling noise levels, then 0."""
@@ -36,10 +59,32 @@ class Denoiser(Protocol):
     def noise(self, count: int, generator: torch.Generator) -> Tensor:
         """Returns `count` latents at the schedule's highest noise level."""
 
+    def add_noise(self, latent: Tensor, noise: Tensor, sigma: Tensor) -> Tensor:
+        """Returns finished latents as they would be at these noise levels."""
+
     def slope(
         self, latent: Tensor, sigma: Tensor, conditioning: Conditioning, edit: Edit | None = None
     ) -> Tensor:
         """Returns the network's output, noise or velocity: the slope that an Euler step follows."""
+
+
+@torch.no_grad()
+def states_at(
+    sites: Collection[str],
+    denoiser: Denoiser,
+    latent: Tensor,
+    sigma: Tensor,
+    conditioning: Conditioning,
+) -> dict[str, Tensor]:
+    """Runs the denoiser once, and returns its states at these sites, on the CPU."""
+    kept = {}
+
+    def keep(site: str, states: Tensor) -> None:
+        if site in sites:
+            kept[site] = states.float().cpu().clone()
+
+    denoiser.slope(latent, sigma, conditioning, keep)
+    return kept
 
 
 @dataclass(frozen=True)
@@ -49,8 +94,9 @@ class HookPoint:
     module: nn.Module
     argument: int | str | None = None
     """The position or name of the argument that holds the states. None means the output."""
-    first_image_token: int = 0
-    """How many text tokens precede the image's in that argument."""
+    first_row: int = 0
+    end_row: int | None = None
+    """Where the site's rows begin and end, in an argument that holds both the text and the picture."""
 
 
 @contextmanager
@@ -99,12 +145,16 @@ def _offset_argument(
     positional = list(args)
     arguments: Any = kwargs if isinstance(point.argument, str) else positional
     states = arguments[point.argument]
-    image_states = states[:, point.first_image_token :]
-    offset = get_offset(image_states)
+    end = states.shape[1] if point.end_row is None else point.end_row
+    offset = get_offset(states[:, point.first_row : end])
     if offset is None:
         return None
-    changed = image_states + offset.to(states)[:, None]
-    if point.first_image_token:
-        changed = torch.cat([states[:, : point.first_image_token], changed], 1)
-    arguments[point.argument] = changed
+    if offset.ndim == 2:
+        start, offset = point.first_row, offset[:, None]
+    else:
+        start = max(point.first_row, end - offset.shape[1])
+        offset = offset[:, start - end :]
+    states = states.expand(max(len(states), len(offset)), -1, -1)  # one prompt may serve all images
+    changed = states[:, start:end] + offset.to(states)
+    arguments[point.argument] = torch.cat([states[:, :start], changed, states[:, end:]], 1)
     return tuple(positional), kwargs

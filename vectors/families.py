@@ -18,8 +18,8 @@ class BlockList:
     """The sites are named `<site_prefix>.<index>`."""
     argument: int | str
     """The position or name of the block's argument that holds the image's states."""
-    after_text: bool = False
-    """Whether the text's tokens precede the image's in that argument."""
+    text_argument: int | str
+    """The same for the text's states. If it is the same argument, they precede the image's."""
 
 
 @dataclass(frozen=True)
@@ -81,8 +81,8 @@ FAMILIES = (
         muted_rows=512,
         network_class="Flux",
         block_lists=(
-            BlockList("double_blocks", site_prefix="double", argument="img"),
-            BlockList("single_blocks", site_prefix="single", argument=0, after_text=True),
+            BlockList("double_blocks", site_prefix="double", argument="img", text_argument="txt"),
+            BlockList("single_blocks", site_prefix="single", argument=0, text_argument=0),
         ),
         pipelines=("FluxPipeline",),
         pipeline_t5_rows=512,
@@ -95,7 +95,7 @@ FAMILIES = (
         pooled_widths=_BOTH_CLIPS,
         token_layout=(_BOTH_CLIPS, _T5_XXL),
         network_class="OpenAISignatureMMDITWrapper",
-        block_lists=(BlockList("joint_blocks", site_prefix="joint", argument=1),),
+        block_lists=(BlockList("joint_blocks", site_prefix="joint", argument=1, text_argument=0),),
         pipelines=("StableDiffusion3Pipeline",),
         pipeline_t5_rows=256,
     ),

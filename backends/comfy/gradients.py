@@ -13,7 +13,6 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 from torch.overrides import TorchFunctionMode
-from torch.utils import _pytree as pytree
 from torch.utils.checkpoint import checkpoint
 
 from ...common.errors import EvenhandError
@@ -25,30 +24,35 @@ _BLOCK_CLASSES = {
     "ResBlock",
     "BasicTransformerBlock",
 }
+_SEQUENCES = (list, tuple)
 
 
 def _carries_gradient(value: Any) -> bool:
-    return isinstance(value, Tensor) and value.requires_grad and not isinstance(value, nn.Parameter)
+    """Whether it is, or holds, a tensor with a gradient. Every operation asks, so pytree is too slow."""
+    if isinstance(value, Tensor):
+        return value.requires_grad and not isinstance(value, nn.Parameter)
+    return type(value) in _SEQUENCES and any(map(_carries_gradient, value))
+
+
+def _frozen(value: Any) -> Any:
+    if type(value) in _SEQUENCES:
+        return type(value)(map(_frozen, value))
+    if not isinstance(value, Tensor) or _carries_gradient(value):
+        return value
+    if value.is_inference():
+        return value.detach().clone()
+    return value.detach() if isinstance(value, nn.Parameter) else value
 
 
 class _FrozenWeights(TorchFunctionMode):
     """Keeps gradients from all weights, and copies a weight out of inference mode when it meets one."""
 
     def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
-        leaves, structure = pytree.tree_flatten((args, kwargs or {}))
-        if not any(map(_carries_gradient, leaves)):
+        kwargs = kwargs or {}
+        if not _carries_gradient((*args, *kwargs.values())):
             with torch.no_grad():
-                return func(*args, **(kwargs or {}))
-        args, kwargs = pytree.tree_unflatten([self._frozen(leaf) for leaf in leaves], structure)
-        return func(*args, **kwargs)
-
-    @staticmethod
-    def _frozen(value: Any) -> Any:
-        if not isinstance(value, Tensor) or _carries_gradient(value):
-            return value
-        if value.is_inference():
-            return value.detach().clone()
-        return value.detach() if isinstance(value, nn.Parameter) else value
+                return func(*args, **kwargs)
+        return func(*_frozen(args), **{name: _frozen(value) for name, value in kwargs.items()})
 
 
 @contextmanager
@@ -64,7 +68,8 @@ def _recording() -> Iterator[None]:
 def _checkpointed(forward: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
     """Runs a block so that it is run again in the backward pass, whichever arguments carry gradients."""
     arguments = dict(enumerate(args)) | kwargs  # by position or by name
-    tracked = [key for key, value in arguments.items() if _carries_gradient(value)]
+    tensors = {key: value for key, value in arguments.items() if isinstance(value, Tensor)}
+    tracked = [key for key, value in tensors.items() if _carries_gradient(value)]
     if not tracked:
         return forward(*args, **kwargs)
 
@@ -79,8 +84,8 @@ def _checkpointed(forward: Callable[..., Any], *args: Any, **kwargs: Any) -> Any
         with _recording():
             return forward(*positional, **named)
 
-    tensors = [arguments[key] for key in tracked]
-    return checkpoint(run, *tensors, use_reentrant=True, preserve_rng_state=False)
+    inputs = [arguments[key] for key in tracked]
+    return checkpoint(run, *inputs, use_reentrant=True, preserve_rng_state=False)
 
 
 @contextmanager

@@ -68,23 +68,23 @@ def _add_offsets(
     """Runs the network with hooks that add each chunk's offsets to its rows of the batch."""
     active: dict[Any, list[RiidlMark]] = options.get(MARK, {})
     marks_by_chunk = [active.get(uuid, []) for uuid in options.get("uuids", ())]
-    sites: set[str] = set()
+    shapes: dict[str, torch.Size] = {}  # of one image's offset, by site
     for marks in marks_by_chunk:
         for mark in marks:
-            sites.update(mark.offsets)
-    if not sites:
+            shapes |= {site: offset.shape[1:] for site, offset in mark.offsets.items()}
+    if not shapes:
         return proceed(x, sigma, concat, tokens, control, options, **more)
 
     def offsets_at(site: str, states: Tensor) -> Tensor:
         images = len(states) // len(marks_by_chunk)
-        offsets = torch.zeros(len(marks_by_chunk), images, states.shape[-1])
+        offsets = torch.zeros(len(marks_by_chunk), images, *shapes[site])
         for chunk, marks in enumerate(marks_by_chunk):
             for mark in marks:
                 offsets[chunk] += mark.offsets.get(site, 0)
         return offsets.flatten(0, 1)
 
     hook_points = hook_points_of(proceed.class_obj.diffusion_model, text_tokens=tokens.shape[1])
-    with editing({site: hook_points[site] for site in sites}, offsets_at) as reached:
+    with editing({site: hook_points[site] for site in shapes}, offsets_at) as reached:
         denoised = proceed(x, sigma, concat, tokens, control, options, **more)
     # A cache such as EasyCache skips the network on later steps, but never on the first.
     first_sigma = options.get("sample_sigmas", sigma)[0]

@@ -1,5 +1,6 @@
 """Presents a diffusers pipeline's text encoders as an `Encoder`."""
 
+import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -11,6 +12,7 @@ from torch.nn import functional
 from ...common.errors import EvenhandError
 from ...common.progress import in_chunks, silent
 from ...vectors.conditioning import POOLED, Conditioning
+from ...vectors.encoder import PROBES
 from ...vectors.families import FAMILIES, T5, Family, Widths
 from ...vectors.streams import Encoded, Tokenised, lay_out_streams
 
@@ -81,6 +83,17 @@ class PipelineEncoder:
             tokenised[key] = Tokenised(ids.tolist(), model.tokenizer.eos_token_id)
         conditioning = [[self._join_tokens(outputs), {POOLED: self._join_pooled(outputs, 1)}]]
         return Encoded(conditioning, lay_out_streams(self._token_layout, tokenised))
+
+    def fingerprint(self) -> bytes:
+        """Returns a hash of what the encoders make of a short prompt, which any LoRA changes.
+
+        A hash of the weights would take longer, and would miss a change of an adapter's scale.
+        """
+        digest = hashlib.sha256()
+        for key in self._models:
+            states = self._run(key, self._unpadded_ids(key, PROBES[:1]))[0]
+            digest.update(states.float().cpu().numpy().tobytes())
+        return digest.digest()
 
     def _loaded_widths(self, usual_widths: Widths) -> Widths:
         """Returns the widths of these encoders as they are loaded. An absent one keeps its usual one."""

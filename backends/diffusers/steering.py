@@ -61,7 +61,7 @@ def steer(
         return arguments
 
     encoder = PipelineEncoder(pipeline)
-    models = Models(encoder, owners=(pipeline,))
+    models = Models(encoder, owners=(pipeline,), encoder_state=encoder.fingerprint)
     settings = {**chosen.quick(mix), **settings}
     ((tokens, options),) = chosen.steer(models, prompt, cast, settings, fitted=fitted, mix=mix)
     embeddings = {"prompt_embeds": tokens, "pooled_prompt_embeds": options[POOLED]}

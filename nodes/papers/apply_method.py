@@ -5,6 +5,7 @@ from typing import Any
 from ...backends.comfy.denoiser import host_models
 from ...backends.comfy.graph import GraphNode
 from ...backends.comfy.marks import put_into_effect
+from ...backends.comfy.pooled_check import check_reads_pooled
 from ...common.errors import EvenhandError
 from ...common.settings import parse_settings
 from ...eval.figures.aliases import parse_aliases
@@ -68,6 +69,8 @@ class ApplyMethod(ReadsGraph):
         strengths = strengths_of(chosen_settings, cast)
         check_minors_in_prompts(GraphNode.of(**hidden), [prompt], cast.writable_mix, strengths)
         cast = keeping_stated(cast, prompt)
+        if chosen.needs_pooled:
+            check_reads_pooled(model)
         if chosen.observes and not readings:
             raise EvenhandError(f"Wire `readings`: `{method}` must first see the model's bias.")
         lacking = shortfalls(readings, cast.mix, parse_aliases(aliases)) if readings else {}

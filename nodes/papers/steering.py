@@ -4,13 +4,14 @@ from typing import Any
 
 from ...backends.comfy.encoder import HostEncoder
 from ...backends.comfy.graph import GraphNode
+from ...backends.comfy.pooled_check import with_pooled_check
 from ...backends.comfy.progress import host_progress
 from ...mix.cast import Cast
 from ...prompting.stated import keeping_stated
 from ...prompting.writing.rewrite import rewrite
 from ...vectors.conditioning import Conditioning
 from ...vectors.encoder import encode_each
-from ...vectors.methods.built_in import TABLE_KEPT
+from ...vectors.methods.built_in import TABLE
 from ...vectors.steering import apply_cast, cast_of_one
 from ...vectors.table import Table
 from ...vectors.weighting import Gammas
@@ -25,7 +26,7 @@ from ..shared.prompt_inputs import on_one_line
 from ..shared.widgets import line, widgets_for
 from .tables import TABLE_INPUT
 
-_SETTINGS = widgets_for(TABLE_KEPT.settings)
+_SETTINGS = widgets_for(TABLE.settings)
 
 
 class _TableSteering(ReadsGraph):
@@ -55,7 +56,7 @@ class Steer(_TableSteering):
     ) -> tuple[Conditioning]:
         cast = cast_of_one(attribute, table)
         check_minors_in_steering(GraphNode.of(**hidden), "", cast.mix, [strength])
-        return (apply_cast(conditioning, table, cast, strength, tokens),)
+        return (with_pooled_check(apply_cast(conditioning, table, cast, strength, tokens)),)
 
 
 class ApplyCast(_TableSteering):
@@ -78,7 +79,7 @@ class ApplyCast(_TableSteering):
         **hidden: Any,
     ) -> tuple[Conditioning]:
         cast = cast_to_steer(GraphNode.of(**hidden), cast, Gammas(strength).on(cast))
-        return (apply_cast(conditioning, table, cast, strength, tokens),)
+        return (with_pooled_check(apply_cast(conditioning, table, cast, strength, tokens)),)
 
 
 class RewritePrompt(ReadsGraph):

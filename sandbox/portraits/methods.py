@@ -14,17 +14,19 @@ from ...vectors.baselines import concept_algebra, weight_edits
 from ...vectors.conditioning import POOLED, Conditioning
 from ...vectors.methods import METHODS, Method, Models
 from ...vectors.methods.built_in import RICE, fewer_prompts
+from ...vectors.methods.older_names import compared_as
 from ...vectors.methods.recipes import recipe_of
 from .model import Sandbox, seeded_noise
 from .reader import read_pictures
 from .world import MIX
 
 PLUGIN_RECIPE = recipe_of(MIX, RICE.with_defaults(fewer_prompts(MIX)))
-SMALL_TRAINING = {"size": 64, "steps": 200, "batch": 12}
-"""RIIDL's settings: as many latents as by default, in the larger batches that a miniature allows."""
+SMALL_TRAINING = {"steps": 300, "batch": 4, "learning_rate": 0.03}
+"""RIIDL's settings: a third of the default steps, each three times as long."""
 _SETTINGS_BY_METHOD: dict[str, Settings] = {
     "riidl": SMALL_TRAINING,
     "dual": SMALL_TRAINING,
+    "latent_directions": {**SMALL_TRAINING, "concepts": PLUGIN_RECIPE.concepts},
     "debiasvl": {"concepts": PLUGIN_RECIPE.concepts, "templates": PLUGIN_RECIPE.templates},
     "concept_algebra": {"subject": "doctor"},  # the sandbox has never seen the word "person"
 }
@@ -51,7 +53,7 @@ class Methods:
 
     NAMES = (
         "default", "table", "table_kept", "rice", "riidl", "dual", "prompt", "debiasvl",
-        "concept_algebra", "time", "uce",
+        "concept_algebra", "time", "uce", "latent_directions",
     )  # fmt: skip
 
     def __init__(self, sandbox: Sandbox) -> None:
@@ -66,7 +68,7 @@ class Methods:
 
     def sample(self, name: str, prompt: str, cast: Cast, noise: Tensor) -> Tensor:
         """Returns the latents that the named method gives. Some methods edit weights in rounds."""
-        method = METHODS.named(name)
+        method = compared_as(name)
         settings = settings_for(method)
         edits: list[weight_edits.WeightEdit] = []
         for number in range(method.rounds(settings)):

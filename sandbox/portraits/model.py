@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from ...vectors.conditioning import POOLED, Conditioning
-from ...vectors.denoiser import Edit, HookPoint, editing
+from ...vectors.denoiser import Edit, HookPoint, editing, text_site
 from ...vectors.plugins.riidl import MARK, Window, summed_offsets
 from ..latents import simple_schedule, time_to_sigma
 from .encoder import SandboxEncoder
@@ -31,6 +31,8 @@ class Sandbox:
     """The portraits model: its encoder, denoiser and decoder. It is a `Denoiser`."""
 
     family = "sandbox"
+    has_text_sites = True
+    cfg = 1.0
 
     def __init__(self) -> None:
         self.encoder = SandboxEncoder()
@@ -44,16 +46,20 @@ class Sandbox:
         # A prompt is embedded once for all its steps, so the network is handed the result.
         self._embed_text = lru_cache(16)(partial(_embed_text, self.denoiser.context_embedder))
         self.denoiser.context_embedder = torch.nn.Identity()
-        self.hook_points = {
-            f"joint.{i}": HookPoint(block, "hidden_states") for i, block in enumerate(blocks)
-        }
-        self.sites = list(self.hook_points)
+        self.sites = [f"joint.{i}" for i in range(len(blocks))]
+        self.hook_points = {}
+        for site, block in zip(self.sites, blocks, strict=True):
+            self.hook_points[site] = HookPoint(block, "hidden_states")
+            self.hook_points[text_site(site)] = HookPoint(block, "encoder_hidden_states")
 
     def sigmas(self, steps: int) -> Tensor:
         return simple_schedule(steps, _TIMESTEPS, SHIFT)
 
     def noise(self, count: int, generator: torch.Generator) -> Tensor:
         return torch.randn(count, *LATENT_SHAPE, generator=generator)
+
+    def add_noise(self, latent: Tensor, noise: Tensor, sigma: Tensor) -> Tensor:
+        return latent.lerp(noise, sigma)
 
     def slope(
         self, latent: Tensor, sigma: Tensor, conditioning: Conditioning, edit: Edit | None = None

@@ -29,16 +29,19 @@ class Context(NamedTuple):
     bias: Tensor  # [rows] or [rows, rows], added to the attention scores
 
 
-def condense(text: Tensor) -> tuple[Tensor, Tensor]:
+def condense(text: Tensor, rows_apart: int = 0) -> tuple[Tensor, Tensor]:
     """Replaces the rows of padding that all prompts share with a single row.
 
     Returns the text [n, rows, 512], and the attention bias [rows] that gives the single row the
-    weight of them all. The result is the same, since text has no position.
+    weight of them all. The result is the same, since text has no position. The last `rows_apart` rows
+    stay as they are, and last, so that each can take an offset of its own.
     """
+    text, apart = text.split([text.shape[1] - rows_apart, rows_apart], 1)
     used = text.any(-1).any(0)
     bias = torch.zeros(int(used.sum()) + 1)
     bias[-1] = (~used).sum().log()
-    return functional.pad(text[:, used], (0, 0, 0, 1)), bias
+    condensed = functional.pad(text[:, used], (0, 0, 0, 1))
+    return torch.cat((condensed, apart), 1), functional.pad(bias, (0, rows_apart))
 
 
 def _condense_masked(text: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
@@ -206,11 +209,16 @@ class Denoiser(nn.Module):
         self.patch_angles = _patch_angles()
 
     def forward(
-        self, latent: Tensor, sigma: Tensor, text: Tensor, mask: Tensor | None = None
+        self,
+        latent: Tensor,
+        sigma: Tensor,
+        text: Tensor,
+        mask: Tensor | None = None,
+        rows_apart: int = 0,
     ) -> Tensor:
         """`latent` is [n, 16, 16, 32], `sigma` [n], and `text` [n, rows, 512], padded with zeros."""
         if mask is None:
-            text, bias = condense(text)
+            text, bias = condense(text, rows_apart)
             bias = functional.pad(bias, (0, _PATCHES))
         else:
             text, bias = _condense_masked(text, mask)

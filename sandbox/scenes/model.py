@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from ...vectors.conditioning import Conditioning
-from ...vectors.denoiser import Edit, HookPoint, editing
+from ...vectors.denoiser import MAX_TEXT_ROWS, Edit, HookPoint, editing, is_text_site, text_site
 from ...vectors.plugins.riidl import MARK, summed_offsets
 from ..latents import simple_schedule
 from .denoiser import Denoiser, condense
@@ -25,20 +25,24 @@ class Scenes:
     """The scenes model: its encoder, denoiser and decoder. It is a `Denoiser`."""
 
     family = "scenes"
+    has_text_sites = True
+    cfg = CFG
 
     def __init__(self) -> None:
         self.encoder = ScenesEncoder()
         self.denoiser = load_trained(Denoiser(), "denoiser")
         self.decoder = load_trained(new_decoder(), "decoder")
-        self.sites = list(self._hook_points(0))
+        self.sites = [site for site in self._hook_points(0) if not is_text_site(site)]
 
     def _hook_points(self, text_rows: int) -> dict[str, HookPoint]:
-        """Says where each block's image rows are. A double block takes the text, then the image."""
+        """Says where each block's rows are. A double block takes the text, then the image."""
         points = {}
         for i, block in enumerate(self.denoiser.double_blocks):
             points[f"double.{i}"] = HookPoint(block, 1)
+            points[text_site(f"double.{i}")] = HookPoint(block, 0)
         for i, block in enumerate(self.denoiser.single_blocks):
             points[f"single.{i}"] = HookPoint(block, 0, text_rows)
+            points[text_site(f"single.{i}")] = HookPoint(block, 0, 0, text_rows)
         return points
 
     def sigmas(self, steps: int) -> Tensor:
@@ -46,6 +50,9 @@ class Scenes:
 
     def noise(self, count: int, generator: torch.Generator) -> Tensor:
         return torch.randn(count, *LATENT_SHAPE, generator=generator)
+
+    def add_noise(self, latent: Tensor, noise: Tensor, sigma: Tensor) -> Tensor:
+        return latent.lerp(noise, sigma)
 
     def slope(
         self, latent: Tensor, sigma: Tensor, conditioning: Conditioning, edit: Edit | None = None
@@ -56,9 +63,9 @@ class Scenes:
         inputs = latent, sigma.expand(len(latent)), text, options.get("attention_mask")
         if not edit:
             return self.denoiser(*inputs)
-        condensed, _ = condense(tokens)
+        condensed, _ = condense(tokens, MAX_TEXT_ROWS)
         with editing(self._hook_points(text_rows=condensed.shape[1]), edit):
-            return self.denoiser(*inputs)
+            return self.denoiser(*inputs, rows_apart=MAX_TEXT_ROWS)
 
     def sample(self, conditioning: Conditioning, seed: int, count: int) -> Tensor:
         """Takes Euler steps, guided away from the empty prompt. RIIDL's offsets act at every step."""

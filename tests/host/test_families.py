@@ -172,3 +172,24 @@ def test_a_method_that_cannot_work_names_one_that_can(server, family, method, na
     graph = Stock.of(server, family)
     with pytest.raises(HostError, match=f"{name}.*the method `words`"):
         server.values(graph, graph.mix_prompt(graph.latent(2), method=method))
+
+
+@pytest.mark.parametrize("node", ["Mix Prompt", "Apply Cast", "Steer", "Apply Method"])
+def test_a_table_on_fluxs_encoders_is_refused_by_chroma(server, node):
+    graph = Stock.of(server, "flux")
+    graph.model = graph.add("KitThinDenoiser", family="chroma")
+    latent = graph.latent(1)
+    links = {"conditioning": graph.encode(), "table": graph.table()}
+    if node == "Mix Prompt":
+        steered = graph.mix_prompt(latent, mix="age: old", method="table")
+        latent = output(steered, 1)
+    elif node == "Apply Method":
+        links = {"model": graph.model, "clip": graph.clip, "cast": graph.cast(latent)}
+        steered = graph.add("EvenhandApplyMethod", method="table", **links)
+    elif node == "Steer":
+        steered = graph.add("EvenhandSteer", **links)
+    else:
+        steered = graph.add("EvenhandApplyCast", cast=graph.cast(latent), **links)
+    guided = graph.add("FluxGuidance", conditioning=steered)
+    with pytest.raises(HostError, match=r"Chroma, which ignores the pooled vector.*`words`"):
+        server.values(graph, graph.sample(guided, latent))

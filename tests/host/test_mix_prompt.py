@@ -52,7 +52,7 @@ def test_comfyui_draws_the_scenes_that_are_drawn_without_it(server, scenes):
 def test_the_table_is_fitted_from_the_mix(server):
     graph = Stock.of(server, "sandbox")
     mixed = graph.mix_prompt(
-        graph.latent(8), prompt="a photo portrait of a nurse", mix=SANDBOX_MIX, method="table"
+        graph.latent(8), prompt="a photo portrait of a nurse", mix=SANDBOX_MIX, method="table_muted"
     )
     images, (prompts,), (notes,) = server.lists(
         graph,
@@ -64,6 +64,14 @@ def test_the_table_is_fitted_from_the_mix(server):
     pairs = zip(people(torch.cat(images).numpy() * 255), asked, strict=True)
     assert sum(text.endswith(who.replace(",", "")) for who, text in pairs) >= 7
     assert "mutes" in notes
+
+
+def test_the_table_keeps_a_long_prompt_whole(server):
+    graph, prompt = Stock.of(server, "flux"), "a nurse in the" + " rain" * 90
+    mixed = graph.mix_prompt(graph.latent(1), prompt=prompt, mix="age: old", method="table")
+    ((tokens, options),), ((stock, plain),) = server.values(graph, mixed, graph.encode(prompt))
+    assert torch.equal(tokens, stock)
+    assert not torch.equal(options["pooled_output"], plain["pooled_output"])
 
 
 @pytest.mark.parametrize(("method", "at_first"), [("words", 2), ("rice", 44)])

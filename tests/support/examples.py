@@ -22,7 +22,7 @@ def cut_down(name):
                 "templates": "a photo portrait of a {concept}",
             }
         if node["class_type"] == "EvenhandTrainRiidl":
-            node["inputs"]["steps"] = 80
+            node["inputs"]["steps"] = 150
         if node["class_type"] == "EmptySD3LatentImage" and name.startswith("sandbox"):
             node["inputs"]["batch_size"] = 1 if name == "sandbox_calibration" else 2
         if node["class_type"] == "EvenhandPromptText":

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from ...common.errors import EvenhandError
 from ...common.settings import Setting, Settings
 from ...mix.axes import Mix
 from ...prompting.writing.rewrite import NATURAL, WORDINGS, rewrite
@@ -90,7 +89,7 @@ _STRENGTH = Setting(
     high=10,
 )
 _TOKENS = Setting(
-    "mute",
+    "keep",
     "mute: the paper's setting; steering is strong, but only the gist of the prompt's first 75 "
     "tokens is left. keep: your whole prompt counts, but it can drown out the steering.",
     choices=TOKEN_MODES,
@@ -98,20 +97,22 @@ _TOKENS = Setting(
 
 TABLE = Method(
     name="table",
-    summary="Embedding Arithmetic's table, with the tokens muted as in its paper.",
+    summary="Embedding Arithmetic's table, with the whole prompt kept.",
     apply=_apply_table,
     settings={"strength": _STRENGTH, "tokens": _TOKENS},
     fit=_fit_table,
     fit_settings=recipe_settings([PAPER_TEMPLATE]),
     quick=_quick_table_settings,
-    note="The table mutes the prompt's tokens, as its paper does, so only the prompt's gist is left.",
+    needs_pooled=True,
+    note="Your whole prompt is kept, and it can drown out a table. `words` and `rice` steer more "
+    "surely, and `table_muted` is the paper's setting.",
 )
-TABLE_KEPT = replace(
+TABLE_MUTED = replace(
     TABLE,
-    name="table_kept",
-    summary="The same table with the tokens kept.",
-    settings={"strength": _STRENGTH, "tokens": replace(_TOKENS, default="keep")},
-    note="",
+    name="table_muted",
+    summary="Embedding Arithmetic's table, with the tokens muted as in its paper.",
+    settings={"strength": _STRENGTH, "tokens": replace(_TOKENS, default="mute")},
+    note="The table mutes the prompt's tokens, as its paper does, so only the prompt's gist is left.",
 )
 
 
@@ -147,11 +148,9 @@ RICE = Method(
 
 
 def _fit_riidl(models: Models, mix: Mix, settings: Settings) -> Riidl:
-    if models.training is None:
-        raise EvenhandError("RIIDL is trained in the denoiser, so it needs the model.")
     recipe = recipe_of(mix, settings)
     training = training_from(settings)
-    with models.training(settings["size"]) as denoiser:
+    with models.open_denoiser(settings["size"]) as denoiser:
         return train_riidl(
             denoiser, models.encoder, recipe, training, settings["whitening"], models.progress
         )

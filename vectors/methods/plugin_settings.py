@@ -27,16 +27,17 @@ RICE_FIT_SETTINGS = {
         high=64,
     ),
 }
+TRAINING_SIZE = Setting(
+    0,
+    "The width of the training pictures, in pixels. 0 is 512, or a sample model's own size.",
+    low=0,
+    high=2048,
+)
 RIIDL_FIT_SETTINGS = {
     **_COMMON_FIT_SETTINGS,
-    "size": Setting(
-        512,
-        "The side of the training pictures, in pixels. The sandbox needs 64.",
-        low=64,
-        high=2048,
-    ),
+    "size": TRAINING_SIZE,
     "steps": Setting(
-        Training.steps, "Each step is two passes forward and part of one back.", low=1, high=100_000
+        Training.steps, "Each step is two passes forward and one back.", low=1, high=100_000
     ),
     "batch": Setting(
         Training.batch, "Latents in each step. Memory grows with it.", low=1, high=256
@@ -50,7 +51,7 @@ RIIDL_FIT_SETTINGS = {
     ),
     "blocks": Setting(
         Training.blocks,
-        "How many of a DiT's last blocks get an offset. More is stronger and slower.",
+        "How many of a DiT's first blocks get offsets.",
         low=1,
         high=128,
     ),
@@ -78,7 +79,10 @@ WINDOW_SETTINGS = {
 }
 MIXING_SETTINGS = {
     "lambda_rice": Setting(
-        DEFAULT_LAMBDA, "RICE's share of the mix. RIIDL has the rest.", low=0, high=1
+        DEFAULT_LAMBDA,
+        "RICE's share of the mix. RIIDL has the rest. The paper uses 0.95.",
+        low=0,
+        high=1,
     ),
     "passes": Setting(
         "one",

@@ -1,7 +1,7 @@
 """What a method is, how any method is fitted and applied, and the registry of all methods."""
 
 import weakref
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -30,11 +30,19 @@ class Models:
 
     encoder: Encoder
     training: Callable[[int], AbstractContextManager[Denoiser]] | None = None
-    """Opens the denoiser for training on square pictures, given their side in pixels."""
+    """Opens the denoiser for training on pictures of this width in pixels. 0 is its usual one."""
     progress: Progress = silent
     owners: tuple[Any, ...] = ()
     """The backend's objects behind the encoder and then the denoiser, such as ComfyUI's CLIP and
     MODEL. A fit is remembered while they live. By default it lives with `encoder`."""
+    encoder_state: Callable[[], Hashable] = lambda: None
+    """For an encoder that can change in place, as by a LoRA: returns a value that changes with it."""
+
+    def open_denoiser(self, width: int) -> AbstractContextManager[Denoiser]:
+        """Calls `training`, or refuses if there is no denoiser."""
+        if self.training is None:
+            raise EvenhandError("This method is trained in the denoiser, so it needs the model.")
+        return self.training(width)
 
 
 @dataclass(frozen=True)
@@ -70,6 +78,8 @@ class Method:
     """Returns settings that make the fit cheap enough to run on the spot."""
     needs_model: bool = False
     """Whether it acts in the denoiser, through marks that it leaves in the conditioning's options."""
+    needs_pooled: bool = False
+    """Whether it changes only the pooled vector, which some denoisers ignore."""
     observes: bool = False
     """Whether it must first see readings of the model's pictures, once for each of its `rounds`."""
     each_subject: bool = False
@@ -100,7 +110,7 @@ class Method:
         fit_settings = {name: settings[name] for name in self.fit_settings}
         even_mix = _with_equal_shares(mix)
         encoder_owner, *denoiser_owners = models.owners or (models.encoder,)
-        key = [fit, even_mix, tuple(fit_settings.items())]
+        key = [fit, even_mix, tuple(fit_settings.items()), models.encoder_state()]
         if self.needs_model:
             key += [weakref.ref(owner) for owner in denoiser_owners]
         return _fits.get(encoder_owner, tuple(key), lambda: fit(models, even_mix, fit_settings))

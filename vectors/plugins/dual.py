@@ -8,7 +8,8 @@ from .rice import Rice, apply_rice
 from .riidl import Riidl, Window, apply_riidl
 from .whitening import check_share
 
-DEFAULT_LAMBDA = 0.95
+DEFAULT_LAMBDA = 0.5
+"""The supplement has 0.95, which leaves out what RIIDL can add. It also says that less is better."""
 
 
 def apply_dual(

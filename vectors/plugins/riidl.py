@@ -1,4 +1,4 @@
-"""The RIIDL plug-in, which adds an offset to each channel of a denoiser's hidden states.
+"""The RIIDL plug-in, which adds offsets to a denoiser's hidden states.
 
 Applying it changes no tensor of a conditioning. It only marks the entries with the offsets, and
 the backend adds those while it samples.
@@ -16,6 +16,7 @@ from ...common.errors import EvenhandError
 from ...mix.cast import Cast
 from ..conditioning import Conditioning, check_image_count, copy_conditioning
 from ..container import Header, Tensors, write_file
+from ..denoiser import is_text_site
 from ..fitted import FittedVectors
 from ..weighting import Gammas, group_weights
 from .whitening import check_share, turn_toward_whitened
@@ -23,6 +24,7 @@ from .whitening import check_share, turn_toward_whitened
 MARK = "evenhand_riidl"
 """The option under which an entry carries its tuple of `RiidlMark`. Only marked entries are steered,
 so the negative prompt is left alone wherever a guider puts it."""
+_VERSION_WITH_TEXT_SITES = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +33,7 @@ class Riidl(FittedVectors):
 
     denoiser_family: str
     offsets: dict[str, Tensor]
-    """For each site, [groups, width]."""
+    """For each site, [groups, width]; for a text site, [groups, rows, width]."""
     whitened: dict[str, Tensor]
     """The same, whitened."""
     whitening: float
@@ -39,6 +41,8 @@ class Riidl(FittedVectors):
     """The loss at each step of the training."""
     training: str
     """The training's settings, for a person to read."""
+    copies: int = 1
+    """How many times over a text site gets its rows of offsets."""
 
     KIND: ClassVar[str] = "riidl"
 
@@ -58,10 +62,12 @@ class Riidl(FittedVectors):
             "whitening": self.whitening,
             "losses": self.losses,
             "training": self.training,
+            "copies": self.copies,
         }
         tensors |= {f"{site}.offsets": tensor for site, tensor in self.offsets.items()}
         tensors |= {f"{site}.whitened": tensor for site, tensor in self.whitened.items()}
-        write_file(path, self.KIND, header, tensors, overwrite)
+        version = _VERSION_WITH_TEXT_SITES if any(map(is_text_site, self.offsets)) else 1
+        write_file(path, self.KIND, header, tensors, overwrite, version)
 
     @classmethod
     def unpack(cls, header: Header, tensors: Tensors) -> "Riidl":
@@ -74,6 +80,7 @@ class Riidl(FittedVectors):
             whitening=header["whitening"],
             losses=tuple(header["losses"]),
             training=header["training"],
+            copies=header.get("copies", 1),  # version 1 has no such key
         )
 
 
@@ -98,7 +105,7 @@ class RiidlMark:
     """Tells a sampler which offsets to add, and when."""
 
     offsets: dict[str, Tensor]
-    """For each site, [images, width]."""
+    """For each site, [images, width]; for a text site, [images, rows, width]."""
     window: Window
     denoiser_family: str
 
@@ -127,10 +134,12 @@ def apply_riidl(
     entries = copy_conditioning(conditioning)
     if not weights.any():
         return entries
-    offsets = {
-        site: weights @ turn_toward_whitened(raw, riidl.whitened[site], riidl.whitening)
-        for site, raw in riidl.offsets.items()
-    }
+    offsets = {}
+    for site, raw in riidl.offsets.items():
+        turned = turn_toward_whitened(raw, riidl.whitened[site], riidl.whitening)
+        offsets[site] = torch.tensordot(weights, turned, 1)
+        if is_text_site(site):
+            offsets[site] = offsets[site].repeat(1, riidl.copies, 1)
     mark = RiidlMark(offsets, window or Window(), riidl.denoiser_family)
     for _, options in entries:
         options[MARK] = (*options.get(MARK, ()), mark)

@@ -180,6 +180,18 @@ def KitFluxLoader(unet_name):
     return (comfy.model_patcher.ModelPatcher(model, torch.device("cpu"), torch.device("cpu")),)
 
 
+@node("MODEL", unet_name="STRING")
+def KitScenesLoader(unet_name):
+    """The same for the scenes model. Such a host's FLUX always has an input for a pooled vector."""
+    model = small_models.denoiser("flux", context_in_dim=768, depth_single_blocks=4)
+    weights = comfy.utils.load_torch_file(folder_paths.get_full_path("diffusion_models", unet_name))
+    weights = {key.replace("_norm.weight", "_norm.scale"): value for key, value in weights.items()}
+    for key, value in model.diffusion_model.vector_in.state_dict().items():
+        weights[f"vector_in.{key}"] = torch.zeros_like(value)
+    model.diffusion_model.load_state_dict(weights)
+    return (comfy.model_patcher.ModelPatcher(model, torch.device("cpu"), torch.device("cpu")),)
+
+
 @node("*", after="*")
 def KitHeldModels(after):
     """The readers' networks that the host manages, and how many BLIPs are alive at all."""
@@ -248,10 +260,12 @@ def KitGradientCheck(model, conditioning):
     denoiser = sys.modules[f"{pack}.denoiser"].HostDenoiser(model, 64)
     with sys.modules[f"{pack}.gradients"].training(model), torch.inference_mode(False):
         latent, sigma = denoiser.noise(1, torch.Generator().manual_seed(0)), denoiser.sigmas(2)[1:2]
-        offset = torch.zeros(1, 320 if denoiser.sites == ["middle"] else 128, requires_grad=True)
+        is_unet = denoiser.sites == ["middle"]
+        offset = torch.zeros((1, 320) if is_unet else (1, 8, 128), requires_grad=True)
+        trained_site = "middle" if is_unet else f"{denoiser.sites[0]}.text"
 
         def loss(offset):
-            edit = lambda site, _: offset if site == denoiser.sites[0] else None  # noqa: E731
+            edit = lambda site, _: offset if site == trained_site else None  # noqa: E731
             return denoiser.slope(latent, sigma, conditioning, edit).double().square().mean()
 
         loss(offset).backward()

@@ -55,8 +55,9 @@ class Forbidden(torch.nn.Module):
         raise AssertionError("T5 was run")
 
 
-def denoiser(name):
+def denoiser(name, **changes):
     family, settings = _DENOISERS[name]
+    settings = settings | changes
     if name == "flux" and hasattr(comfy.supported_models, "Flux2"):
         settings = settings | {"txt_ids_dims": []}
     config = getattr(comfy.supported_models, family)(settings)
