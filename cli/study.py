@@ -6,7 +6,8 @@ from pathlib import Path
 
 from ..common.errors import EvenhandError
 from ..common.outputs import sole_writer
-from ..study.definition import find_study, load_study
+from ..eval.pages.report import Report
+from ..study.definition import Study, find_study, load_study
 from ..study.jobs import all_jobs
 from ..study.pools import Pool, run_on_ray, run_on_threads
 from ..study.reporting import make_report, note_on_missing_pictures
@@ -21,6 +22,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE.toml",
         help="a study file, or the name of a ready one, such as table1",
     )
+    add_study_flags(parser)
+
+
+def add_study_flags(parser: argparse.ArgumentParser) -> None:
+    """Adds the flags that `carry_out` reads, and those that say where files are."""
     parser.add_argument(
         "--server",
         nargs="+",
@@ -58,19 +64,28 @@ def run(arguments: argparse.Namespace) -> None:
     path = find_study(arguments.study)
     model_folders = tuple(folder.resolve() for folder in arguments.models)
     study = load_study(path, arguments.workflow, model_folders)
-    servers = arguments.server
-    out = arguments.out or Path("out", path.stem)
+    carry_out(study, arguments, arguments.out or Path("out", path.stem), path)
 
+
+def count_images(study: Study) -> str:
+    """Returns words such as "2 methods x 3 prompts x 8 = 48 images"."""
+    total = sum(job.count for job in all_jobs(study))
+    factors = f"{len(study.methods)} methods x {len(study.prompts)} prompts x {study.images}"
+    return f"{factors} = {total:,} images"
+
+
+def carry_out(
+    study: Study, arguments: argparse.Namespace, out: Path, study_file: Path | None = None
+) -> Report | None:
+    """Runs what is left of the study, and saves and prints its report. A dry run has none."""
+    servers = arguments.server
     jobs_left = unfinished_jobs(study, Store(out, study), remake=bool(servers))
-    print(
-        f"{study.title}: {len(study.methods)} methods x {len(study.prompts)} prompts x "
-        f"{study.images} = {sum(job.count for job in all_jobs(study)):,} images, "
-        f"{sum(job.count for job in jobs_left):,} still to make."
-    )
+    images_left = sum(job.count for job in jobs_left)
+    print(f"{study.title}: {count_images(study)}, {images_left:,} still to make.")
     if jobs_left or arguments.dry_run:
         check_servers(study, servers)
     if arguments.dry_run:
-        return
+        return None
     if jobs_left and not servers:
         raise EvenhandError("Give a ComfyUI server, as in --server http://127.0.0.1:8188")
 
@@ -79,11 +94,12 @@ def run(arguments: argparse.Namespace) -> None:
         with progress_bar("Making and reading", "image") as progress:
             run_jobs(study, store, servers, _choose_pool(arguments), progress)
         report = make_report(store)
-        input_files = [file for file in (path, arguments.workflow) if file]
+        input_files = [file for file in (study_file, arguments.workflow) if file]
         saved = report.save(out, input_files)
     if note := note_on_missing_pictures(store):
         print(note)
     print(" ".join(report.finding()), report.overview(), where_saved(out, saved), sep="\n\n")
+    return report
 
 
 def _choose_pool(arguments: argparse.Namespace) -> Pool:

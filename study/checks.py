@@ -38,12 +38,18 @@ def _input_problems(name: str, inputs: dict[str, Any], declared: dict[str, Any])
                 yield f"`{key}` of {name} {fault}"
 
 
+def choices_of(spec: Any) -> list[Any] | None:
+    """Returns what a menu offers, or None for another kind of input."""
+    choices = spec[1].get("options") if spec[0] == "COMBO" and len(spec) > 1 else spec[0]
+    return choices if isinstance(choices, list) else None
+
+
 def _value_fault(value: Any, spec: Any) -> str:
     """Says what is wrong with a widget's value, or returns "". A spec is like ["INT", {"min": 0}]."""
     kind = spec[0]
     options = spec[1] if len(spec) > 1 else {}
-    choices = options.get("options") if kind == "COMBO" else kind
-    if isinstance(choices, list):
+    choices = choices_of(spec)
+    if choices is not None:
         listed = ", ".join(map(str, choices[:_MAX_CHOICES_LISTED])) or "nothing"
         return "" if value in choices else f"is {value!r}, but the choice is among {listed}"
     if kind in _PYTHON_TYPES and type(value) not in _PYTHON_TYPES[kind]:
