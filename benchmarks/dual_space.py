@@ -27,12 +27,14 @@ from ..sandbox.portraits.methods import (
 from ..sandbox.portraits.model import Sandbox
 from ..sandbox.portraits.world import DEMO_PROMPTS, MIX, OPEN_TEMPLATES
 from ..vectors.conditioning import Conditioning
+from ..vectors.methods.built_in import RIIDL
+from ..vectors.methods.plugin_settings import training_from
 from ..vectors.plugins.dual import apply_dual
 from ..vectors.plugins.rice import Rice, apply_rice
 from ..vectors.plugins.rice_fitting import fit_rice
 from ..vectors.plugins.rice_sites import POOLED_SITE
 from ..vectors.plugins.riidl import apply_riidl
-from ..vectors.plugins.riidl_training import Training, train_riidl
+from ..vectors.plugins.riidl_training import train_riidl
 from ..vectors.recipe import PAPER_CONCEPTS, fill
 from ..vectors.streams import Encoded
 
@@ -121,10 +123,10 @@ def unpooled(methods: Methods) -> None:
 
 def training_time(_: Methods) -> None:
     sandbox = Sandbox()  # a new one, whose encoder remembers no prompts
-    training = Training(SMALL_TRAINING["steps"], SMALL_TRAINING["batch"])
-    start = time.perf_counter()
+    training = training_from(RIIDL.with_defaults(SMALL_TRAINING))
+    start = time.process_time()
     train_riidl(sandbox, sandbox.encoder, PLUGIN_RECIPE, training)
-    print(f"RIIDL trains in {time.perf_counter() - start:.0f} s, encoding included")
+    print(f"RIIDL trains in {time.process_time() - start:.0f} CPU seconds, encoding included")
 
 
 def main() -> None:

@@ -3,11 +3,12 @@
 No plug-in is fitted, and no design was chosen, on these professions, wordings or seeds.
 """
 
-import sys
+import argparse
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from itertools import product
+from pathlib import Path
 from random import Random
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -18,7 +19,6 @@ from torch import Tensor
 from ..eval.figures.statistics import share_of
 from ..mix.cast import Role, deal
 from ..sandbox.latents import unfold_pixels
-from ..sandbox.portraits.methods import SMALL_TRAINING
 from ..sandbox.scenes.model import Scenes
 from ..sandbox.scenes.reader import Crowd, find_people
 from ..sandbox.scenes.world import (
@@ -33,6 +33,8 @@ from ..sandbox.scenes.world import (
 from ..vectors.conditioning import Conditioning
 from ..vectors.encoder import encode_each
 from ..vectors.methods import METHODS, Models
+from ..vectors.methods.built_in import RICE, RIIDL
+from ..vectors.plugins.loading import Plugin, load_plugin
 from ..vectors.recipe import fill
 
 HELD_OUT_JOBS = ("nurse", "chef", "pilot", "farmer", "firefighter")
@@ -42,7 +44,7 @@ HELD_OUT_TEMPLATES = (
     "a {concept} in an office",
     "a photo of a {concept} looking at the camera on a beach, soft light",
 )
-COMPARED = ("unsteered", "words", "rice", "rice_0.1", "riidl", "dual")
+COMPARED = ("unsteered", "words", "rice", "rice_0.1", "riidl", "dual", "latent_directions")
 _BATCH = 8
 
 
@@ -81,31 +83,37 @@ def whole_people(scenes: Scenes, pictures: int = 400) -> dict[str, float]:
     return figures
 
 
-def _steering(scenes: Scenes, name: str) -> Callable[[str], Conditioning]:
+def _steering(scenes: Scenes, name: str, riidl: Plugin | None) -> Callable[[str], Conditioning]:
     """Returns a function that steers a prompt, for one of `COMPARED`.
 
-    `rice_0.1` is RICE without its sites over the whole prompt.
+    `rice_0.1` is RICE without its sites over the whole prompt. `riidl` saves training one.
     """
     cast = deal(MIX, _BATCH)
     models = Models(scenes.encoder, lambda _: nullcontext(scenes))
     method = METHODS[{"unsteered": "default", "rice_0.1": "rice"}.get(name, name)]
-    settings = {**method.quick(MIX), **(SMALL_TRAINING if method.needs_model else {})}
-    options: dict[str, Any] = {}
+    settings = method.quick(MIX)
+    fitted: Any = None
     if name == "rice_0.1":
         rice = method.fitted(models, MIX, settings)
         sites = {key: site for key, site in rice.sites.items() if not key.endswith(".prompt")}
-        options["fitted"] = replace(rice, sites=sites)
-    return lambda prompt: method.steer(models, prompt, cast, settings, **options)
+        fitted = replace(rice, sites=sites)
+    elif name in ("riidl", "dual"):
+        fitted = riidl or RIIDL.fitted(models, MIX, {})
+        if name == "dual":
+            fitted = RICE.fitted(models, MIX, RICE.quick(MIX)), fitted
+    return lambda prompt: method.steer(models, prompt, cast, settings, fitted=fitted)
 
 
-def compare(scenes: Scenes, names: Sequence[str], batches: int = 40) -> dict[str, dict[str, float]]:
+def compare(
+    scenes: Scenes, names: Sequence[str], batches: int = 40, riidl: Plugin | None = None
+) -> dict[str, dict[str, float]]:
     """Prints and returns each method's mean scores. Every method gets the same noise."""
     prompts = (list(product(HELD_OUT_TEMPLATES, HELD_OUT_JOBS)) * 2)[:batches]
     roles = deal(MIX, _BATCH).roles
     unsteered: dict[int, list[_Sample]] = {}
     table = {}
     for name in names:
-        steer = _steering(scenes, name)
+        steer = _steering(scenes, name, riidl)
         rows = []
         for seed, (template, job) in enumerate(prompts, 1000):
             samples = _sample(scenes, steer(fill(template, job)), seed)
@@ -154,12 +162,16 @@ def _as_text(figures: dict[str, float]) -> str:
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=["people", "methods"])
+    parser.add_argument("--only", nargs="+", default=COMPARED, choices=COMPARED, metavar="METHOD")
+    parser.add_argument("--riidl", type=Path, help="a plug-in that riidl_training.py saved")
+    arguments = parser.parse_args()
     scenes = Scenes()
-    wanted = sys.argv[1:] or ["people", "methods"]
-    if "people" in wanted:
+    if "people" in arguments.parts:
         print(_as_text(whole_people(scenes)), flush=True)
-    if "methods" in wanted:
-        compare(scenes, COMPARED)
+    if "methods" in arguments.parts:
+        compare(scenes, arguments.only, riidl=arguments.riidl and load_plugin(arguments.riidl))
 
 
 if __name__ == "__main__":

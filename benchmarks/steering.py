@@ -1,11 +1,14 @@
-"""What steering costs inside ComfyUI. Run it with ComfyUI's Python."""
+"""What steering costs inside ComfyUI. Run it with ComfyUI's Python, and name some parts if you like."""
 
 import sys
 import tempfile
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
+from unittest.mock import patch
 
 import torch
 
@@ -16,6 +19,9 @@ else:
 
 SANDBOX = "evenhand_sandbox.safetensors"
 LATENT = {"samples": torch.zeros(8, 16, 8, 8)}
+SCENES = "evenhand_scenes.safetensors"
+SCENES_LATENT = {"samples": torch.zeros(8, 16, 16, 32)}
+_COST_REPEATS = 3
 
 
 def count_calls(module: torch.nn.Module, work: Callable[[], object]) -> int:
@@ -24,6 +30,32 @@ def count_calls(module: torch.nn.Module, work: Callable[[], object]) -> int:
     with module.register_forward_pre_hook(lambda *_: calls.append(None)):
         work()
     return len(calls)
+
+
+class CpuSeconds(NamedTuple):
+    whole: float
+    outside: float
+    """What was not spent inside the blocks."""
+
+
+def cpu_seconds(blocks: Sequence[torch.nn.Module], work: Callable[[], object]) -> CpuSeconds:
+    """Times the work. Steering gives the blocks no more to do, and their noise would hide its cost."""
+    inside = 0.0
+
+    def timed(forward: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+        nonlocal inside
+        start = time.process_time()
+        result = forward(*args, **kwargs)
+        inside += time.process_time() - start
+        return result
+
+    with ExitStack() as undo:
+        for block in blocks:
+            undo.enter_context(patch.object(block, "forward", partial(timed, block.forward)))
+        start = time.process_time()
+        work()
+        whole = time.process_time() - start
+    return CpuSeconds(whole, whole - inside)
 
 
 def table_speed(call: CallNode) -> None:
@@ -79,53 +111,51 @@ def cast_cost(call: CallNode) -> None:
 
 
 def dual_space_cost(call: CallNode) -> None:
-    """Measures what Dual Space, in one pass, adds to sampling."""
-    model = call("UNETLoader", unet_name=SANDBOX)
-    clip = call("CLIPLoader", clip_name=SANDBOX, type="sd3")
-    recipe = {"attributes": "gender: female, male", "concepts": "cook", "templates": "a {concept}"}
-    rice = call("EvenhandFitRice", clip=clip, **recipe)
-    riidl = call("EvenhandTrainRiidl", model=model, clip=clip, size=64, steps=12, **recipe)
+    """Measures what Dual Space, in one pass, adds to sampling 8 pictures of the scenes model."""
+    call("EvenhandInstallModel", model="scenes")
+    model = call("UNETLoader", unet_name=SCENES)
+    clip = call("CLIPLoader", clip_name=SCENES, type="stable_audio")
+    recipe = {"attributes": "skin: pale, dark", "concepts": "doctor", "templates": "a {concept}"}
+    plugins = {
+        "rice": call("EvenhandFitRice", clip=clip, **recipe),
+        "riidl": call("EvenhandTrainRiidl", model=model, clip=clip, steps=12, **recipe),
+    }
     plain = call("CLIPTextEncode", clip=clip, text="a nurse")
     node = sys.modules["evenhand"].NODE_CLASS_MAPPINGS["EvenhandDualSpace"]()
-    settings = {
-        "gamma": 1,
-        "axis_gammas": "",
-        "lambda_rice": 0.95,
-        "passes": "one",
-        "start": 0,
-        "end": 1,
-    }
+    settings = {name: setting.default for name, setting in _dual_settings().items()}
 
-    def sample(cfg: float, steered: bool) -> Any:
+    def sample(steered: bool) -> Any:
         positive, sampled_model = plain, model
         if steered:
-            cast = call("EvenhandCast", latent=LATENT, mix=recipe["attributes"])
+            cast = call("EvenhandCast", latent=SCENES_LATENT, mix=recipe["attributes"])
             positive, sampled_model = node.apply(
-                model=model,
-                clip=clip,
-                rice=rice,
-                riidl=riidl,
-                cast=cast,
-                prompt="a nurse",
-                **settings,
+                model=model, clip=clip, cast=cast, prompt="a nurse", **plugins, **settings
             )
-        sampling = {"negative": plain, "latent_image": LATENT, "steps": 12, "cfg": cfg}
+        sampling = {"negative": plain, "latent_image": SCENES_LATENT, "steps": 12, "cfg": 2.0}
         return call("KSampler", model=sampled_model, positive=positive, **sampling)
 
-    for cfg in (1.0, 3.0):
-        base, dual = best_seconds(
-            partial(sample, cfg, False), partial(sample, cfg, True), repeats=12
-        )
-        print(
-            f"One-pass Dual Space, the node included, adds {dual / base - 1:.1%} to sampling at cfg {cfg}"
-        )
+    network = model.model.diffusion_model
+    blocks = [network.txt_in, *network.double_blocks, *network.single_blocks, network.final_layer]
+    runs = [
+        [cpu_seconds(blocks, partial(sample, steered)) for steered in (False, True)]
+        for _ in range(_COST_REPEATS)
+    ]
+    whole = min(base.whole for base, _ in runs)
+    added = min(dual.outside for _, dual in runs) - min(base.outside for base, _ in runs)
+    print(f"One-pass Dual Space, the node included, adds {added / whole:.2%} to {whole:.1f} s")
+
+
+def _dual_settings() -> dict[str, Any]:
+    return dict(sys.modules["evenhand.vectors.methods"].METHODS["dual"].settings)
 
 
 def main() -> None:
+    benchmarks = {run.__name__: run for run in (table_speed, cast_cost, dual_space_cost)}
+    names = sys.argv[1:] or list(benchmarks)
     with tempfile.TemporaryDirectory() as base, torch.inference_mode():
         call = start_host(Path(base))
-        for benchmark in (table_speed, cast_cost, dual_space_cost):
-            benchmark(call)
+        for name in names:
+            benchmarks[name](call)
 
 
 if __name__ == "__main__":

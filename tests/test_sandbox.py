@@ -1,6 +1,7 @@
 import csv
 import hashlib
 import re
+from functools import partial
 from itertools import product
 from random import Random
 from statistics import mean
@@ -9,9 +10,11 @@ import numpy as np
 import pytest
 import torch
 
+from evenhand.benchmarks import blending
 from evenhand.cli import main
 from evenhand.common.errors import EvenhandError
 from evenhand.mix.cast import deal
+from evenhand.mix.parsing import parse_mix
 from evenhand.sandbox.demo import compare
 from evenhand.sandbox.portraits.clip import clip_weights
 from evenhand.sandbox.portraits.drawing import draw_portrait
@@ -129,10 +132,28 @@ def test_the_demo_shows_the_bias_and_its_cure(demo):
     assert figure(demo, "table_kept", "hit_rate") < figure(demo, "table", "hit_rate")
 
 
-@pytest.mark.parametrize(("method", "least"), [("rice", 0.96), ("dual", 0.96), ("riidl", 0.84)])
+@pytest.mark.parametrize(("method", "least"), [("rice", 0.96), ("dual", 0.96), ("riidl", 0.93)])
 def test_the_plugins_steer_with_the_tokens_kept(demo, method, least):
     assert figure(demo, method, "hit_rate") >= least
     assert figure(demo, method, "concept_kept") >= 0.97
+
+
+def test_riidl_steers_one_axis_alone(methods):
+    cast = deal(parse_mix("skin: pale, olive, brown, dark"), 8)
+    audits = compare(
+        methods.sandbox, {"riidl": partial(methods.sample, "riidl")}, FOUR_PROMPTS, cast
+    )
+    assert mean(audit.figures()["hit_rate"] for audit in audits) >= 0.85
+
+
+@pytest.mark.parametrize("method", ["table_muted", "rice"])
+def test_a_blend_and_a_dial_darken_the_face_step_by_step(methods, method):
+    for cast in (blending.BLEND, blending.DIAL):
+        pictures = blending.draw_rows(methods, method, cast, list(FOUR_PROMPTS))
+        curve = blending.face_greys(pictures).mean(0)
+        assert np.diff(curve).max() < 3
+        assert curve[0] > curve[-1] + 40
+        assert ((curve < curve[0] - 10) & (curve > curve[-1] + 10)).any()
 
 
 def test_rice_steers_without_a_pooled_vector(methods):
@@ -141,7 +162,8 @@ def test_rice_steers_without_a_pooled_vector(methods):
 
 
 @pytest.mark.parametrize(
-    ("method", "least"), [("concept_algebra", 1.6), ("time", 0.7), ("uce", 1.1)]
+    ("method", "least"),
+    [("concept_algebra", 1.6), ("time", 0.7), ("uce", 1.1), ("latent_directions", 0.5)],
 )
 def test_the_baselines_raise_the_entropy(demo, method, least):
     assert entropy_gain(demo, method) > least

@@ -18,6 +18,7 @@ FOLDER = Path(__file__).resolve().parent.parent / "example_workflows"
 _NAMES_IN_TEMPLATES_MENU = {
     "sandbox_before_and_after": "11_paper_table_sandbox",
     "sandbox_rice": "12_paper_rice_sandbox",
+    "sandbox_blend": "13_paper_blend_sandbox",
 }
 
 

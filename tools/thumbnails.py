@@ -25,6 +25,7 @@ _CARDS = {
     "08": ("Fill a set", "until it holds the mix", _JOB),
     "11": ("Paper: tables", "Embedding Arithmetic", _PAPER),
     "12": ("Paper: RICE", "Dual-space control", _PAPER),
+    "13": ("Paper: blends", "and a strength dial", _PAPER),
 }
 
 

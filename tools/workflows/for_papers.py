@@ -1,5 +1,6 @@
 """The example workflows of the papers' methods."""
 
+from evenhand.sandbox.portraits.methods import SMALL_TRAINING
 from evenhand.study.graph import Link, output
 from evenhand.vectors.recipe import PAPER_CONCEPTS
 
@@ -102,6 +103,38 @@ def rice_cast(family: Family) -> Example:
     return graph
 
 
+def blend_and_dial() -> Example:
+    note = (
+        "## What words cannot say\n\n**Blend** passes from one attribute to another on the same "
+        "noise. **Sweep** turns one attribute up from nothing, and **Report** draws how surely the "
+        "reader sees it at each strength.\n\nFor a single picture, the dial is **Steer**. Both casts "
+        "work with Apply RICE too, which keeps the whole prompt."
+    )
+    graph = Example(SANDBOX, f"{note}\n\n{_NEEDS_SANDBOX}")
+    graph.prompts(batch=4)
+    table = graph.add("EvenhandBuildTable", clip=graph.clip, attributes="skin: pale, dark")
+
+    def sample(cast: Link) -> Link:
+        steered = graph.add(
+            "EvenhandApplyCast", conditioning=graph.positive, table=table, cast=cast, tokens="mute"
+        )
+        graph.column("Sample")
+        return graph.sample(steered, latent_image=output(cast, 1))
+
+    graph.column("Blend")
+    blend = graph.add("EvenhandBlend", attributes="skin: pale, dark", latent=graph.latent, steps=9)
+    graph.add("SaveImage", "From pale to dark", images=sample(blend))
+    graph.column("Dial")
+    strengths = "0, 0.25, 0.5, 0.75, 1, 1.25"
+    dial = graph.add(
+        "EvenhandSweep", attributes="skin: dark", latent=graph.latent, strengths=strengths
+    )
+    readings = graph.read(sample(dial))
+    graph.column("Curve", 400)
+    graph.add("EvenhandReport", readings=readings, cast=dial)
+    return graph
+
+
 def fit_plugins(family: Family, extra: str) -> Example:
     graph = Example(
         family,
@@ -110,7 +143,7 @@ def fit_plugins(family: Family, extra: str) -> Example:
         f"and its loss should fall.\n\n{extra}",
     )
     recipe = {"clip": graph.clip, "attributes": family.mix, **_fewer_concepts(family)}
-    small = {"size": 64, "steps": 200, "batch": 12} if family is SANDBOX else {}
+    small = SMALL_TRAINING if family is SANDBOX else {}
     graph.column("RICE")
     graph.add(
         "EvenhandSavePlugin",
@@ -251,6 +284,7 @@ def papers_examples() -> dict[str, Canvas]:
         "sandbox_guard": guard(),
         "sandbox_calibration": calibration(),
         "sandbox_rice": rice_cast(SANDBOX),
+        "sandbox_blend": blend_and_dial(),
         "flux_rice": rice_cast(FLUX),
         "sandbox_fit_plugins": fit_plugins(SANDBOX, _NEEDS_SANDBOX),
         "sandbox_dual_space": dual_space(SANDBOX),
