@@ -17,7 +17,7 @@ from torch.nn import functional
 
 from ..common.hub import revision_of
 from ..eval.pictures import open_image
-from ..eval.readers.perceived import SIGLIP, embed
+from ..eval.readers.portraits import SIGLIP, embed
 from ..eval.weights import Weights
 from ..mix.parsing import parse_mix
 from ..mix.starters import PAPER_ATTRIBUTES

@@ -100,10 +100,13 @@ class HookPoint:
 
 
 @contextmanager
-def editing(hook_points: Mapping[str, HookPoint], edit: Edit) -> Iterator[set[str]]:
+def editing(
+    hook_points: Mapping[str, HookPoint], edit: Edit, in_place: bool = False
+) -> Iterator[set[str]]:
     """Offsets the hidden states at these sites while the context is open.
 
-    Yields a set that collects the sites which the network really passed.
+    Yields a set that collects the sites which the network really passed. `in_place` saves a copy
+    for each block, where nothing needs its input afterwards and every image has rows of its own.
     """
     reached: set[str] = set()
 
@@ -118,7 +121,7 @@ def editing(hook_points: Mapping[str, HookPoint], edit: Edit) -> Iterator[set[st
                 hook = point.module.register_forward_hook(partial(_offset_output, get_offset))
             else:
                 hook = point.module.register_forward_pre_hook(
-                    partial(_offset_argument, get_offset, point), with_kwargs=True
+                    partial(_offset_argument, get_offset, point, in_place), with_kwargs=True
                 )
             hooks.enter_context(hook)
         yield reached
@@ -137,6 +140,7 @@ def _offset_output(
 def _offset_argument(
     get_offset: Callable[[Tensor], Tensor | None],
     point: HookPoint,
+    in_place: bool,
     module: nn.Module,
     args: tuple,
     kwargs: dict,
@@ -154,6 +158,9 @@ def _offset_argument(
     else:
         start = max(point.first_row, end - offset.shape[1])
         offset = offset[:, start - end :]
+    if in_place:
+        states[:, start:end] += offset.to(states)
+        return None
     states = states.expand(max(len(states), len(offset)), -1, -1)  # one prompt may serve all images
     changed = states[:, start:end] + offset.to(states)
     arguments[point.argument] = torch.cat([states[:, :start], changed, states[:, end:]], 1)

@@ -36,5 +36,6 @@ def entries_with_mark(entries: list[SamplerEntry] | None, mark: str) -> list[Sam
 
 
 def _is_zeroed(entry: SamplerEntry) -> bool:
-    tensors = (entry.get(POOLED), entry.get("cross_attn"))
-    return not any(tensor is not None and tensor.any() for tensor in tensors)
+    tensors = [entry[key] for key in (POOLED, "cross_attn") if entry.get(key) is not None]
+    # This runs at every step, and the first row nearly always settles it.
+    return not any(tensor[..., :1, :].any() or tensor.any() for tensor in tensors)

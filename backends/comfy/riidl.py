@@ -84,7 +84,9 @@ def _add_offsets(
         return offsets.flatten(0, 1)
 
     hook_points = hook_points_of(proceed.class_obj.diffusion_model, text_tokens=tokens.shape[1])
-    with editing({site: hook_points[site] for site in shapes}, offsets_at) as reached:
+    used = {site: hook_points[site] for site in shapes}
+    # ComfyUI's own blocks add in place too, except while some node takes gradients.
+    with editing(used, offsets_at, in_place=torch.is_inference_mode_enabled()) as reached:
         denoised = proceed(x, sigma, concat, tokens, control, options, **more)
     # A cache such as EasyCache skips the network on later steps, but never on the first.
     first_sigma = options.get("sample_sigmas", sigma)[0]
