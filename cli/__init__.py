@@ -13,7 +13,14 @@ from ..common.version import __version__
 from . import audit, demo, pick, sandbox, study, table1
 from .terminal import until_output_closes
 
-_COMMANDS = {"demo": demo, "sandbox": sandbox, "audit": audit, "pick": pick, "study": study, "table1": table1}
+_COMMANDS = {
+    "demo": demo,
+    "sandbox": sandbox,
+    "audit": audit,
+    "pick": pick,
+    "study": study,
+    "table1": table1,
+}
 _EXTRA_BY_PACKAGE = {"diffusers": "sandbox", "open_clip": "sandbox", "ray": "ray"}
 _INTERRUPTED = 130  # the exit status that shells give for Ctrl-C
 
