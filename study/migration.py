@@ -21,6 +21,9 @@ from ..mix.text.attribute_lists import NONE
 from ..prompting.writing.rewrite import LITERAL
 from .definition import Study
 
+RIIDL_DESIGN = 2
+"""A new folder records it. Raise it with any change to what RIIDL learns."""
+
 _Identity = dict[str, Any]
 _STORED_CONDITION = re.compile(r" \(if ([^:]*)\)(?=: )")
 
@@ -35,6 +38,13 @@ class Migrated:
     """The study with the order, mixes and defaults that the folder's pictures were made with."""
     misread_mix: str | None = None
     """A mix that meant something else when the pictures were made. Such a study cannot go on."""
+
+
+def methods_trained_otherwise(record: dict[str, Any], study: Study) -> list[str]:
+    """Names the methods whose pictures in a folder came from an earlier design of RIIDL."""
+    if record.get("riidl") == RIIDL_DESIGN:
+        return []
+    return [method.name for method in study.methods if method.kind in ("riidl", "dual")]
 
 
 def migrate(record: dict[str, Any], study: Study, current: _Identity) -> Migrated:

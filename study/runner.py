@@ -57,7 +57,7 @@ def run_jobs(
     jobs = unfinished_jobs(study, store, remake=bool(servers))
     if not jobs:
         return
-    store.check_resumable()
+    store.check_resumable(jobs)
     done = 0
     total = sum(job.count for job in jobs)
     progress(done, total)

@@ -18,7 +18,7 @@ from ..eval.readers.interface import VERSION, About, Belief, PersonReading, Read
 from ..eval.readings import Readings, Row
 from .definition import Study
 from .jobs import Job
-from .migration import migrate
+from .migration import RIIDL_DESIGN, methods_trained_otherwise, migrate
 
 FORMAT_VERSION = 1
 
@@ -34,12 +34,14 @@ class Store:
         self._study_file = folder / "study.json"
         self._identity = json.loads(json.dumps(study.identity()))
         self._misread_mix: str | None = None
+        self._trained_otherwise: list[str] = []
         if self._study_file.exists():
             record = _read_json(self._study_file, "Delete the folder to start again.")
             migrated = migrate(record, study, self._identity)
             self._check_unchanged(migrated.identity)
             self.study_as_begun = migrated.study
             self._misread_mix = migrated.misread_mix
+            self._trained_otherwise = methods_trained_otherwise(record, study)
 
     def _check_unchanged(self, stored: dict[str, Any]) -> None:
         changed = [key for key, value in self._identity.items() if value != stored.get(key)]
@@ -52,10 +54,15 @@ class Store:
     @property
     def is_resumable(self) -> bool:
         """Whether new pictures would belong with those that the folder has."""
-        return not self._misread_mix
+        return not self._misread_mix and not self._trained_otherwise
 
-    def check_resumable(self) -> None:
-        if not self.is_resumable:
+    def check_resumable(self, jobs: Sequence[Job]) -> None:
+        if names := [job.method for job in jobs if job.method in self._trained_otherwise]:
+            raise EvenhandError(
+                f"{self.folder} was begun by Evenhand 0.1, which trained the method {names[0]} "
+                "otherwise. Finish it with that release, or give another --out."
+            )
+        if self._misread_mix:
             raise EvenhandError(
                 f"{self.folder} was begun by Evenhand 0.1, which misread the mix "
                 f'"{self._misread_mix}". New pictures would not match its own. Give another --out.'
@@ -104,7 +111,7 @@ class Store:
             )
         study = self.study_as_begun
         record = {"study": self._identity, "order": study.order, "wording": study.wording}
-        _write_json(self._study_file, record)
+        _write_json(self._study_file, record | {"riidl": RIIDL_DESIGN})
 
     def _job_file(self, job: Job) -> Path:
         return self.folder / "jobs" / f"{job.name}.json"

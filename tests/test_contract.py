@@ -3,6 +3,7 @@
 import csv
 import json
 import shutil
+from dataclasses import replace
 
 import pytest
 import torch
@@ -10,7 +11,9 @@ from safetensors import safe_open
 from safetensors.torch import load_file
 
 from evenhand.cli import main
+from evenhand.common.errors import EvenhandError
 from evenhand.common.settings import parse_settings
+from evenhand.eval.readings import Readings
 from evenhand.mix.cast import deal
 from evenhand.mix.parsing import parse_mix
 from evenhand.prompting.writing.rewrite import rewrite
@@ -116,6 +119,19 @@ def test_a_study_whose_mix_was_misread_is_not_resumed(tmp_path, capsys, monkeypa
     monkeypatch.setattr("evenhand.cli.study.check_servers", lambda *_: None)
     assert run_study(tmp_path / "study", "--server", "127.0.0.1:1") == 1
     assert 'misread the mix "skin: pale, none"' in capsys.readouterr().err
+
+
+def test_a_released_study_is_not_finished_with_another_kind_of_riidl(tmp_path):
+    study = load_study(V1 / "quotas/study.toml")
+    study = replace(study, methods=(replace(study.methods[0], kind="riidl"),))
+    jobs = list(all_jobs(study))
+    Store(tmp_path, study).save(jobs[0], Readings(), [])
+    Store(tmp_path, study).check_resumable(jobs)
+    record = json.loads((tmp_path / "study.json").read_text())
+    del record["riidl"]
+    (tmp_path / "study.json").write_text(json.dumps(record))
+    with pytest.raises(EvenhandError, match=r"trained the method .* otherwise"):
+        Store(tmp_path, study).check_resumable(jobs)
 
 
 def test_a_study_whose_numbers_were_taken_for_weights_opens(tmp_path):
