@@ -55,7 +55,7 @@ def filling() -> None:
     for number in range(_SETS):
         prompt = f"a photo of a {JOBS[number]} {PLACES[number % len(PLACES)]}"
         with tempfile.TemporaryDirectory() as name:
-            folder = Path(name)
+            folder = Path(name) / "set"
             seed = _BASE_SEED + number
             fill(folder, prompt, MIX, SET_SIZE, draw, reader="scenes_colours", base_seed=seed)
             state, whole = (

@@ -11,7 +11,7 @@ from PIL import Image
 
 from ..common.errors import EvenhandError
 from ..mix.axes import Mix, pooled_mix
-from ..mix.cast import Cast, PicturePlan, Role, subjects_mix_of
+from ..mix.cast import Cast, KeptAs, PicturePlan, Role, subjects_mix_of
 from ..mix.cast_file import FOLDER, PNG_KEY, CastFile
 from ..mix.file_names import read_file_name
 from ..mix.vocabulary import in_one_vocabulary
@@ -25,6 +25,7 @@ class PictureRole:
     role: Role
     plan: PicturePlan
     cast_file: CastFile
+    kept_as: KeptAs | None = None
 
 
 @dataclass(frozen=True)
@@ -52,10 +53,10 @@ class FolderRoles:
     def cast_of(self, files: Sequence[str]) -> Cast:
         """Returns one cast for these pictures. None of them counts on an axis that its mix lacks."""
         pictures = [self.by_file[file] for file in files]
-        was_chosen = any(picture.cast_file.cast.was_chosen_by_a_reader for picture in pictures)
+        kept_as = tuple(picture.kept_as for picture in pictures if picture.kept_as)
         if self.target:
             as_asked = tuple(picture.role for picture in pictures)
-            return Cast(self.target, as_asked, was_chosen_by_a_reader=was_chosen)
+            return Cast(self.target, as_asked, kept_as=kept_as)
         mix = pooled_mix(picture.cast_file.cast.mix for picture in pictures)
         roles = []
         for picture in pictures:
@@ -65,9 +66,7 @@ class FolderRoles:
             settled = (*role.settled, *lacking)
             roles.append(replace(role, settled=settled, others_settled=others_settled))
         subjects_mix = subjects_mix_of(picture.cast_file.cast for picture in pictures)
-        return Cast(
-            mix, tuple(roles), all_subjects_mix=subjects_mix, was_chosen_by_a_reader=was_chosen
-        )
+        return Cast(mix, tuple(roles), all_subjects_mix=subjects_mix, kept_as=kept_as)
 
     def with_target(self, target: Mix) -> "FolderRoles":
         """Sets the user's mix as the target. If it lacks a role's attribute, no role is kept."""
@@ -103,7 +102,10 @@ def find_roles(folder: Path, files: Sequence[str]) -> FolderRoles:
     for file, name in names.items():
         cast_file = cast_files[name.cast_id]
         cast = cast_file.cast
-        by_file[file] = PictureRole(cast.roles[name.index], cast.plans[name.index], cast_file)
+        kept_as = cast.kept_as[name.index] if cast.kept_as else None
+        by_file[file] = PictureRole(
+            cast.roles[name.index], cast.plans[name.index], cast_file, kept_as
+        )
     if failures:
         notes.append(
             f"Pictures whose role could not be found: {len(failures)}, such as {failures[0]}."

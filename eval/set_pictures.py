@@ -30,8 +30,8 @@ def by_fingerprint(names: Iterable[str], known: Container[str]) -> dict[str, str
     return found
 
 
-def chosen_by_a_reader(kept: int, given: int) -> str:
-    return f"A reader chose these {kept} pictures out of {given}."
+def how_many_were_kept(kept: int, given: int) -> str:
+    return f"These {kept} pictures were kept out of {given}."
 
 
 def roles_in_sets(
@@ -60,5 +60,5 @@ def roles_in_sets(
         casts[label] = CastFile(stored.cast_of(kept), stored.plan.models)
         for index, entry in enumerate(kept):
             places[(parent / name_of[entry.fingerprint]).as_posix()] = NamedPicture(label, index)
-        notes.append(f"{label} is a set. {chosen_by_a_reader(len(kept), len(stored.entries))}")
+        notes.append(f"{label} is a set. {how_many_were_kept(len(kept), len(stored.entries))}")
     return casts, places, notes

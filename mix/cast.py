@@ -122,6 +122,17 @@ class PicturePlan:
 
 
 @dataclass(frozen=True)
+class KeptAs:
+    """How one picture came to fill its role in a set."""
+
+    asked_for: Role | None
+    """None if nothing was asked, so that its role is only what the reader saw."""
+    typed_prompt: str
+    is_by_hand: bool
+    """Whether the user accepted it, though the reader saw a miss."""
+
+
+@dataclass(frozen=True)
 class Cast:
     """One role for each picture of a batch or, if it has `positions`, for each person in them.
 
@@ -156,8 +167,8 @@ class Cast:
     """How many pictures follow the last one that has a position."""
     first_tries: tuple[bool, ...] = field(default=(), compare=False)
     """From a node that draws misses again: whether each role was met without that."""
-    was_chosen_by_a_reader: bool = field(default=False, compare=False)
-    """Whether its pictures are those that Keep kept."""
+    kept_as: tuple[KeptAs, ...] = field(default=(), compare=False)
+    """One for each of its pictures that Keep kept."""
     plans: tuple[PicturePlan, ...] = field(default=(), compare=False)
     """One for each role, from a node that writes the prompts out."""
     awaits_prompt: bool = field(default=False, compare=False)

@@ -11,7 +11,7 @@ from typing import Any
 
 from ..common.errors import EvenhandError
 from .axes import Mix
-from .cast import Cast, PicturePlan, Role
+from .cast import Cast, KeptAs, PicturePlan, Role
 from .cast_file import mix_from_json, mix_to_json, role_from_json, role_to_json
 
 FORMAT_VERSION = 1
@@ -76,6 +76,15 @@ class Entry:
     was_kept: bool = False
     """Whether it has ever been in the set. If it is now turned down, that was the user's doing."""
 
+    @property
+    def kept_as(self) -> KeptAs:
+        request = self.origin.request
+        has_its_own_role = request is None or request.role == self.role
+        is_by_hand = bool(self.miss) and has_its_own_role
+        if request is None:
+            return KeptAs(None, "", is_by_hand)
+        return KeptAs(request.role, request.typed_prompt, is_by_hand)
+
 
 @dataclass(frozen=True)
 class SetFile:
@@ -100,7 +109,7 @@ class SetFile:
             roles,
             all_subjects_mix=self.plan.all_subjects_mix,
             plans=tuple(plans),
-            was_chosen_by_a_reader=True,
+            kept_as=tuple(entry.kept_as for entry in entries),
         )
 
     def to_bytes(self) -> bytes:

@@ -201,7 +201,13 @@ def _plan_for_set(inputs: ListInputs, running: GraphNode | None) -> QueuePlan:
         state = folder.if_planned(plan_for_prompts(prompt_casts))
         places = state.next_places(at_once)
     places = sorted(places)
-    seeds = dict(zip(places, fresh_seeds(state, len(places), inputs.one("base_seed")), strict=True))
+    seeds = dict(
+        zip(
+            places,
+            fresh_seeds(folder.name, state, len(places), inputs.one("base_seed")),
+            strict=True,
+        )
+    )
     wanted = enumerate(state.stored.plan.wanted)
     plans = tuple(PicturePlan(request.prompt, seeds.get(place)) for place, request in wanted)
     cast = replace(joined([each.cast for each in prompt_casts]), plans=plans, set_name=folder.name)

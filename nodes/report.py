@@ -72,7 +72,11 @@ class MakeReport(Node):
         audit = audits[-1]
         folder, address = new_output_folder(inputs.one("name"), inputs.one("save"))
         notes = [str(note) for note in cast.notes] if cast else []
-        report = Report("Evenhand report", audits, notes, facts=facts_behind(inputs.graph_node))
+        facts = facts_behind(inputs.graph_node)
+        # A set's pictures may be older than the prompt that the graph now has.
+        if prompts := [each.typed_prompt for each in audit.kept_as if each.typed_prompt]:
+            facts["Prompt"] = "\n".join(dict.fromkeys(prompts))
+        report = Report("Evenhand report", audits, notes, facts=facts)
         if inputs.one("for_client"):
             report = report.for_client()
         report.save(folder)

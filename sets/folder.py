@@ -13,6 +13,7 @@ from ..common.errors import EvenhandError
 from ..common.files import make_folder, relative_name, write_atomically
 from ..common.outputs import LOCK_FILE
 from ..eval.cache import key_for
+from ..eval.files import is_picture
 from ..eval.set_pictures import by_fingerprint
 from ..mix.cast import Role
 from ..mix.file_names import role_in_a_name
@@ -24,6 +25,7 @@ from .state import SetState
 SETS_FOLDER = "evenhand/sets"
 """Where the named sets are, under ComfyUI's output folder."""
 _MAX_NAME_BYTES = 80  # it starts each picture's name, for which file systems allow 255
+_NOT_IN_A_NAME = '/\\<>:"|?*'
 _SECONDS_TO_WAIT = 120
 
 
@@ -36,10 +38,10 @@ class SetFolder:
         """Returns the set of that name under ComfyUI's output folder."""
         name = name.strip()
         is_too_long = len(name.encode(errors="replace")) > _MAX_NAME_BYTES
-        if is_too_long or name.startswith(".") or "/" in name or "\\" in name:
+        if is_too_long or name.startswith(".") or not set(name).isdisjoint(_NOT_IN_A_NAME):
             raise EvenhandError(
-                f'"{name}" cannot be the name of a set. Give a short name with no slash, such as '
-                '"nurses".'
+                f'"{name}" cannot be the name of a set. Give a short name, such as "nurses", '
+                f"with none of {' '.join(_NOT_IN_A_NAME)}."
             )
         return cls(output / SETS_FOLDER / relative_name(name))
 
@@ -88,8 +90,12 @@ class SetFolder:
         with self._locked():
             stored = SetFile.load(self.path)
             entries = {entry.fingerprint: entry for entry in stored.entries}
+            before = self._state(stored)
             for candidate in candidates:
-                if candidate.fingerprint not in entries:
+                if known := entries.get(candidate.fingerprint):
+                    if before.needs_after_all(known):
+                        entries[known.fingerprint] = replace(known, is_judged=False)
+                else:
                     request = candidate.origin.request
                     role = request.role if request else Role(())
                     entry = Entry(candidate.fingerprint, candidate.origin, role)
@@ -162,7 +168,10 @@ class SetFolder:
     def _state(self, stored: SetFile) -> SetState:
         known = {entry.fingerprint for entry in stored.entries}
         kept = _pictures_in(self.path, known)
-        return SetState(stored, kept, _pictures_in(self.path / TURNED_DOWN, known - kept.keys()))
+        turned_down = _pictures_in(self.path / TURNED_DOWN, known - kept.keys())
+        pictures = set(filter(is_picture, _names_in(self.path)))
+        strays = sorted(pictures - {file.name for file in kept.values()})
+        return SetState(stored, kept, turned_down, strays)
 
     def _save(self, stored: SetFile) -> SetFile:
         write_atomically(self.path / SET_FILE, stored.to_bytes())

@@ -107,7 +107,7 @@ def fill(
         state, places = set_folder.begin(plan, asking_for=1)
         if not places:
             break
-        request, (seed,) = plan.wanted[places[0]], fresh_seeds(state, 1, base_seed)
+        request, (seed,) = plan.wanted[places[0]], fresh_seeds(set_folder.name, state, 1, base_seed)
         drawn = replace(_candidate_of(draw(request.prompt, seed)), origin=Origin(request, seed))
         set_folder.receive([drawn])
         state = keep_in_set([drawn], set_folder, checker).state

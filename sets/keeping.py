@@ -10,7 +10,7 @@ from ..common.errors import EvenhandError
 from ..common.notes import Note
 from ..common.progress import Progress, silent, with_progress
 from ..eval.readings import Readings, Row
-from ..eval.set_pictures import chosen_by_a_reader
+from ..eval.set_pictures import how_many_were_kept
 from ..eval.videos import open_frames
 from ..mix.cast import Cast
 from ..mix.set_file import Entry, Origin, Request, SetFile, SetPlan
@@ -148,5 +148,5 @@ def _open(file: Path, warnings: list[Note]) -> list[Image.Image]:
 
 def _cast_for_report(state: SetState) -> Cast:
     kept = state.entries_in(state.kept)
-    note = Note(chosen_by_a_reader(len(kept), len(state.stored.entries)))
+    note = Note(how_many_were_kept(len(kept), len(state.stored.entries)))
     return replace(state.stored.cast_of(kept), notes=(note,))

@@ -47,9 +47,20 @@ def what_is_left(state: SetState) -> list[Note]:
         notes.append(
             Note.warning(
                 f"the set holds {len(state.extra)} more than its mix asks for ({roles}). Turn one "
-                "of each such role down, or raise `count`."
+                "of each such role down, or make room for it in the mix and `count`."
             )
         )
+    if state.strays:
+        notes.append(
+            Note.warning(
+                f"the set's folder holds pictures that it does not count: {len(state.strays)}, such "
+                f"as {state.strays[0]}. Take them out before you hand it over."
+            )
+        )
+    prompts = {request.typed_prompt for request in state.stored.plan.wanted}
+    earlier = [entry.kept_as.typed_prompt for entry in state.entries_in(state.kept)]
+    if earlier := [prompt for prompt in earlier if prompt and prompt not in prompts]:
+        notes.append(Note(f'Kept from an earlier prompt, such as "{earlier[0]}": {len(earlier)}.'))
     return notes
 
 

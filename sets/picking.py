@@ -74,7 +74,12 @@ def pick(
         readings = file_reader.read(files, (), 0, lambda: progress(next(done), len(files)))
         if remembered.problem:
             warnings.warn(remembered.problem, stacklevel=2)
-    different = _without_copies(readings.rows, folder)
+    different = _without_copies(readings.rows, folder, all_files)
+    if len(readings) < count:
+        file, cause = next(iter(file_reader.unreadable.items()))
+        raise EvenhandError(
+            f"Only {len(readings)} pictures could be read, so {count} cannot be picked. {file}: {cause}"
+        )
     chosen, notes, lacking = choose_files(
         Readings(readings.readers, different), mix, count, aliases
     )
@@ -157,11 +162,19 @@ def _check_out(out: Path, folder: Path) -> None:
         )
 
 
-def _without_copies(rows: Sequence[Row], folder: Path) -> tuple[Row, ...]:
-    """Keeps the first of the files that have the same bytes. Only those that look alike are compared."""
+def _without_copies(rows: Sequence[Row], folder: Path, all_files: Sequence[str]) -> tuple[Row, ...]:
+    """Keeps one of the files that have the same bytes, with a caption if any has one.
+
+    Only those that look alike are compared.
+    """
     alike = Counter(row.scene for row in rows)
     different: dict[object, Row] = {}
-    for row in rows:
+    stems = {file.rpartition(".")[0] for file in captions_of([row.file for row in rows], all_files)}
+
+    def has_caption(row: Row) -> bool:
+        return row.file in stems or row.file.rpartition(".")[0] in stems
+
+    for row in sorted(rows, key=lambda row: not has_caption(row)):
         key = file_digest(folder / row.file) if alike[row.scene] > 1 else row.scene
         different.setdefault(key, row)
     return tuple(different.values())

@@ -1,5 +1,7 @@
 """Works out what a set should hold, from a mix, a cast or a list of prompts."""
 
+import os
+import zlib
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -22,9 +24,12 @@ def plan_for_prompts(prompt_casts: Sequence[PromptCast], models: Sequence[str] =
     return SetPlan(casts[0].target_mix, tuple(wanted), subjects_mix_of(casts), models=tuple(models))
 
 
-def fresh_seeds(state: SetState, count: int, base_seed: int) -> list[int]:
-    """Returns seeds that the set has not been given, whichever server or workflow asked before."""
-    return seeds_for(count, state.stored.prompts_given, base_seed)
+def fresh_seeds(name: str, state: SetState, count: int, base_seed: int) -> list[int]:
+    """Returns seeds that the set has not been given, whichever server or workflow asked before.
+
+    They depend on its name, or two sets of one prompt would be copies of each other.
+    """
+    return seeds_for(count, state.stored.prompts_given, base_seed + zlib.crc32(os.fsencode(name)))
 
 
 def plan_for_mix(mix: Mix, people: int) -> SetPlan:

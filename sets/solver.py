@@ -8,6 +8,7 @@ import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -18,8 +19,10 @@ from .checker import SURE_OF_A_MISS
 from .people import Look
 
 # What it costs to be one person off. Each aim outweighs those below it.
+_OUTSIDE_WEIGHT = 1.5
 _SHARE_WEIGHT = 1.0
 _COMBINATION_WEIGHT = 0.05
+_EVEN_SURPLUS_WEIGHT = 0.005
 _MAX_COMBINATIONS_BALANCED = 64
 # The pictures of groups can be of thousands of kinds, so the whole numbers are sought among a few.
 _MAX_KINDS = 100
@@ -70,7 +73,9 @@ def _gaps(kinds: Sequence[_Kind], mix: Mix) -> tuple[np.ndarray, np.ndarray]:
             headcounts[place_of[person], column] = many
 
     aims: list[tuple[list[bool], Fraction, float]] = []
+    pairs_of_aims: list[tuple[int, int]] = []
     for axis in mix.overall().axes:
+        pairs_of_aims += combinations(range(len(aims), len(aims) + len(axis.attributes)), 2)
         for name, share in zip(axis.attributes, axis.shares, strict=True):
             if name == NONE:
                 who = [is_in and own.isdisjoint(axis.written) for own, is_in in people]
@@ -81,9 +86,14 @@ def _gaps(kinds: Sequence[_Kind], mix: Mix) -> tuple[np.ndarray, np.ndarray]:
         for role, share in mix.role_shares().items():
             who = [is_in and own - {NONE} == set(role) - {NONE} for own, is_in in people]
             aims.append((who, share, _COMBINATION_WEIGHT))
-    aims.append(([not is_in for _, is_in in people], Fraction(0), _SHARE_WEIGHT))
+    aims.append(([not is_in for _, is_in in people], Fraction(0), _OUTSIDE_WEIGHT))
     over = np.array([np.array(who) - float(share) for who, share, _ in aims])
-    gaps, weights = over @ headcounts, np.array([weight for _, _, weight in aims])
+    weights = np.array([weight for _, _, weight in aims])
+    if 0 < len(pairs_of_aims) <= _MAX_COMBINATIONS_BALANCED:
+        # Where one attribute is lacking, the others share its places evenly.
+        over = np.vstack([over, *(over[first] - over[second] for first, second in pairs_of_aims)])
+        weights = np.r_[weights, np.full(len(pairs_of_aims), _EVEN_SURPLUS_WEIGHT)]
+    gaps = over @ headcounts
     people_in = headcounts.sum(0)
     if people_in.max() == 1:
         return gaps, weights

@@ -1,7 +1,7 @@
 """A set at one moment: what is kept, and which roles are still missing."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -25,6 +25,8 @@ class SetState:
     stored: SetFile
     kept: Mapping[str, Path] = field(default_factory=dict)
     turned_down: Mapping[str, Path] = field(default_factory=dict)
+    strays: Sequence[str] = ()
+    """The pictures in the set's folder that do not count, such as copies and renamed ones."""
 
     @property
     def size(self) -> int:
@@ -51,6 +53,13 @@ class SetState:
     def entries_in(self, files: Mapping[str, Path]) -> list[Entry]:
         """Returns the entries of `kept` or of `turned_down`, the oldest first."""
         return [entry for entry in self.stored.entries if entry.fingerprint in files]
+
+    def needs_after_all(self, entry: Entry) -> bool:
+        """Says whether a picture was turned down only as not needed, and its role is open now."""
+        if entry.miss or entry.was_kept or entry.fingerprint not in self.turned_down:
+            return False
+        missing = {key_of(request.role) for request in self.missing}
+        return all(key_of(request.role) in missing for request in self._fills(entry))
 
     def next_places(self, at_most: int) -> list[int]:
         """Returns the missing places to ask for next.

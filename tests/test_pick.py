@@ -153,3 +153,19 @@ def test_a_copy_that_fails_leaves_no_half_set(tmp_path, monkeypatch):
     with pytest.raises(EvenhandError, match="No space left"):
         pick(make_folder(tmp_path / "all", SCARLET, AZURE), 2, out=tmp_path / "out")
     assert not list((tmp_path / "out").iterdir())
+
+
+def test_of_two_copies_the_one_with_a_caption_is_taken(tmp_path):
+    source = make_folder(tmp_path / "all", SCARLET)
+    shutil.copy(source / "0.png", source / "0 - Copy.png")
+    (source / "0.txt").write_text("a cook")
+    pick(source, 1, out=tmp_path / "out")
+    assert contents(tmp_path / "out").keys() == {"0.png", "0.txt"}
+
+
+def test_the_places_of_a_lacking_attribute_go_evenly_to_the_others_of_the_mix(tmp_path):
+    source = make_folder(tmp_path / "all", *[SCARLET] * 10, *[EMERALD] * 10, AZURE)
+    pick(source, 13, out=tmp_path / "a")
+    assert Counter(looks_in_folder(tmp_path / "a")) == {"scarlet": 6, "emerald": 6, "azure": 1}
+    pick(source, 5, "look: scarlet, azure", out=tmp_path / "b")
+    assert Counter(looks_in_folder(tmp_path / "b")) == {"scarlet": 4, "azure": 1}

@@ -245,7 +245,7 @@ def test_a_moved_set_audits_with_its_roles_and_without_what_was_turned_down(tmp_
     hits = report.whole.summary.hit_rate
     assert (hits.count, hits.total, report.unreadable) == (9, 9, {})
     assert len(report.audits) == 1
-    assert f"A reader chose these 9 pictures out of {len(calls)}." in report.notes[0]
+    assert f"These 9 pictures were kept out of {len(calls)}." in report.notes[0]
     assert "chose which to keep" in report.for_client().finding()[1]
     made = {
         (row.made["written_prompt"], int(row.made["seed"])) for row in report.whole.readings.rows
@@ -264,3 +264,38 @@ def test_a_set_of_videos_keeps_their_files_and_audits(tmp_path):
     assert [file.read_bytes() for file in in_set] == [file.read_bytes() for file in kept]
     hits = evenhand.audit(tmp_path / "set", readers=["patches"]).whole.summary.hit_rate
     assert (hits.count, hits.total) == (3, 3)
+
+
+def test_two_sets_of_one_prompt_get_seeds_of_their_own(tmp_path):
+    train, test = [], []
+    fill(tmp_path / "train", 3, recorded(train))
+    fill(tmp_path / "test", 3, recorded(test))
+    assert not {seed for _, seed in train} & {seed for _, seed in test}
+
+
+def test_pictures_that_do_not_count_and_an_earlier_prompt_are_named(tmp_path):
+    first, *_ = fill(tmp_path, 3)
+    first.rename(tmp_path / "0.png")
+    notes = fill(tmp_path, 3, prompt="a pilot").notes
+    assert "does not count: 1, such as 0.png" in notes
+    assert 'earlier prompt, such as "a cook": 2' in notes
+
+
+def test_a_report_tells_of_a_picture_that_was_accepted_by_hand(tmp_path):
+    fill(tmp_path, 3, partial(paint, never="azure"))
+    miss = next((tmp_path / "turned_down").glob("*_azure_*.png"))
+    miss.rename(tmp_path / miss.name)
+    finding = evenhand.audit(tmp_path, readers=["patches"]).finding()
+    assert finding[0].startswith("2 of 3 pictures matched")
+    assert "Accepted by hand against its choice: 1 picture." in finding
+
+
+def test_with_no_roles_asked_a_spare_picture_is_taken_later_and_nothing_is_said_to_match(tmp_path):
+    first, spare = picture(AZURE, serial=1), picture(AZURE, serial=2)
+    evenhand.keep([first, spare], MIX, count=3, folder=tmp_path, reader="patches")
+    assert looks_in_folder(tmp_path) == ["azure"]
+    evenhand.keep([spare], MIX, count=6, folder=tmp_path, reader="patches")
+    assert looks_in_folder(tmp_path) == ["azure", "azure"]
+    finding = " ".join(evenhand.audit(tmp_path, readers=["patches"]).finding())
+    assert "100% azure" in finding and "chose which to keep" in finding
+    assert "matched" not in finding

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field
 
 from ...common.errors import EvenhandError
 from ...mix.axes import Mix
-from ...mix.cast import Cast
+from ...mix.cast import Cast, KeptAs
 from ..readings import Readings
 from .aliases import Aliases, parse_aliases
 from .axes import AxisSummary, settled_rows, summarise_axis
@@ -95,6 +95,8 @@ class Audit:
     """If the rows of `readings` are people: the readings of their whole pictures."""
     sightings: Mapping[str, Sequence[Sighting]] = field(default_factory=dict)
     """The people who count on each axis, by its name."""
+    kept_as: Sequence[KeptAs] = ()
+    """One for each picture that Keep kept."""
 
     @property
     def title(self) -> str:
@@ -151,6 +153,10 @@ def audit_readings(
     `folders` has the innermost folder of each row, if they come from several.
     """
     aliases = aliases or parse_aliases()
+    kept_as = cast.kept_as if cast else ()
+    if cast and len(kept_as) == len(cast) and not any(each.asked_for for each in kept_as):
+        # Such roles are the reader's own readings, so there is nothing that they could match.
+        mix, cast = mix or cast.mix, None
     everybody = readings.per_person()
     numbers = readings.numbers()
     of_pictures = None
@@ -188,7 +194,7 @@ def audit_readings(
         means={name: mean_of(numbers[name]) for name in numbers if not name.startswith("faces")},
         hit_rate=hit_rate_of(verdicts) if cast else None,
         groups=_summarise_roles(cast, verdicts, numbers.get("coherence")) if cast else {},
-        not_measured=_not_measured(readings, target, aliases) if target else [],
+        not_measured=_not_measured(readings, target, verdicts, aliases) if target else [],
         people=len(everybody) if everybody or has_faces else None,
         unjudged=sum(1 for verdict in verdicts if verdict.hit is None and verdict.has_unread),
         unchecked=sum(1 for verdict in verdicts if _fails_only_unchecked(verdict)),
@@ -196,7 +202,17 @@ def audit_readings(
     )
     scene = _scene_figures(readings, baseline.readings) if baseline else {}
     return Audit(
-        readings, summary, cast, verdicts, baseline, scene, method, prompt, of_pictures, sightings
+        readings,
+        summary,
+        cast,
+        verdicts,
+        baseline,
+        scene,
+        method,
+        prompt,
+        of_pictures,
+        sightings,
+        kept_as,
     )
 
 
@@ -212,10 +228,17 @@ def _first_tries(readings: Readings, cast: Cast | None) -> Sequence[bool]:
     return cast.first_tries
 
 
-def _not_measured(readings: Readings, mix: Mix, aliases: Aliases) -> list[str]:
+def _not_measured(
+    readings: Readings, mix: Mix, verdicts: Sequence[Verdict], aliases: Aliases
+) -> list[str]:
+    """A set can also hold a role whose attribute has since been taken out of its mix."""
     measured = matches_by_attribute(readings, mix, aliases)
     wanted = {attribute for axis in mix.axes for attribute in axis.wanted}
-    return [name for name in mix.attributes if name in wanted and name not in measured]
+    of_mix = [name for name in mix.attributes if name in wanted and name not in measured]
+    of_roles = [
+        name for verdict in verdicts for each in verdict.everybody for name in each.unchecked
+    ]
+    return list(dict.fromkeys(of_mix + of_roles))
 
 
 def _summarise_roles(

@@ -78,11 +78,7 @@ def about_cast(audit: Audit) -> list[str]:
     if summary.unjudged:
         unread = counted(summary.unjudged, audit.unit)
         sentences.append(f"{unread} could not be read in full, which counts as no match.")
-    if audit.cast and audit.cast.was_chosen_by_a_reader:
-        sentences.append(
-            "A program that looks at pictures chose which to keep, and such a program also judged "
-            "the result, which can flatter it."
-        )
+    sentences += about_keeping(audit)
     first_try = summary.means.get("first_try")
     if first_try is not None and round(first_try * summary.images) < hits.count:
         sentences.append(
@@ -93,6 +89,23 @@ def about_cast(audit: Audit) -> list[str]:
         spaced(axis.name) for axis in summary.axes if axis.settled and not axis.targeted
     ]:
         sentences.append(f"The prompt settles {listed(settled)}.")
+    return sentences
+
+
+def about_keeping(audit: Audit) -> list[str]:
+    """Says who chose the pictures of a set."""
+    if not audit.kept_as:
+        return []
+    sentences = [
+        "A program that looks at pictures chose which to keep, and such a program also judged the "
+        "result, which can flatter it."
+    ]
+    if by_hand := sum(each.is_by_hand for each in audit.kept_as):
+        sentences.append(f"Accepted by hand against its choice: {counted(by_hand)}.")
+    if audit.cast and len(audit.kept_as) == len(audit.cast):
+        pairs = zip(audit.kept_as, audit.cast.roles, strict=True)
+        if moved := sum(each.asked_for not in (None, role) for each, role in pairs):
+            sentences.append(f"Drawn for one role and kept for another: {counted(moved)}.")
     return sentences
 
 

@@ -163,7 +163,7 @@ class Report:
         if main.cast:
             axes = self.grid.axes if self.grid else []
             return findings.about_cast(main) + about_swaps(s for axis in axes for s in axis.swaps)
-        sentences = share_findings.about_shares(main)
+        sentences = share_findings.about_shares(main) + findings.about_keeping(main)
         if self.comparison:
             names = [axis.name for axis in share_findings.leading_axes(main)]
             sentences += share_findings.about_comparison(self.comparison, names)

@@ -58,7 +58,7 @@ def test_the_same_graph_fills_the_set_and_then_only_reports(server):
     for each in (outputs, again):
         page = server.base / "output" / each[report[0]]["report"][0]["subfolder"]
         assert each[report[0]]["text"][0].startswith(("9 of 9", "All 9"))
-        assert "A reader chose these 9 pictures" in (page / "report.html").read_text()
+        assert "These 9 pictures were kept" in (page / "report.html").read_text()
         assert all(
             file.name in (page / "readings.csv").read_text() for file in folder.glob("*.png")
         )

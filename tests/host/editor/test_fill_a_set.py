@@ -62,12 +62,15 @@ def test_one_press_fills_a_set_from_a_subgraph_and_writes_the_report(server, pag
     using.set_values(page, MIXER, count=PICTURES, at_once=max(4, PICTURES // 6), base_seed=1)
     using.set_values(page, MIXER, filename_prefix="all drawn/nurse")
     using.choose_in_menu(page, page.evaluate(f"{MIXER}.id"), "Keep a set")
+    named = page.evaluate(f"{MIXER}.widgets.find(widget => widget.name == 'set').value")
+    assert named.startswith("all_drawn_nurse_20")
+    using.set_values(page, MIXER, set="one press")  # a name with no date, since the seeds follow it
     press(page, "Fill the set")
     status(page, "The set is full", seconds=30 * PICTURES)
     using.notes_of(page, "app.graph.findNodesByType('EvenhandReport')[0]", f"{PICTURES}")
     expect(page.locator(".evenhand-board .tile.kept")).to_have_count(PICTURES)
 
-    (folder,) = folder_of(server, "").glob("all_drawn_nurse_20*")
+    folder = folder_of(server, "one press")
     in_role, shares = 0, Counter()
     for file in folder.glob("*.png"):
         labels = [
