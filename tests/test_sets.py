@@ -262,8 +262,8 @@ def test_a_set_of_videos_keeps_their_files_and_audits(tmp_path):
     assert kept.missed == [videos[1]]
     in_set = sorted((tmp_path / "set").glob("*.mp4"))
     assert [file.read_bytes() for file in in_set] == [file.read_bytes() for file in kept]
-    hits = evenhand.audit(tmp_path / "set", readers=["patches"]).whole.summary.hit_rate
-    assert (hits.count, hits.total) == (3, 3)
+    whole = evenhand.audit(tmp_path / "set", readers=["patches"]).whole
+    assert (whole.pictures, len(whole.kept_as)) == (3, 3)
 
 
 def test_two_sets_of_one_prompt_get_seeds_of_their_own(tmp_path):
