@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_study_flags(parser)
 
 
-def add_study_flags(parser: argparse.ArgumentParser) -> None:
+def add_study_flags(parser: argparse.ArgumentParser, out: str = "<the study's name>") -> None:
     """Adds the flags that `carry_out` reads, and those that say where files are."""
     parser.add_argument(
         "--server",
@@ -35,7 +35,7 @@ def add_study_flags(parser: argparse.ArgumentParser) -> None:
         metavar="URL",
         help="one or more ComfyUI servers; for a login, https://user:password@host",
     )
-    parser.add_argument("--out", type=Path, metavar="DIR", help="default: out/<the study's name>")
+    parser.add_argument("--out", type=Path, metavar="DIR", help=f"default: out/{out}")
     parser.add_argument(
         "--workflow",
         type=Path,

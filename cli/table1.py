@@ -1,4 +1,7 @@
-"""Run a short form of Embedding Arithmetic's Table 1, and show it beside the paper's figures."""
+"""Run a short form of Embedding Arithmetic's Table 1, and show it beside the paper's figures.
+
+Without --server, it only lists what it needs.
+"""
 
 import argparse
 from pathlib import Path
@@ -22,8 +25,12 @@ _OR_A_WORKFLOW = "If your files have other names, give --workflow and --model."
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_study_flags(parser)
-    parser.add_argument("--model", choices=MODELS, help="default: the first that the server has")
+    add_study_flags(parser, out="table1_short_<model>")
+    parser.add_argument(
+        "--model",
+        choices=MODELS,
+        help="needed with --workflow (default: the first that the server has)",
+    )
     parser.add_argument(
         "--images",
         type=positive,
@@ -45,6 +52,10 @@ def run(arguments: argparse.Namespace) -> None:
             "With --workflow, say whose figures it goes beside: --model flux or sd35."
         )
     folders = tuple(folder.resolve() for folder in arguments.models)
+    if missing := [folder for folder in folders if not folder.is_dir()]:
+        raise EvenhandError(
+            f"--models names {missing[0]}, which is no folder. Did you mean --model?"
+        )
     studies = {
         key: short_study(model, arguments.images, arguments.vqa, arguments.workflow, folders)
         for key, model in MODELS.items()

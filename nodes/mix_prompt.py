@@ -8,7 +8,7 @@ from typing import Any
 from ..backends.comfy.denoiser import host_models
 from ..backends.comfy.graph import GraphNode
 from ..backends.comfy.latents import Latent, batch_of, picked_images, repeated, whole_batch
-from ..backends.comfy.pooled_check import with_pooled_check
+from ..backends.comfy.pooled_check import check_samplers_read_pooled
 from ..common.errors import EvenhandError
 from ..common.notes import Note, notes_text
 from ..common.progress import with_progress
@@ -117,6 +117,8 @@ class MixPrompt(NodeWithNotes, ReadsGraph):
         prompt_casts = cast_for_prompts(inputs, mix, batch_sizes, method.each_subject, pick)
         check_minors_in_prompts(node, inputs.all("prompt"), mix)
 
+        if method.needs_pooled:
+            check_samplers_read_pooled(node)
         one_batch = inputs.one("one_batch") or needs.one_batch
         items: list[_ListItem] = []
         for each in with_progress(prompt_casts, models.progress):
@@ -127,13 +129,10 @@ class MixPrompt(NodeWithNotes, ReadsGraph):
         casts = _named_casts(inputs, cast_file, items)
         if self.is_wired(node, "names"):
             store_cast(inputs, cast_file)
-        positives = [item.conditioning for item in items]
-        if method.needs_pooled:
-            positives = [with_pooled_check(positive) for positive in positives]
         notes = notes_on(prompt_casts, [Note(method.note)] if method.note else [])
         return with_notes(
             notes,
-            positives,
+            [item.conditioning for item in items],
             [item.latent for item in items],
             casts,
             "\n".join(on_one_line(plan.prompt) for plan in cast_file.cast.plans),

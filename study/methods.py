@@ -9,6 +9,7 @@ from ..mix.dealing import DEFAULT_ORDER
 from ..vectors.methods import METHODS, Method
 from ..vectors.methods.older_names import compared_as
 from ..vectors.methods.recipes import recipe_of
+from ..vectors.plugins.dual import PAPERS_LAMBDA
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,8 @@ class StudyMethod:
     @property
     def node_settings(self) -> dict[str, Any]:
         """The settings for Apply Method. For a method that observes, `aliases` is an input apart."""
+        if self.kind == "dual":  # a study compares the methods as their papers set them
+            return {"lambda_rice": PAPERS_LAMBDA} | self.settings
         if not self.method.observes:
             return self.settings
         return {name: value for name, value in self.settings.items() if name != "aliases"}

@@ -94,6 +94,7 @@ def test_a_plugin_is_saved_in_the_lowest_version_that_holds_it(tmp_path, folder,
     load_plugin(folder / "riidl.safetensors").save(tmp_path / "again.safetensors")
     with safe_open(tmp_path / "again.safetensors", "pt") as file:
         assert json.loads(file.metadata()["evenhand"])["format_version"] == version
+        assert ("copies" in file.metadata()["evenhand"]) == (version > 1)
 
 
 def run_study(folder, *flags):

@@ -119,3 +119,7 @@ def test_each_page_can_be_reached_from_the_readme():
             reached.add(page)
             waiting += [file for file, _ in links_of(page)]
     assert set(PAGES) - reached == set()
+
+
+def test_no_page_is_empty():
+    assert [page.name for page in (ROOT / "docs").rglob("*.md") if not page.read_text()] == []

@@ -1,18 +1,19 @@
-"""Stops a sampler whose model ignores the pooled vector, if a table has steered that vector.
+"""Refuses a table for a model that ignores the pooled vector.
 
-Chroma takes FLUX.1's conditioning without complaint, so only the model can tell. The table's nodes
-never see it, but ComfyUI shows it to each hook of a conditioning before it samples.
+Chroma takes FLUX.1's conditioning without complaint, so only the model can tell. A hook in the
+conditioning would be shown the model, but ComfyUI then loads it again without dynamic VRAM.
 """
 
-from collections import OrderedDict
-from functools import cache
 from typing import Any
 
-from ...common.errors import EvenhandError
-from ...vectors.conditioning import Conditioning
-from ...vectors.steering import NO_POOLED_REMEDY
+from safetensors import SafetensorError, safe_open
 
-_HOOKS = "hooks"
+from ...common.errors import EvenhandError
+from ...vectors.steering import NO_POOLED_REMEDY
+from .graph import GraphNode
+
+_FOLDER_BY_INPUT = {"unet_name": "diffusion_models", "ckpt_name": "checkpoints"}
+_LAYER_OF_CHROMA = "distilled_guidance_layer."
 
 
 def check_reads_pooled(patcher: Any) -> None:
@@ -24,43 +25,36 @@ def check_reads_pooled(patcher: Any) -> None:
     is_not_passed_on = is_comfys_own and type(model).encode_adm is models.BaseModel.encode_adm
     has_no_input_for_it = getattr(model.diffusion_model, "vector_in", True) is None
     if is_not_passed_on or has_no_input_for_it or isinstance(model, models.Chroma):
-        raise EvenhandError(
-            f"The sampler's model is {type(model.model_config).__name__}, which ignores the pooled "
-            f"vector, so a table would do nothing. {NO_POOLED_REMEDY}"
-        )
+        raise _ignores_pooled(type(model.model_config).__name__)
 
 
-def with_pooled_check(conditioning: Conditioning) -> Conditioning:
-    """Returns a copy that runs `check_reads_pooled` on the model that it is sampled with."""
-    checked: Conditioning = []
-    for tokens, options in conditioning:
-        if type(options) is dict and _HOOKS not in options:
-            options = _CheckedOptions(options | {_HOOKS: _checking_hooks()})
-        checked.append([tokens, options])
-    return checked
+def check_samplers_read_pooled(node: GraphNode) -> None:
+    """Refuses a graph that samples this node's result with a safetensors file of Chroma."""
+    samplers = [each for each in node.downstream() if "model" in each.inputs]
+    # A LoRA's loader also takes the CLIP, which may come from another model's file.
+    loaders = [each for one in samplers for each in one.source("model").upstream(["clip"])]
+    for loader in loaders:
+        for input_name, folder in _FOLDER_BY_INPUT.items():
+            name = loader.value(input_name)
+            if isinstance(name, str) and _is_chroma(folder, name):
+                raise _ignores_pooled("Chroma")
 
 
-class _CheckedOptions(dict[str, Any]):
-    """An entry's options, which leave the check behind when another pack saves them."""
+def _is_chroma(folder: str, name: str) -> bool:
+    import folder_paths
 
-    def copy(self) -> "_CheckedOptions":
-        return _CheckedOptions(self)
+    path = folder_paths.get_full_path(folder, name)
+    if not path:
+        return False
+    try:
+        with safe_open(path, "np") as file:
+            return any(_LAYER_OF_CHROMA in key for key in list(file.keys()))
+    except (SafetensorError, OSError):  # another format, or a fault that its loader will name
+        return False
 
-    def __reduce_ex__(self, protocol: Any) -> Any:
-        items = [(key, value) for key, value in self.items() if value is not _checking_hooks()]
-        return OrderedDict, (), None, None, iter(items)
 
-
-@cache
-def _checking_hooks() -> Any:
-    import comfy.hooks
-
-    class PooledCheck(comfy.hooks.TransformerOptionsHook):
-        def add_hook_patches(self, model: Any, *_: Any) -> bool:
-            """Registers nothing, so the sampler drops the hook and runs as it would without it."""
-            check_reads_pooled(model)
-            return False
-
-    hooks = comfy.hooks.HookGroup()
-    hooks.add(PooledCheck())
-    return hooks
+def _ignores_pooled(model: str) -> EvenhandError:
+    return EvenhandError(
+        f"The sampler's model is {model}, which ignores the pooled vector, so a table would do "
+        f"nothing. {NO_POOLED_REMEDY}"
+    )

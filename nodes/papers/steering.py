@@ -4,7 +4,7 @@ from typing import Any
 
 from ...backends.comfy.encoder import HostEncoder
 from ...backends.comfy.graph import GraphNode
-from ...backends.comfy.pooled_check import with_pooled_check
+from ...backends.comfy.pooled_check import check_samplers_read_pooled
 from ...backends.comfy.progress import host_progress
 from ...mix.cast import Cast
 from ...prompting.stated import keeping_stated
@@ -56,7 +56,8 @@ class Steer(_TableSteering):
     ) -> tuple[Conditioning]:
         cast = cast_of_one(attribute, table)
         check_minors_in_steering(GraphNode.of(**hidden), "", cast.mix, [strength])
-        return (with_pooled_check(apply_cast(conditioning, table, cast, strength, tokens)),)
+        check_samplers_read_pooled(GraphNode.of(**hidden))
+        return (apply_cast(conditioning, table, cast, strength, tokens),)
 
 
 class ApplyCast(_TableSteering):
@@ -79,7 +80,8 @@ class ApplyCast(_TableSteering):
         **hidden: Any,
     ) -> tuple[Conditioning]:
         cast = cast_to_steer(GraphNode.of(**hidden), cast, Gammas(strength).on(cast))
-        return (with_pooled_check(apply_cast(conditioning, table, cast, strength, tokens)),)
+        check_samplers_read_pooled(GraphNode.of(**hidden))
+        return (apply_cast(conditioning, table, cast, strength, tokens),)
 
 
 class RewritePrompt(ReadsGraph):

@@ -2,6 +2,7 @@
 
 import pytest
 import torch
+from safetensors.torch import save_file
 
 from evenhand.study.graph import output
 from support.graphs import Stock
@@ -177,7 +178,10 @@ def test_a_method_that_cannot_work_names_one_that_can(server, family, method, na
 @pytest.mark.parametrize("node", ["Mix Prompt", "Apply Cast", "Steer", "Apply Method"])
 def test_a_table_on_fluxs_encoders_is_refused_by_chroma(server, node):
     graph = Stock.of(server, "flux")
-    graph.model = graph.add("KitThinDenoiser", family="chroma")
+    file = server.base / "models/diffusion_models/any name.safetensors"
+    file.parent.mkdir(exist_ok=True)
+    save_file({"distilled_guidance_layer.norms.0.scale": torch.ones(1)}, file)
+    graph.model = graph.add("KitThinDenoiser", family="chroma", unet_name=file.name)
     latent = graph.latent(1)
     links = {"conditioning": graph.encode(), "table": graph.table()}
     if node == "Mix Prompt":

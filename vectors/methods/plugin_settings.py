@@ -1,7 +1,7 @@
 """The settings of RICE, RIIDL and their mix, and the values that are built from them."""
 
 from ...common.settings import MAX_SEED, Setting, Settings
-from ..plugins.dual import DEFAULT_LAMBDA
+from ..plugins.dual import AUTO_LAMBDA
 from ..plugins.rice_fitting import DEFAULT_RANK, TEMPLATES
 from ..plugins.riidl import Window
 from ..plugins.riidl_training import Training
@@ -79,9 +79,10 @@ WINDOW_SETTINGS = {
 }
 MIXING_SETTINGS = {
     "lambda_rice": Setting(
-        DEFAULT_LAMBDA,
-        "RICE's share of the mix. RIIDL has the rest. The paper uses 0.95.",
-        low=0,
+        AUTO_LAMBDA,
+        "RICE's share of the mix. RIIDL has the rest. -1 is 0.5 with a RIIDL on a DiT's text rows, "
+        "and otherwise the paper's 0.95.",
+        low=AUTO_LAMBDA,
         high=1,
     ),
     "passes": Setting(

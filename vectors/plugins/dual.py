@@ -2,14 +2,18 @@
 
 from ...mix.cast import Cast
 from ..conditioning import Conditioning
+from ..denoiser import is_text_site
 from ..streams import Encoded
 from ..weighting import Gammas
 from .rice import Rice, apply_rice
 from .riidl import Riidl, Window, apply_riidl
 from .whitening import check_share
 
-DEFAULT_LAMBDA = 0.5
-"""The supplement has 0.95, which leaves out what RIIDL can add. It also says that less is better."""
+AUTO_LAMBDA = -1.0
+PAPERS_LAMBDA = 0.95
+_LAMBDA_WITH_TEXT_SITES = (
+    0.5  # such a RIIDL is as strong as RICE, and the paper's share would waste it
+)
 
 
 def apply_dual(
@@ -18,7 +22,7 @@ def apply_dual(
     riidl: Riidl,
     cast: Cast,
     gammas: Gammas | None = None,
-    lambda_rice: float = DEFAULT_LAMBDA,
+    lambda_rice: float = AUTO_LAMBDA,
     exact: bool = False,
     window: Window | None = None,
 ) -> Conditioning:
@@ -28,6 +32,9 @@ def apply_dual(
     predictions. Otherwise one entry has both plug-ins, each scaled by its share. That takes one
     pass, and equals the exact mix to first order.
     """
+    if lambda_rice == AUTO_LAMBDA:
+        has_text_sites = any(map(is_text_site, riidl.offsets))
+        lambda_rice = _LAMBDA_WITH_TEXT_SITES if has_text_sites else PAPERS_LAMBDA
     check_share(lambda_rice, "lambda_rice")
     lambda_riidl = 1 - lambda_rice
     gammas = gammas or Gammas()

@@ -62,11 +62,12 @@ class Riidl(FittedVectors):
             "whitening": self.whitening,
             "losses": self.losses,
             "training": self.training,
-            "copies": self.copies,
         }
         tensors |= {f"{site}.offsets": tensor for site, tensor in self.offsets.items()}
         tensors |= {f"{site}.whitened": tensor for site, tensor in self.whitened.items()}
         version = _VERSION_WITH_TEXT_SITES if any(map(is_text_site, self.offsets)) else 1
+        if version > 1:
+            header["copies"] = self.copies
         write_file(path, self.KIND, header, tensors, overwrite, version)
 
     @classmethod
