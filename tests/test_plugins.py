@@ -222,3 +222,14 @@ def test_a_plugin_that_lacks_tensors_is_refused(saved):
     save_file(kept, saved, metadata)
     with pytest.raises(EvenhandError, match=r"needs the tensors .*whitened.* holds only .*offsets"):
         load_plugin(saved)
+
+
+def test_the_default_mix_is_even_only_beside_a_riidl_on_text_rows(sandbox, plugins):
+    encoded = sandbox.encoder.encode_streams(NURSE)
+    riidl = plugins["riidl"]
+    on_picture = {site.removesuffix(".text"): each[:, 0] for site, each in riidl.offsets.items()}
+    weak = replace(riidl, offsets=on_picture, whitened=on_picture, copies=1)
+    for each, share in ((riidl, 0.5), (weak, 0.95)):
+        ((by_default, _),) = apply_dual(encoded, plugins["rice"], each, CAST)
+        ((as_typed, _),) = apply_dual(encoded, plugins["rice"], each, CAST, lambda_rice=share)
+        assert torch.equal(by_default, as_typed)
