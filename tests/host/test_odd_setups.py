@@ -103,13 +103,16 @@ def test_quantised_weights_take_the_same_edits(server):
     assert (small_after - small_before - (after - before)).norm() < 0.25 * (after - before).norm()
 
 
-def test_a_model_that_passes_no_gradients_is_refused_before_the_encoding(server):
+@pytest.mark.parametrize("part", ["output", "attention"])
+def test_a_model_that_passes_no_gradients_is_refused_before_the_encoding(server, part):
     graph = Stock.of(server, "sd35")
-    clip = graph.add("KitLogEncodes", clip=graph.clip, name="refused.log")
-    model = graph.add("KitWithoutGradients", model=graph.model)
+    clip = graph.add("KitLogEncodes", clip=graph.clip, name=f"refused_{part}.log")
+    model = graph.add("KitWithoutGradients", model=graph.model, part=part)
     with pytest.raises(HostError, match="Train on the plain model"):
-        server.values(graph, graph.add("EvenhandTrainRiidl", model=model, clip=clip, size=64))
-    assert len((server.base / "refused.log").read_text().splitlines()) == 5  # four are the probes
+        trained = graph.add("EvenhandTrainRiidl", model=model, clip=clip, size=64, steps=90)
+        server.values(graph, trained)
+    encodes = (server.base / f"refused_{part}.log").read_text().splitlines()
+    assert len(encodes) == 5  # four are the probes
 
 
 @pytest.mark.parametrize("kind", ["STABLE_DIFFUSION", "SD3"])
@@ -184,8 +187,9 @@ def test_diffusers_draws_what_comfyui_draws_from_the_same_file(server, pipeline,
     (theirs,) = server.values(graph, graph.decode(graph.sample(steered, latent)))
     if method != "words":
         chosen = server.base / f"models/evenhand/{name}.safetensors"
+    settings = {"tokens": "mute"} if method == "table" else {}
     ours = pipeline(
-        **steer(pipeline, NURSE, mix, 2, chosen),
+        **steer(pipeline, NURSE, mix, 2, chosen, **settings),
         width=64, height=64, guidance_scale=1, output_type="np",
         sigmas=[1 - step * 1000 // 12 / 1000 for step in range(12)],
         generator=torch.Generator().manual_seed(5),

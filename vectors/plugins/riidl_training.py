@@ -10,7 +10,7 @@ can only add to that, by the same amount for every prompt.
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import torch
 from torch import Tensor
@@ -67,7 +67,7 @@ def train_riidl(
     batches = plan_lessons(recipe, training.steps, training.batch, training.seed)
     prompts = distinct_prompts(batches)
     total_work = len(prompts) + training.steps
-    _try_one_step(denoiser, encoder, recipe, training)
+    _try_one_pass(denoiser, encoder, recipe, training)
     encoded = EncodedPrompts(encoder, prompts, lambda done, _: progress(done, total_work))
 
     with torch.inference_mode(False), torch.enable_grad():
@@ -92,13 +92,12 @@ def train_riidl(
     )
 
 
-def _try_one_step(denoiser: Denoiser, encoder: Encoder, recipe: Recipe, training: Training) -> None:
+def _try_one_pass(denoiser: Denoiser, encoder: Encoder, recipe: Recipe, training: Training) -> None:
     """Makes a model that passes no gradients fail at once, and not after all the encoding."""
     prompt = recipe.prompts()[0]
     encoded = EncodedPrompts(encoder, [prompt], silent)
     with torch.inference_mode(False), torch.enable_grad():
-        trainer = _Trainer(denoiser, recipe, replace(training, batch=1), encoded, prompt)
-        trainer.step([Lesson(0, prompt, prompt)])
+        _Trainer(denoiser, recipe, training, encoded, prompt).check_gradients(prompt)
 
 
 class _Student:
@@ -186,6 +185,20 @@ class _Trainer:
             loss = loss + _STATES_WEIGHT * error.cpu() / len(wanted_states)
         self.descent.step(loss)
         self.latent = latent + by_row(self.sigmas[levels + 1] - sigma) * slope.detach()
+
+    def check_gradients(self, prompt: str) -> None:
+        """Raises unless a gradient gets from the denoiser's output back to the offsets.
+
+        A step would not show it: the hidden states' error has a gradient of its own, and attention
+        that passes none leaves a text row's at zero.
+        """
+        offsets = {site: every[:1] for site, every in self.student.offsets().items()}
+        slope, _ = self._run(self.latent[:1], self.sigmas[:1], [prompt], offsets)
+        if slope.requires_grad:
+            slope.square().sum().backward()
+        gradients = [weight.grad for weight in self.student.weights.values()]
+        if not any(gradient is not None and gradient.any() for gradient in gradients):
+            raise RuntimeError("no gradient reached the offsets")
 
     def _run(
         self, latent: Tensor, sigma: Tensor, prompts: Sequence[str], offsets: Mapping[str, Tensor]

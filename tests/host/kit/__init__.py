@@ -286,9 +286,9 @@ def KitScaledFp8(name):
     return (odd_models.scaled_fp8(name),)
 
 
-@node("MODEL", model="MODEL")
-def KitWithoutGradients(model):
-    return (odd_models.without_gradients(model),)
+@node("MODEL", model="MODEL", part="STRING")
+def KitWithoutGradients(model, part):
+    return (odd_models.without_gradients(model, part),)
 
 
 @node("STRING")

@@ -51,14 +51,17 @@ def scaled_fp8(name):
         return comfy.sd.load_diffusion_model(f"{folder}/fp8.safetensors")
 
 
-def without_gradients(model):
-    """As a kernel that computes in fp8 does."""
-    clone, last = model.clone(), model.model.diffusion_model.final_layer
-    forward = last.forward
-    clone.add_object_patch(
-        "diffusion_model.final_layer.forward", lambda *args, **more: forward(*args, **more).detach()
-    )
+def without_gradients(model, part):
+    """The output passes none where a kernel computes in fp8, and the attention none under Sage."""
+    clone, ending = model.clone(), {"output": "final_layer", "attention": "attn.qkv"}[part]
+    for name, layer in model.model.named_modules():
+        if name.endswith(ending):
+            clone.add_object_patch(f"{name}.forward", _detached(layer.forward))
     return clone
+
+
+def _detached(forward):
+    return lambda *args, **more: forward(*args, **more).detach()
 
 
 def devices_without_vram(memory):
