@@ -11,7 +11,8 @@ def test_the_short_table_runs_on_flux_and_stands_beside_the_paper(
 ):
     """The pictures are noise, so the readers are scripted: one of each gender, and a single race."""
     small = on_small_models(server, json.loads((READY / "flux.json").read_text()), "flux")
-    (tmp_path / "small.json").write_text(json.dumps(small.nodes))
+    exported = {key: server.with_defaults(node) for key, node in small.nodes.items()}
+    (tmp_path / "small.json").write_text(json.dumps(exported))
 
     def readers(*_):
         return [

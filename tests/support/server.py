@@ -111,7 +111,7 @@ class Server:
 
     def queue(self, graph, png_info=None):
         """Inputs that the graph leaves out take their defaults, as in the editor."""
-        nodes = {key: self._with_defaults(node) for key, node in graph.nodes.items()}
+        nodes = {key: self.with_defaults(node) for key, node in graph.nodes.items()}
         job = {"prompt": nodes, "client_id": "tests", "extra_data": {"extra_pnginfo": png_info}}
         try:
             answer = json.loads(self.fetch("/prompt", job))
@@ -121,7 +121,7 @@ class Server:
             raise HostError(json.dumps(answer["node_errors"]))
         return answer["prompt_id"]
 
-    def _with_defaults(self, node):
+    def with_defaults(self, node):
         defaults = {}
         for name, (kind, *rest) in self.definitions[node["class_type"]]["input"][
             "required"

@@ -65,8 +65,8 @@ def test_an_error_shows_its_advice_and_no_path(page):
 
 def test_the_templates_are_listed_with_the_artists_first(page):
     (names,) = page.evaluate("app.api.getWorkflowTemplates()").values()
-    assert [name[:2] for name in names] == "01 02 03 04 05 06 07 11 12".split()
-    assert ["paper" in name for name in names] == [False] * 7 + [True] * 2
+    assert [name[:2] for name in names] == "01 02 03 04 05 06 07 08 11 12 13".split()
+    assert ["paper" in name for name in names] == [False] * 8 + [True] * 3
 
 
 @pytest.mark.parametrize(
