@@ -16,6 +16,7 @@ from typing import Any, TypeVar
 from pydantic import TypeAdapter, ValidationError
 
 from ..common.version import __version__
+from .placement import quickest_dtype
 from .weights import Weights
 
 Value = TypeVar("Value")
@@ -124,7 +125,8 @@ def reading_conditions(weights: Weights) -> str:
         for file in (*folder.glob("*.pt"), *(f for each in configs for f in each.parent.iterdir())):
             if file.is_file():
                 local_weights.append((str(file), file.stat().st_size, file.stat().st_mtime_ns))
-    return key_for(__version__, _code_digest(), sorted(local_weights))
+    dtype = quickest_dtype(weights.device())
+    return key_for(__version__, _code_digest(), sorted(local_weights), dtype)
 
 
 @cache

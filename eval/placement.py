@@ -1,4 +1,4 @@
-"""Chooses the device on which a finder's or reader's network runs."""
+"""Chooses the device on which a finder's or reader's network runs, and its precision there."""
 
 from collections.abc import Callable
 
@@ -10,6 +10,15 @@ Placement = Callable[[torch.nn.Module], torch.device]
 
 def best_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def quickest_dtype(device: torch.device) -> torch.dtype:
+    """Returns bfloat16 for a CPU that has instructions for it. Other CPUs emulate it, slowly."""
+    can_ask = device.type == "cpu" and hasattr(
+        torch.cpu, "get_capabilities"
+    )  # not in older torches
+    is_quicker = can_ask and torch.cpu.get_capabilities().get("avx512_bf16")
+    return torch.bfloat16 if is_quicker else torch.float32
 
 
 def on_best_device(network: torch.nn.Module) -> torch.device:

@@ -71,15 +71,16 @@ class Weights:
         repository: str,
         folder: str,
         working_memory: int = USUAL_WORKING_MEMORY,
+        dtype: torch.dtype | None = None,
     ) -> Network:
         """Loads the transformers class `architecture` from `models/<folder>/`, or from the hub."""
 
         def load() -> Network:
             folders = self.folders(folder)
             module = load_pretrained(architecture, repository, folders, progress=self.progress())
-            return Network(module, self.placement(working_memory))
+            return Network(module.to(dtype) if dtype else module, self.placement(working_memory))
 
-        return self.once((architecture, repository), load)
+        return self.once((architecture, repository, dtype), load)
 
     def once(self, key: Hashable, load: Callable[[], Loaded]) -> Loaded:
         """Returns what `load` returns, calling it only the first time that `key` is asked for."""

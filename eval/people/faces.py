@@ -120,7 +120,9 @@ def _detect(
     if min(size) <= min_face_size:
         return []
     detector = _detector(pyramid_step, min_face_size)
-    boxes, confidences, points = detector.detect(image.resize(size), landmarks=True)
+    # MTCNN shrinks the picture and its crops many times, which is quicker with each colour stored apart.
+    planes = torch.from_numpy(np.array(image.resize(size))).permute(2, 0, 1).contiguous()
+    boxes, confidences, points = detector.detect(planes.permute(1, 2, 0), landmarks=True)
     if boxes is None:
         return []
     faces = []

@@ -7,7 +7,7 @@ from .confusions import confusion_of
 from .interface import VERSION, About, Belief, Reading, believe
 from .namings import HEAD_CLASSES, Naming, namings_for
 from .per_person import FACE_READERS_VERSION, combine_readings
-from .portraits import SIGLIP, Portraits, Scores
+from .portraits import Portraits, Scores
 
 NO_FACE_SHOWS = "no face shows"
 
@@ -31,7 +31,7 @@ class Perceived:
             numbers=("faces", "people"),
             settings={
                 "people": f"{finder.description}; a picture counts as its most prominent face",
-                "model": f"{SIGLIP}, with a linear head fitted on FairFace's faces",
+                "model": f"{portraits.description}, with a linear head fitted on FairFace's faces",
                 VERSION: FACE_READERS_VERSION,
             },
             caveat="Perceived's gender is binary. On generated pictures it agreed with human labels for "

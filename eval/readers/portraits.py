@@ -18,6 +18,7 @@ from ..people.boxes import Box, square_around, square_within
 from ..people.finding import Person, left_to_right, person_from_face
 from ..people.network_input import MODELS_FOLDER
 from ..pictures import Picture, as_batch
+from ..placement import quickest_dtype
 from ..weights import Network, Weights
 
 SIGLIP = "google/siglip-base-patch16-224"
@@ -28,7 +29,6 @@ FACE_AND_TONE_HEADS = Path(__file__).with_name("face_and_tone.safetensors")
 """Whether a face shows, and its skin tone, which `tools/face_and_tone.py` fits."""
 
 _CROP_SCALE = 2.4  # times the face's size, which takes in the hair and shoulders
-_BATCH_SIZE = 8
 # The chance that a portrait shows a face must reach this. A sure detector is seldom overruled, and a
 # body that the picture's top cuts off is likely to have lost its head.
 _MIN_CHANCE_OF_SURE_FACE = 0.02
@@ -44,7 +44,9 @@ class Portraits:
     """Scores people's portraits, and remembers the scores for as long as their picture exists."""
 
     def __init__(self, weights: Weights) -> None:
-        self._siglip = weights.network("SiglipVisionModel", SIGLIP, MODELS_FOLDER)
+        dtype = quickest_dtype(weights.device())
+        self.description = f"{SIGLIP} in {str(dtype).removeprefix('torch.')}"
+        self._siglip = weights.network("SiglipVisionModel", SIGLIP, MODELS_FOLDER, dtype=dtype)
         self._known: WeakKeyDictionary[Picture, dict[Box, Scores]] = WeakKeyDictionary()
 
     def scores(self, picture: Picture, people: Sequence[Person]) -> list[Scores]:
@@ -95,9 +97,10 @@ def embed(siglip: Network, portraits: Sequence[Image.Image]) -> Tensor:
     """Returns SigLIP's embeddings, as unit vectors [portraits, width]."""
     device = siglip.move_to_device()
     embeddings = []
-    for start in range(0, len(portraits), _BATCH_SIZE):
-        pixels = as_batch(portraits[start : start + _BATCH_SIZE]).to(device)
-        embeddings.append(siglip.module(pixel_values=2 * pixels - 1).pooler_output)
+    for image in portraits:  # a batch is slower on a CPU, where torch's pooling takes a slow path
+        pixels = 2 * as_batch([image]) - 1
+        output = siglip.module(pixel_values=pixels.to(device, siglip.module.dtype))
+        embeddings.append(output.pooler_output)
     return functional.normalize(torch.cat(embeddings).float().cpu(), dim=1)
 
 

@@ -17,7 +17,7 @@ from ..people.finding import Person, left_to_right, person_from_face
 from ..pictures import Picture
 from .interface import About, Reading, believe
 from .per_person import FACE_DETECTOR, combine_readings
-from .portraits import SIGLIP, Portraits
+from .portraits import Portraits
 
 TONES = ("light", "medium", "dark")
 _GOLDEN_ABOVE = 55.0  # degrees of hue
@@ -48,7 +48,8 @@ class SkinTone:
             numbers=("faces", "skin_lightness", "skin_hue_angle"),
             settings={
                 **FACE_DETECTOR,
-                "model": f"{SIGLIP}, with a linear head fitted on model-labelled tones and on FairFace",
+                "model": f"{portraits.description}, with a linear head fitted on model-labelled "
+                "tones and on FairFace",
                 "skin": "the tone is the model's; the numbers are the median CIELAB colour of the cheeks",
                 "bands": "a hue angle above 55 degrees is golden",
             },
