@@ -3,11 +3,13 @@
 import csv
 
 import pytest
+import torch
 from PIL import Image
 
 from evenhand.eval.people.finding import person_from_face
 from evenhand.eval.people.photographs import PhotoFinder
 from evenhand.eval.pictures import Picture, open_image
+from evenhand.eval.placement import quickest_dtype
 from evenhand.eval.readers import portraits
 from evenhand.eval.readers.built_in import PERCEIVED, SKIN
 from evenhand.eval.readers.by_axis import axes_by_reader
@@ -15,6 +17,7 @@ from evenhand.eval.readers.namings import namings_for
 from evenhand.eval.readers.portraits import portrait
 from evenhand.eval.readers.questions import Checking, asking_about
 from evenhand.eval.readings import read
+from evenhand.eval.weights import Weights
 from evenhand.mix.parsing import parse_mix
 from evenhand.nodes.readers import ReadPerceived
 from support.data import astronaut, shared
@@ -66,6 +69,34 @@ def test_bodies_are_not_sought_where_a_face_shows_and_a_face_is_embedded_once(mo
     (row,) = read([Picture(astronaut())], [perceived(), SKIN.reader({}, WEIGHTS)]).rows
     assert all(reading.beliefs for reading in row.readings)
     assert len(embedded) == 1
+
+
+@pytest.mark.parametrize(
+    ("device", "capabilities", "dtype"),
+    [
+        ("cpu", {"avx512_bf16": True}, torch.bfloat16),
+        ("cpu", {"avx512_f": True, "avx512_bf16": False}, torch.float32),
+        ("cpu", None, torch.float32),
+        ("cuda", {"avx512_bf16": True}, torch.float32),
+    ],
+)
+def test_bfloat16_is_only_for_a_processor_that_has_it(monkeypatch, device, capabilities, dtype):
+    monkeypatch.delattr(torch.cpu, "get_capabilities", raising=False)
+    if capabilities:
+        monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: capabilities, raising=False)
+    assert quickest_dtype(torch.device(device)) == dtype
+
+
+def test_bfloat16_reads_as_float32_does_and_is_named(monkeypatch):
+    face = picture("generated/flux_dev/ceo/baseline/ceo_baseline_s0.jpg")
+    chances = {}
+    for name in ("float32", "bfloat16"):
+        monkeypatch.setattr(portraits, "quickest_dtype", lambda _, name=name: getattr(torch, name))
+        reader = PERCEIVED.reader({"attributes": THREE_RACES}, Weights())
+        assert f"in {name}," in reader.about.settings["model"]
+        chances[name] = reader.read(face).beliefs["race"].probabilities
+    assert chances["bfloat16"] != chances["float32"]
+    assert chances["bfloat16"] == pytest.approx(chances["float32"], abs=0.03)
 
 
 def test_any_bands_of_age_are_made_of_the_heads_own():
