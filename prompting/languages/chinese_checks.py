@@ -1,4 +1,4 @@
-"""Tells whether a Chinese noun for people names somebody in the picture, and somebody new."""
+"""Tells whether a Chinese noun for people names somebody in the picture."""
 
 import re
 from dataclasses import replace
@@ -9,7 +9,7 @@ from .lists import chinese, chinese_nouns
 from .masking import BLANK
 
 CLAUSE_END = f'，。,.;；:：!！?？\n"（）(){BLANK}'
-_TAKES_AN_OBJECT = LazyPattern("(?:[给和与跟向、]|[扶抱推牵陪搀背]着)$")
+SENTENCE_END = '[。\n"]'
 PLURAL = LazyPattern("们")
 _NOT_A_HEAD = LazyPattern(rf"{chinese.MAKES_A_MODIFIER}|{chinese.ANIMAL}")
 _ANIMAL_BEFORE = LazyPattern(
@@ -19,13 +19,16 @@ _AN_ANIMAL = f"[一两三]只(?:[戴穿]着[^{CLAUSE_END}的]*的)?[^{CLAUSE_END
 _IS_THEN_BROUGHT_IN = LazyPattern(r"[为是]\s?一[位名个]")  # as in 'the model is a young man'
 _OF_A_HUMAN = LazyPattern(chinese.OF_A_HUMAN)
 _NOT_ALIVE = LazyPattern(chinese.NOT_ALIVE)
+_LIKENS = LazyPattern("(?:(?<![一-鿿])像是?|[就好]像是?|如同|[宛犹]如)$")
 _WORN = LazyPattern(f"[穿戴]着?[^{CLAUSE_END}的\\s]{{0,3}}$")
 _IS_SHOWN = LazyPattern(f"{chinese.DOES_SOMETHING}|{chinese.IS_PORTRAYED}")
 _DESCRIBED = LazyPattern(
     rf"(?:^|[{CLAUSE_END}\s是为]|{chinese.ADJECTIVES}|[男女]性?|的\w{{0,4}}|^\w{{1,4}})$"
 )
-_REACH_OF_A_CUE = 12  # characters
-_NEAR = 20  # characters
+_IN_A_FIELD_OF_ANOTHER_AXIS = LazyPattern(r'"(?:age\w*|ethnicity|年龄|种族)":\s*"[^"]*$')
+_OPENS_A_FIELD = LazyPattern(rf':\s*"(?:一张)?(?:{chinese.ADJECTIVES}的?)+$')
+_FEWEST_SIGNS_OF_A_FACE = 3
+_LATE = 30  # characters
 LONGEST_PHRASE = 45  # characters from a measure word to its noun
 LONGEST_PREFIX = 4  # characters that may be part of a noun, as 'ballet' is of 'ballet dancer'
 
@@ -34,7 +37,11 @@ def names_people(text: str, mention: Mention) -> bool:
     before = text[: mention.start]
     if _NOT_A_HEAD.match(text, mention.end) or _ANIMAL_BEFORE.search(before):
         return False
+    if _LIKENS.search(text, 0, mention.phrase_start) or re.match(chinese.ANIMAL, mention.lemma):
+        return False
     if _NOT_ALIVE.search(before) or _is_only_spoken_of(text, mention):
+        return False
+    if _is_an_earlier_animal(before, mention) or _IN_A_FIELD_OF_ANOTHER_AXIS.search(before):
         return False
     if re.search(rf"{chinese.OTHER_MEASURE_WORDS}$|{_AN_ANIMAL}$", before):
         return before[-1] in "张幅"
@@ -49,8 +56,20 @@ def names_people(text: str, mention: Mention) -> bool:
         return False
     if mention.lemma in chinese_nouns.NEED_A_MEASURE_WORD:
         is_adjacent = re.search(r"[的个位名群多男女性]\s?$|一支.{0,4}$", before)
-        return bool(is_adjacent and mention.is_new) or text[mention.end :].startswith("们")
+        is_a_head = re.match(f"{chinese.AFTER_A_SUBJECT}|{_IS_SHOWN.pattern}", text[mention.end :])
+        return bool(is_adjacent and mention.is_new and is_a_head) or text[mention.end :].startswith(
+            "们"
+        )
     return True
+
+
+def _is_an_earlier_animal(before: str, mention: Mention) -> bool:
+    """Whether it is 'the detective' after 'a fox detective', or 'its mother' after 'a cub'."""
+    if mention.is_new:
+        return False
+    if mention.lemma in chinese_nouns.ALSO_OF_ANIMALS:
+        return bool(re.search("拟人|一[只头]|它们", before)) and not re.search("[位名]", before)
+    return bool(re.search(f"{chinese.ANIMAL}{re.escape(mention.lemma)}", before))
 
 
 def _is_plainly_pictured(text: str, mention: Mention) -> bool:
@@ -59,7 +78,8 @@ def _is_plainly_pictured(text: str, mention: Mention) -> bool:
     A measure word for people is one, and so is something that they do, or a description of them.
     """
     kind = mention.kind
-    if _has_a_measure_for_people(text, mention):
+    has_looks = mention.is_new and _OF_A_HUMAN.search(text, mention.phrase_start, mention.start)
+    if has_looks or _has_a_measure_for_people(text, mention):
         return True
     if _IS_THEN_BROUGHT_IN.match(text, mention.end) and not (kind.gender or kind.states_age):
         return False
@@ -67,7 +87,11 @@ def _is_plainly_pictured(text: str, mention: Mention) -> bool:
     if PLURAL.match(text, mention.end) or is_counted or _IS_SHOWN.match(text, mention.end):
         return True
     before = text[: mention.start]
+    if mention.lemma == "人们" and before[-1:] in CLAUSE_END:
+        return True
     is_specific = kind.gender or kind.states_age
+    if is_specific and _OPENS_A_FIELD.search(before):
+        return True
     has_a_pronoun = re.search("[他她](?!们)", text[mention.end :])
     if (is_specific and mention.is_new) or (has_a_pronoun and not kind.is_vague):
         return True
@@ -83,7 +107,8 @@ def _is_only_spoken_of(text: str, mention: Mention) -> bool:
         return True
     is_aimed_at = re.search(f"(?:{chinese.AIMS_AT})[^{CLAUSE_END}]{{0,10}}$", text[: mention.start])
     is_won_over = re.match(f"[^{CLAUSE_END}]*(?:{chinese.WINS_OVER})", after)
-    if (is_aimed_at or is_won_over) and not mention.is_new:
+    only_could = re.match("们?(?:可以|能够|随手)", after)
+    if (is_aimed_at or is_won_over or only_could) and not mention.is_new:
         return True
     is_for_them = re.search(f"[为给][^{CLAUSE_END}]{{0,8}}$", text[: mention.start])
     return bool(
@@ -91,45 +116,17 @@ def _is_only_spoken_of(text: str, mention: Mention) -> bool:
     )
 
 
-def is_another(text: str, mention: Mention, previous: Mention) -> bool:
-    """Whether a later noun is surely for people, and is not a sum such as 'the two of them'.
-
-    With no measure word, a noun does not say how many it is. It is taken for one person only if it
-    stands near the previous one, or says 'man', 'girl' or the like.
-    """
-    if mention.kind == PERSON and text[mention.start - 1] in chinese.NUMBERS:
+def is_part_of_the_scenery(text: str, mention: Mention) -> bool:
+    """Whether a bare job comes late and in a list, as in 'tiny workers, cranes and scaffolding'."""
+    kind = mention.kind
+    if kind.gender or kind.is_vague or kind.is_plain or mention.lemma in chinese_nouns.SITTERS:
         return False
-    is_a_tag = (
-        text[: mention.start].rstrip()[-1:] in "，,、" and not text[mention.end :][:1].isalpha()
-    )
-    if is_a_tag and (mention.lemma in chinese_nouns.OFTEN_A_DESCRIPTION or previous.number != 1):
+    if mention.is_new or mention.is_repeat or mention.number != 1 or mention.start < _LATE:
         return False
-    is_an_object = bool(_TAKES_AN_OBJECT.search(text, 0, mention.start))
-    is_a_subject = re.match(chinese.AFTER_A_SUBJECT, text[mention.end :])
-    is_another = is_an_object or bool(is_a_subject and _starts_its_phrase(text, mention))
-    is_near = mention.start - previous.end <= _NEAR
-    is_of_known_number = (
-        mention.number != 1 or mention.kind.gender or mention.lemma == previous.lemma
-    )
-    is_an_owner = text.startswith("的", mention.end) and not _IS_SHOWN.match(text, mention.end)
-    is_plainly_there = is_near or (is_of_known_number and not is_an_owner)
-    return mention.is_new or mention.is_repeat or bool(is_another and is_plainly_there)
-
-
-def without_titles(mentions: list[Mention]) -> list[Mention]:
-    """Leaves out a first bare noun that 'a ...' with the same noun follows, as after a title."""
-    if len(mentions) < 2:
-        return mentions
-    first, second, *_ = mentions
-    is_a_title = not first.is_new and second.is_new and first.lemma == second.lemma
-    return mentions[1:] if is_a_title and (first.number, second.number) == (1, 1) else mentions
-
-
-def _starts_its_phrase(text: str, mention: Mention) -> bool:
-    """Whether nothing unknown stands before a noun that could make it a part of another word."""
-    if mention.number != 1 or mention.kind.gender or mention.kind.states_age:
-        return True
-    return is_a_known_start(text[: mention.start])
+    after = text[mention.end :]
+    opens_a_list = re.match("、|和(?![他她一])", after)
+    closes_one = text.endswith(("、", "和"), 0, mention.start) and not after[:1].isalpha()
+    return bool(opens_a_list or closes_one)
 
 
 def is_a_known_start(before: str) -> bool:
@@ -138,42 +135,33 @@ def is_a_known_start(before: str) -> bool:
     return bool(re.search(start, before[-LONGEST_PHRASE:]))
 
 
-def opens_another_version(text: str, first: Mention, later: Mention) -> bool:
-    """Whether a later sentence brings in 'a woman' again, with no word that sets her beside the first."""
-    if later.lemma != first.lemma or not later.is_new or (first.number, later.number) != (1, 1):
-        return False
-    *earlier, lead = re.split("[。\n]", text[first.end : later.phrase_start])
-    return bool(earlier) and not re.search(chinese.SETS_ANOTHER_BESIDE, lead)
-
-
-def restates_the_first(text: str, first: Mention, later: Mention) -> bool:
-    """Whether a later noun is the first person again. Another must be set beside them, or differ."""
-    if first.number != 1 or later.number != 1 or later.is_repeat or first.kind.is_vague:
-        return False
-    if len({first.kind.gender, later.kind.gender} - {""}) > 1 or later.kind.generation is not None:
-        return False
-    lead = text[max(first.end, later.phrase_start - _REACH_OF_A_CUE) : later.phrase_start]
-    if lead.endswith(("这", "该")) or text.startswith(("这", "该"), later.phrase_start):
-        return later.lemma in chinese_nouns.GENERAL
-    is_beside = re.search(chinese.SETS_ANOTHER_BESIDE, re.sub("被.{2}[为成]$", "", lead))
-    if not later.is_new or is_beside or later.kind.states_age:
-        return False
-    if later.kind.is_vague:
-        return True
-    return bool(re.search(r"(?:[为是成]|[展体呈表]现[了出]?|(?:主体|主角|人物)[：:])\s?$", lead))
-
-
 def without_vague_ones(text: str, mentions: list[Mention]) -> list[Mention]:
     """Beside a clearer noun, 'a character' is nobody new. Alone, it must be plainly human."""
     if all(mention.kind.is_vague for mention in mentions):
-        is_counted_as_people = any(_has_a_measure_for_people(text, each) for each in mentions)
-        return mentions if is_counted_as_people or _OF_A_HUMAN.search(text) else []
+        if any(_has_a_measure_for_people(text, mention) for mention in mentions):
+            return mentions
+        for index, mention in enumerate(mentions):
+            if _OF_A_HUMAN.search(_sentence_of(text, mention)):
+                return mentions if mentions[0].is_new else mentions[index:]
+        has_a_face = len(set(re.findall(chinese.OF_A_FACE, text))) >= _FEWEST_SIGNS_OF_A_FACE
+        return mentions if has_a_face or _OF_A_HUMAN.search(text) else []
     return [
         replace(mention, is_new=False)
-        if mention.kind.is_vague and not _has_a_measure_for_people(text, mention)
+        if mention.kind.is_vague and not _is_counted_in_earnest(text, mention)
         else mention
         for mention in mentions
     ]
+
+
+def _is_counted_in_earnest(text: str, mention: Mention) -> bool:
+    """'A real person' only asks for realism, in a prompt that has a clearer noun."""
+    is_real = text.endswith(("真实", "真实的"), 0, mention.start)
+    return _has_a_measure_for_people(text, mention) and not is_real
+
+
+def _sentence_of(text: str, mention: Mention) -> str:
+    before = re.split(SENTENCE_END, text[: mention.start])[-1]
+    return before + re.split(SENTENCE_END, text[mention.start :])[0]
 
 
 def _has_a_measure_for_people(text: str, mention: Mention) -> bool:

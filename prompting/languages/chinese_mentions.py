@@ -9,12 +9,16 @@ from .chinese_checks import (
     LONGEST_PHRASE,
     LONGEST_PREFIX,
     PLURAL,
-    is_another,
+    is_part_of_the_scenery,
     names_people,
-    opens_another_version,
-    restates_the_first,
-    without_titles,
     without_vague_ones,
+)
+from .chinese_others import (
+    is_a_repeat,
+    is_another,
+    restates_the_first,
+    with_parents,
+    without_titles,
 )
 from .language import ANYBODY, FEMALE, MALE, Mention, NounKind, any_of
 from .lists import chinese, chinese_nouns
@@ -28,12 +32,12 @@ MEASURE = LazyPattern(
 _UNLISTED_NOUN = LazyPattern(
     rf"(?:[一两三四五六][位名]|一群)(?:[^{CLAUSE_END}]{{1,24}}?的)??"
     rf"{chinese.ORIGINS}?"
-    rf"(?P<noun>[^\W的着在]{{1,4}}?{chinese_nouns.NOUN_ENDING})"
+    rf"(?P<noun>[^\W的着在]{{1,4}}?{chinese_nouns.NOUN_ENDING})(?!性)"
     rf"(?={chinese.AFTER_A_SUBJECT}|[^{CLAUSE_END}的]*(?:[{CLAUSE_END}]|$))"
 )
 _UNLISTED_AFTER_ANY_MEASURE = LazyPattern(
     rf"[一两三四五六][位名个](?:[^{CLAUSE_END}]{{1,24}}?的)??"
-    rf"{chinese.ORIGINS}?(?P<noun>[^\W的着在□]{{1,4}}?(?:{chinese_nouns.SURE_ENDING}|者)"
+    rf"{chinese.ORIGINS}?(?P<noun>(?!所有)(?<!所)[^\W的着在由□]{{1,4}}?(?:{chinese_nouns.SURE_ENDING}|者)"
     rf"|[^\W的着在□]{{2}}人(?={chinese.AFTER_A_SUBJECT})(?!的))"
 )
 # Only people are counted by these two measure words, so whatever stands before the verb is somebody.
@@ -49,10 +53,17 @@ _UNLISTED_TRADE = LazyPattern(
     rf"(?:^|(?<=[，。：的]))(?P<noun>[^\W的着在□一位名个]{{2,3}}{chinese_nouns.SURE_ENDING})"
     rf"(?!的)(?={chinese.AFTER_A_SUBJECT})"
 )
-_PANEL = LazyPattern(
-    r"(?:第.[格幕帧张]|(?:分镜|镜头|画面|场景|面板)\s?[\d一二三四五六])[^。另]{0,12}$"
+_UNLISTED_PLURAL = LazyPattern(
+    rf"(?<![一-鿿])(?P<noun>[一-鿿]{{1,2}}?(?:[工徒]|{chinese_nouns.SURE_ENDING}))(?=们)"
 )
-_STARTS_NO_NOUN = "(?![男女]模特|美女[性子孩士]|术士兵)"  # where two words only seem to hold one
+_COUNTED_TAG = LazyPattern(r"(?<=\d)(?P<noun>[男女])(?=[，,、])")
+# Here two words only seem to hold a noun.
+_STARTS_NO_NOUN = (
+    "(?![男女]模特|美女[性子孩士]|术士兵|型男[性子孩士]|(?<=墨)水手|(?<=手)机长|(?<=初)学者)"
+)
+_PRONOUN_AS_A_SUBJECT = LazyPattern(
+    "^[他她](?!们)|(?<=[，。])她(?=身?穿着|身[穿着]|留着|正?[站坐]在)"
+)
 _OWNS = LazyPattern(f"的{chinese.BELONGINGS}")
 _FAMILY_SIZE = LazyPattern("一家(.)口")
 
@@ -80,29 +91,34 @@ def find_mentions(text: str, users_nouns: tuple[str, ...] = ()) -> list[Mention]
     for start, end in _noun_places(text, users_nouns):
         earliest = mentions[-1].end if mentions else 0
         mention = _mention_at(text, start, end, earliest)
-        is_in_a_panel = _PANEL.search(text[: mention.phrase_start])
-        if is_in_a_panel and mention.is_new and any(one.lemma == mention.lemma for one in mentions):
+        if is_a_repeat(text, mentions, mention):
             mention = replace(mention, is_new=False, is_repeat=True)
-        if mentions and opens_another_version(text, mentions[0], mention):
-            mention = replace(mention, is_new=False, is_repeat=True)
-        if mentions and restates_the_first(text, mentions[0], mention):
+        first = next((one for one in mentions if not one.kind.is_vague), None)
+        if first and restates_the_first(text, first, mention):
             mention = replace(mention, kind=replace(mention.kind, is_plain=True), is_new=False)
             mentions.append(mention)
             continue
         is_first = not any(one.is_new or not one.kind.is_vague for one in mentions)
         is_somebody = names_people(text, mention) and (
-            is_first or is_another(text, mention, mentions[-1])
+            is_first or is_another(text, mention, mentions)
         )
         if is_somebody or text[start:end] in users_nouns:
-            mentions.append(mention)
-    return without_vague_ones(text, without_titles(mentions)) or _lone_pronoun(text)
+            is_many = is_part_of_the_scenery(text, mention) and not _has_the_noun(mentions, mention)
+            mentions.append(replace(mention, number=None) if is_many else mention)
+    mentions = with_parents(text, without_titles(mentions))
+    return without_vague_ones(text, mentions) or _lone_pronoun(text)
+
+
+def _has_the_noun(mentions: list[Mention], later: Mention) -> bool:
+    return any(mention.lemma == later.lemma for mention in mentions)
 
 
 def _lone_pronoun(text: str) -> list[Mention]:
-    """Returns the pronoun that opens a prompt which has no noun for its person."""
-    if text[:1] in chinese_nouns.PRONOUNS and text[1:2] != "们":
-        return [Mention(text[0], chinese_nouns.PRONOUNS[text[0]], 0, 1, 0)]
-    return []
+    """Returns the pronoun that brings in the person of a prompt which has no noun for them."""
+    match = _PRONOUN_AS_A_SUBJECT.search(text)
+    if not match or re.search(f"{chinese.ANIMAL}|□|[他她]", text[: match.start()]):
+        return []
+    return [Mention(match[0], chinese_nouns.PRONOUNS[match[0]], *match.span(), match.start())]
 
 
 def compound_start(text: str, start: int) -> int:
@@ -122,7 +138,9 @@ def measure_before(text: str, start: int, earliest: int = 0) -> re.Match[str] | 
         is_one_phrase = not re.search(
             "[。；;:：\n]" if is_for_people else "[。；;:：\n，,]|^[^的着色]{1,4}[和与]", between
         )
-        ends_in_a_modifier = re.search(rf"(?:^|的)[^{CLAUSE_END}着在是和与有]{{0,9}}$", between)
+        ends_in_a_modifier = re.search(
+            rf"(?:^|的)(?:(?!描绘|展[示现])[^{CLAUSE_END}着在是和与有]){{0,9}}$", between
+        )
         if is_one_phrase and ends_in_a_modifier:
             return measure
         if measure["measure"] == "个" and re.fullmatch("[^。]*[穿戴留有][^。]*的", between):
@@ -150,6 +168,8 @@ def _noun_places(text: str, users_nouns: tuple[str, ...]) -> list[tuple[int, int
         _UNLISTED_AFTER_ANY_MEASURE,
         _UNLISTED_NOUN,
         _UNLISTED_TRADE,
+        _UNLISTED_PLURAL,
+        _COUNTED_TAG,
         _ENGLISH_NOUN,
         _UNKNOWN_NOUN,
     )
@@ -158,7 +178,8 @@ def _noun_places(text: str, users_nouns: tuple[str, ...]) -> list[tuple[int, int
         listed_until = match.end() + (
             clause.end() if clause and text[match.end() :][:1] == "的" else 0
         )
-        if not re.match(chinese.AFTER_A_SUBJECT, text[match.end() :]):  # it may start a compound
+        after = text[match.end() :].removeprefix(" ")
+        if not re.match(chinese.AFTER_A_SUBJECT, after):  # it may start a compound
             listed_until = max(listed_until, match.end() + 2 * LONGEST_PREFIX)
         taken = [(start, end) for start, end in places if text[start:end] != "人"]
         if not any(match.start() < end and start < listed_until for start, end in taken):
@@ -171,7 +192,7 @@ def _is_one_compound(text: str, earlier: tuple[int, int], later: re.Match[str]) 
     """Whether two nouns name one person, as those of 'woman fitness coach' do."""
     start, end = earlier
     between = text[end : later.start()]
-    if between in ("", "男", "女"):
+    if between in ("", " ", "男", "女"):
         return True
     kind = chinese_nouns.NOUNS.get(later[0], ANYBODY)
     could_be_a_job = kind.generation is None and not kind.states_age and not kind.is_plain

@@ -14,6 +14,7 @@ from ..minors.rules import is_for_adults_only
 from ..reading.subjects import Kinship, LifeStage
 from ..writing.edits import Edit, PersonToWrite
 from .chinese_checks import is_a_known_start
+from .chinese_fields import after_the_gender, into_the_subject
 from .chinese_mentions import (
     compound_start,
     find_mentions,
@@ -59,9 +60,11 @@ _TAKE_NO_ROLE = ("身影", "人影", "主体", "对象")
 _COUNTED_PLAINLY = ("人", "女孩", "男孩", "角色", "人物")
 _NEEDS_NO_PARTICLE = ("中年", "成年")
 _FIRST_PART = re.compile(
-    "(?:[小老大酷男女性]|(?<![绝甜优完唯貌秀俊])美|商务|职业|魔法|孪生|卡通|机甲|穆斯林)*\\Z"
+    rf"(?:[小老大酷男女性]|(?<![绝甜优完唯貌秀俊])美|{chinese.KINDS_OF_PEOPLE})*\Z"
 )
 """What cannot be parted from a noun such as 'man'."""
+_ADULT = re.compile(r"(?<!未)成年(?:\w?色?发|\s)?$")
+_PLAINLY_ADULT = ("中年", "年长")
 _NUMERALS = "零一两三四五六七八九十"
 _MOST_OF_A_CROWD = 0.6
 _LEAST_OF_A_CROWD = 0.04
@@ -82,11 +85,11 @@ def write_people(prompt: str, span: Span, people: Sequence[PersonToWrite], mix: 
     elif _looks(roles[0]) and _OWNER.search(text, 0, span.start):
         edits = [_sentence(prompt, span, _of_one_person(text, span, roles[0]))]
     elif len(roles) == 1 and not _has_a_sure_place(text, span, roles[0]):
-        edits = [_sentence(prompt, span, _of_one_person(text, span, roles[0], is_pointed_at=True))]
+        edits = [_apart_from_the_noun(prompt, span, roles[0])]
     else:
         places = (span, *span.repeats)
-        edits = [edit for place in places for edit in _before_the_noun(text, place, roles[0])]
-    return [replace(edit, text=in_script_of(prompt, edit.text)) for edit in edits]
+        edits = [edit for place in places for edit in _at_the_noun(text, place, roles[0])]
+    return [_as_typed(prompt, span, edit) for edit in edits]
 
 
 def write_crowd(prompt: str, span: Span, mix: Mix) -> list[Edit]:
@@ -105,8 +108,14 @@ def write_crowd(prompt: str, span: Span, mix: Mix) -> list[Edit]:
     sentence = re.sub("(?<=有女|各异)，有(?![的男])", "，包括", f"{who}{among}{'，'.join(clauses)}")
     if chinese_nouns.NOUNS.get(noun, ANYBODY).life_stage is LifeStage.CHILD:
         sentence = sentence.replace("有男有女", "有男孩也有女孩")
-    edit = _sentence(prompt, span, sentence)
-    return [replace(edit, text=in_script_of(prompt, edit.text))]
+    return [_as_typed(prompt, span, _sentence(prompt, span, sentence))]
+
+
+def _as_typed(prompt: str, span: Span, edit: Edit) -> Edit:
+    """Puts the edit in the prompt's script, with the noun as the prompt spells it."""
+    noun = prompt[span.start : span.end]
+    text = in_script_of(prompt, edit.text).replace(in_script_of(prompt, simplified(noun)), noun)
+    return replace(edit, text=text)
 
 
 def _sentence(prompt: str, span: Span, sentence: str) -> Edit:
@@ -117,12 +126,12 @@ def _noun_for(text: str, span: Span) -> str:
     return "女性" if text[span.start : span.end] == "她" else "男性"
 
 
-def _by_pronoun(text: str) -> str:
-    """Returns the gender of the prompt's pronouns, if they all have one."""
-    genders = {
-        chinese_nouns.PRONOUNS[one].gender for one in re.findall("(?<![其吉])[他她](?!们)", text)
-    }
-    return genders.pop() if len(genders) == 1 else ""
+def _stated_gender(text: str) -> str:
+    """Returns the gender of the prompt's pronouns and other signs, if they all have one."""
+    text = without_false_nouns(text)
+    signs = {FEMALE: chinese.CUES.female, MALE: chinese.CUES.male}
+    genders = [gender for gender, pattern in signs.items() if re.search(pattern, text)]
+    return genders[0] if len(genders) == 1 else ""
 
 
 def _has_a_sure_place(text: str, span: Span, role: RoleInWords) -> bool:
@@ -147,6 +156,19 @@ def _is_a_job(kind: NounKind) -> bool:
 def _follows_a_boundary(text: str, position: int) -> bool:
     """Whether a noun's phrase surely starts here, and no verb does."""
     return position == 0 or text[position - 1] in "的位名个对该此在为是和与着有 "
+
+
+def _apart_from_the_noun(prompt: str, span: Span, role: RoleInWords) -> Edit:
+    """Gives the role a sentence. In JSON, whoever is only called 'the subject' gets fields."""
+    text = simplified(prompt)
+    is_vague = chinese_nouns.NOUNS.get(text[span.start : span.end], ANYBODY).is_vague
+    fields = into_the_subject(text, role) if is_vague else None
+    return fields or _sentence(prompt, span, _of_one_person(text, span, role, is_pointed_at=True))
+
+
+def _at_the_noun(text: str, span: Span, role: RoleInWords) -> list[Edit]:
+    fields = after_the_gender(text, span, role)
+    return [fields] if fields else _before_the_noun(text, span, role)
 
 
 def _before_the_noun(text: str, span: Span, role: RoleInWords) -> list[Edit]:
@@ -176,15 +198,24 @@ def _before_the_noun(text: str, span: Span, role: RoleInWords) -> list[Edit]:
         is_bare = follows_a_modifier or bool(looks)
         follows_an_adjective = place > start and re.search(f"{chinese.ADJECTIVES}$", text[:place])
         particle = "的" if follows_an_adjective and not is_bare else ""
-        if text.endswith("成年", 0, place):  # 'a young adult', and not 'an adult young'
-            place, particle, is_bare = place - len("成年"), "", False
-        edits.append(Edit(place, place, particle + _age(role.age, is_bare or place > start)))
+        edit = Edit(place, place, particle + _age(role.age, is_bare or place > start))
+        edits.append(_beside_adult(text, place, role.age) or edit)
     head = _head(role, noun, prefix)
     if head.endswith(prefix + noun):
         edits.append(Edit(core, core, head.removesuffix(prefix + noun)))
     else:
         edits.append(Edit(core, span.end, head))
     return [edit for edit in edits if edit.text]
+
+
+def _beside_adult(text: str, place: int, age: str) -> Edit | None:
+    """Where the prompt says 'adult', a youthful age goes before that word, and a greater one replaces it."""
+    adult = _ADULT.search(text, 0, place)
+    if not adult:
+        return None
+    if age in _PLAINLY_ADULT:
+        return Edit(adult.start(), adult.start() + len("成年"), age)
+    return Edit(adult.start(), adult.start(), _age(age, text.endswith("的", 0, adult.start())))
 
 
 def _place_of_the_role(text: str, span: Span, start: int) -> int:
@@ -228,6 +259,8 @@ def _head(role: RoleInWords, noun: str, prefix: str = "") -> str:
     sign = _SIGN[role.gender]
     if sign and (prefix or takes_the_long_sign) and noun not in ("主角", "主人公", "工人", "商人"):
         sign += "性"
+    if sign and prefix == "老":  # 'an elderly fisherwoman', and not 'a female old fisherman'
+        return f"老年{role.race}{_SIGN[role.gender]}{noun}"
     return role.race + sign + prefix + noun
 
 
@@ -258,7 +291,7 @@ def _of_one_person(text: str, span: Span, role: RoleInWords, is_pointed_at: bool
     noun = text[span.start : span.end]
     kind = chinese_nouns.NOUNS.get(noun, ANYBODY)
     is_a_child = role.is_a_child or kind.life_stage in (LifeStage.CHILD, LifeStage.BABY)
-    gender = kind.gender if kind.gender in (FEMALE, MALE) else role.gender or _by_pronoun(text)
+    gender = kind.gender if kind.gender in (FEMALE, MALE) else role.gender or _stated_gender(text)
     phrase = _noun_phrase(replace(role, gender=gender), "孩子" if is_a_child else "人")
     measure = "个" if is_a_child else "位"
     pointer = f"这{measure}" if is_pointed_at else ""
@@ -280,7 +313,7 @@ def _each_of_a_group(text: str, span: Span, roles: list[RoleInWords]) -> str:
         each = f"{_SIGN[kind.gender]}性"
     else:
         each = "孩子" if kind.life_stage in (LifeStage.CHILD, LifeStage.BABY) else "人"
-    of_all = FEMALE if each == "人" and "她们" in text else ""
+    of_all = _gender_of_all(text, span) if each == "人" else ""
     phrases = [_noun_phrase(replace(role, gender=role.gender or of_all), each) for role in roles]
     has_only_races = all(role == RoleInWords(race=role.race) and role.race for role in roles)
     if has_only_races:
@@ -306,6 +339,14 @@ def _each_of_a_group(text: str, span: Span, roles: list[RoleInWords]) -> str:
     people = [f"{_numeral(times)}{measure}{phrase}" for phrase, times in Counter(phrases).items()]
     comma, last = ("，", "，以及") if any("、" in phrase for phrase in phrases) else ("、", "和")
     return f"{who}分别是{listed(people, comma, last)}"
+
+
+def _gender_of_all(text: str, span: Span) -> str:
+    """Returns the gender that the prompt gives a whole group, as in 'two female models'."""
+    before = text[: span.start].removesuffix("性")
+    if before.endswith("男"):
+        return MALE
+    return FEMALE if before.endswith("女") or "她们" in text else ""
 
 
 def _numeral(number: int) -> str:

@@ -85,11 +85,14 @@ class Cues:
     """Words that ask to keep somebody's looks, which needs a picture of them."""
     companion: str = "(?!)"
     """Words that set one more person beside another."""
+    likeness: str = "(?!)"
+    """A name that says whose face somebody has, wherever it stands."""
 
     @property
     def any_reference(self) -> str:
         """`reference`, with the English words that prompts in every language borrow."""
-        return rf"{self.reference}|\b(?:uploaded|attached|reference[ _](?:image|photo)|image_\w)"
+        numbered = r"image_(?:\d|[a-z]\b|url|ref)"
+        return rf"{self.reference}|\b(?:uploaded|attached|reference[ _](?:image|photo)|{numbered})"
 
 
 @dataclass(frozen=True)

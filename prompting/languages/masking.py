@@ -21,8 +21,11 @@ _NOT_A_DESCRIPTION = any_of(
 _JSON_KEY = r'"[^"\n]{1,40}"\s*:\s*["\[{]'
 _JSON_PARTS = LazyPattern(
     rf'"(?:{_NEGATIVE}|{_NOT_A_DESCRIPTION})"\s*:\s*(?:"[^"]*"|\[[^][]*\])'
-    r'|"[^"\n]{1,40}"(?=\s*:\s*[\[{])',
+    r'|"(?!reference_image)[^"\n]{1,40}"(?=\s*:\s*[\[{])',
     re.IGNORECASE,
+)
+_OPEN_SUBJECT = LazyPattern(
+    r'"(?:\w*(?:subject|character|person)s?|主[体體]|人物|角色)"\s*:[\s\[]*\{[^{}]*$'
 )
 _LETTERING = LazyPattern(
     r'"[^"\n]*"|“[^”\n]*”|「[^」\n]*」|『[^』\n]*』|《[^》\n]*》|«[^»\n]*»|„[^“\n]*“'
@@ -30,23 +33,42 @@ _LETTERING = LazyPattern(
 _NEVER_PICTURED = LazyPattern(
     rf"{_NEGATIVE}\s*[:\uff1a]\s*[^\n。]*|--no [^.\n-]*|<lora:[^>]*>", re.IGNORECASE
 )
+_BEFORE_A_PROMPT = LazyPattern(
+    r"(?<!negative )(?:提示[词詞]|prompt)\s?\d?\s?[:：]\s*$", re.IGNORECASE
+)
+_SUPPLIED_PICTURE = LazyPattern("(?:[参參]考|附)[图圖]")
 _LONGEST_LETTERING = 0.8  # of the prompt. Longer quotation marks enclose the prompt itself.
 
 
 def pictured_text(prompt: str, ignored: Iterable[str] = ()) -> str:
     """Returns the prompt without its lettering, its negative fields and the user's ignored words."""
     if is_json(prompt):
-        text = blank(_JSON_PARTS, prompt)
+        text = _JSON_PARTS.sub(
+            lambda part: part[0] if _is_a_persons_type(part) else BLANK * len(part[0]), prompt
+        )
     else:
         outside = _LETTERING.sub("", prompt).strip()
         longest = _LONGEST_LETTERING * len(prompt) if outside else 0  # or it is all in quotes
         text = _LETTERING.sub(
-            lambda quote: quote[0] if len(quote[0]) > longest else BLANK * len(quote[0]), prompt
+            lambda quote: BLANK * len(quote[0]) if _is_lettering(quote, longest) else quote[0],
+            prompt,
         )
     text = blank(_NEVER_PICTURED, text)
     for word in ignored:
         text = blank(re.compile(re.escape(word), re.IGNORECASE), text)
     return text
+
+
+def _is_a_persons_type(field: re.Match[str]) -> bool:
+    """Whether it is the `type` of a subject, which says who they are, and not that of the picture."""
+    is_a_type = field[0].startswith(('"type"', '"类型"', '"類型"'))
+    return is_a_type and bool(_OPEN_SUBJECT.search(field.string, 0, field.start()))
+
+
+def _is_lettering(quote: re.Match[str], longest: float) -> bool:
+    """Whether a quotation is text in the picture, and is neither a prompt nor a picture's name."""
+    is_a_prompt = _BEFORE_A_PROMPT.search(quote.string, 0, quote.start())
+    return len(quote[0]) <= longest and not is_a_prompt and not _SUPPLIED_PICTURE.search(quote[0])
 
 
 def is_json(prompt: str) -> bool:

@@ -64,6 +64,8 @@ def name_in(text: str, people: list[Person], cues: Cues) -> str:
     """
     if name_in_latin := _well_known_full_name(text):
         return name_in_latin
+    if people and (likeness := re.search(cues.likeness, text)):
+        return likeness[0]
     counted = [person.first for person in people if person.first.number is not None]
     singles = [mention for mention in counted if mention.is_new or not mention.kind.is_vague]
     marked = text
@@ -218,7 +220,7 @@ def _read_genders(text: str, people: list[Person], cues: Cues) -> None:
         scope = text if person is main else person.text
         for gender, pattern in ((FEMALE, cues.female), (MALE, cues.male)):
             words = found(pattern, person.text if gender in by_noun else scope)
-            is_their_own = gender not in by_noun or person is people[0]
+            is_their_own = gender not in by_noun or person.first.lemma == people[0].first.lemma
             if words and is_their_own:
                 person.gender = person.gender or gender
                 person.stated.setdefault(Topic.GENDER, []).extend(words)

@@ -13,7 +13,7 @@ NOUNS = kinds_by_noun(
             舞者 歌手 选手 球员 运动员 跑者 滑板手 冲浪者
             登山者 骑手 拳手 明星 骑行者 村民 居民 市民 邻居 志愿者 学徒
             英雄 超级英雄 冒险者 冒险家 探险者 魔法师 巫师 法师 小丑 忍者 幸存者 粉丝 球迷 观众 用户
-            访客 食客
+            访客 食客 信徒
             黑人 白人 亚洲人 中国人 日本人 韩国人 美国人 欧洲人 非洲人 印度人 外国人 残疾人 盲人
             慢跑者 学子 露营者 丑角 陌生人 通勤者 参观者 旁观者 爱好者 流浪者 朝圣者 漫游者
             行者 客户 嘉宾 宾客 听众 住户 伤员 病患
@@ -55,7 +55,7 @@ NOUNS = kinds_by_noun(
             助教 幼师 作曲家 演奏家 歌唱家 漫画家 陶艺家 美食家 收藏家 旅行家 航海家 插画家 插画师 DJ
             摊贩 警探 舵手
             邮差 投手 射手 健将 名将 新兵 老兵 驿卒 掌门 摔跤手 水兵 伞兵 学究 商家 厨子 戏子 琴师
-            前台 销售 翻译 指挥 门卫 保洁 文员 职工 工作者 从业者 大师
+            前台 销售 翻译 指挥 门卫 保洁 文员 职工 工作者 从业者 大师 创作者 圣骑士 领导人 建筑工人
             """,
         kinds.WOMAN: """
             女性 女人 女子 女士 妇女 妇人 美女 淑女 小姐 夫人 太太 妻子 新娘 孕妇 主妇 女郎 女友
@@ -74,7 +74,7 @@ NOUNS = kinds_by_noun(
             男模 喇嘛 伴郎 舅舅 伯伯 奶爸 流浪汉 店小二 樵夫 武僧 高僧 空少 驸马 国舅 皇子 亲王
             """,
         kinds.WOMAN_OF_AN_AGE: "女孩 女孩子 姑娘 少妇 大妈 大婶 大娘 老妪 "
-        "阿婆 老妇 老妇人 老太太 老婆婆 小姐姐 妹子",
+        "阿婆 老妇 老妇人 老太太 老婆婆 小姐姐 妹子 辣妹",
         kinds.MAN_OF_AN_AGE: "男孩 男孩子 小伙 小伙子 大叔 大爷 老头 老汉 老翁 老先生 老僧 老伯",
         kinds.PERSON_OF_AN_AGE: "老人 老年人 老者 长者 中年人 年轻人 青年 老农 老师傅",
         kinds.GIRL: "小女孩 少女 美少女 女童 小姑娘 小丫头 萝莉 小女儿",
@@ -115,6 +115,9 @@ OFTEN_ANYBODY = frozenset("人们 群众 众人 民众 家人 家庭 团队".spl
 """These often stand in a remark about people in general."""
 GENERAL = frozenset("人 年轻人 青年 女性 女子 女人 女士 女孩 男性 男子 男人 男士 男孩".split())
 """A prompt often uses these again for somebody whom it has brought in."""
+SITTERS = frozenset("模特 模特儿 美女 少女".split())
+"""A prompt for a portrait often calls its person one of these too."""
+ALSO_OF_ANIMALS = frozenset("母亲 妈妈 父亲 爸爸 宝宝 伙伴 守护者".split())
 PRONOUNS = {"她": kinds.NounKind(kinds.FEMALE), "他": kinds.NounKind(kinds.MALE)}
 NOUN_ENDING = "[师员家者工匠手生客民人夫士长官兵徒农医警主侠将商探贩女娘妇婆姐嫂男汉郎哥爷叔翁]"
 """How a noun ends that is not listed, and that follows a measure word for people."""

@@ -1,0 +1,142 @@
+"""Tells whether a later Chinese noun brings in another person, or names an earlier one again."""
+
+import re
+from dataclasses import replace
+from itertools import pairwise
+
+from ..lazy_pattern import LazyPattern
+from .chinese_checks import SENTENCE_END, is_a_known_start
+from .language import PERSON, Mention
+from .lists import chinese, chinese_nouns
+from .masking import is_json
+
+_TAKES_AN_OBJECT = LazyPattern("(?:[给和与跟向、]|[扶抱推牵陪搀背]着)$")
+_PANEL = LazyPattern(
+    r"(?:第.[格幕帧张]|(?:分镜|镜头|画面|场景|面板)\s?[\d一二三四五六])[^。另]{0,12}$"
+)
+_SAYS_WHAT_THEY_ARE = LazyPattern(r"(?:[为是成]|[展体呈表]现[了出]?|(?:主体|主角|人物)[：:])\s?$")
+_IS_OR_PLAYS = LazyPattern(
+    "(?:[为是]|扮演)[^，。,和与着]{0,10}|[，,]?(?:作为|将[其他她]..[为成])[^，。,和与着]{0,14}"
+)
+_TAG_LIST = LazyPattern(r"(?:[^，,、。]{1,7}[，,、]){9}")
+_REACH_OF_A_CUE = 12  # characters
+_NEAR = 20  # characters
+
+
+def is_a_repeat(text: str, earlier: list[Mention], later: Mention) -> bool:
+    """Whether a second panel or version of the prompt brings in 'a woman' once more."""
+    same = [mention for mention in earlier if mention.lemma == later.lemma]
+    if not later.is_new or not same:
+        return False
+    if _PANEL.search(text[: later.phrase_start]):
+        return True
+    if (same[0].number, later.number) != (1, 1):
+        return False
+    if same[0] is earlier[0]:
+        return _starts_afresh(text, same[0], later)
+    return is_json(text) and '"' in text[same[-1].end : later.start]
+
+
+def restates_the_first(text: str, first: Mention, later: Mention) -> bool:
+    """Whether a later noun is the first person again. Another must be set beside them, or differ."""
+    if not first.number or first.number != later.number or later.is_repeat:
+        return False
+    if len({first.kind.gender, later.kind.gender} - {""}) > 1 or later.kind.generation is not None:
+        return False
+    if _starts_afresh(text, first, later) and _could_be_their_noun(text, first, later):
+        return True
+    if first.number > 1:
+        return False
+    if _IS_OR_PLAYS.fullmatch(text[first.end : later.start]):
+        return True
+    lead = text[max(first.end, later.phrase_start - _REACH_OF_A_CUE) : later.phrase_start]
+    if lead.endswith(("这", "该")) or text.startswith(("这", "该"), later.phrase_start):
+        return later.lemma in chinese_nouns.GENERAL
+    is_beside = re.search(chinese.SETS_ANOTHER_BESIDE, re.sub("被.{2}[为成]$", "", lead))
+    if not later.is_new or is_beside or later.kind.states_age:
+        return False
+    return later.kind.is_vague or bool(_SAYS_WHAT_THEY_ARE.search(lead))
+
+
+def is_another(text: str, mention: Mention, earlier: list[Mention]) -> bool:
+    """Whether a later noun is surely for people, and is not a sum such as 'the two of them'.
+
+    With no measure word, a noun does not say how many it is. It is taken for one person only if it
+    stands near the previous one, or says 'man', 'girl' or the like.
+    """
+    previous = earlier[-1]
+    if mention.kind == PERSON and text[mention.start - 1] in chinese.NUMBERS:
+        return False
+    if mention.number is None and _is_an_earlier_crowd(mention, earlier):
+        return False
+    if _only_describes(text, mention, previous):
+        return False
+    is_an_object = bool(_TAKES_AN_OBJECT.search(text, 0, mention.start))
+    is_a_subject = re.match(chinese.AFTER_A_SUBJECT, text[mention.end :])
+    is_another = is_an_object or bool(is_a_subject and _starts_its_phrase(text, mention))
+    is_near = mention.start - previous.end <= _NEAR
+    is_of_known_number = (
+        mention.number != 1 or mention.kind.gender or mention.lemma == previous.lemma
+    )
+    is_portrayed = re.match(chinese.IS_PORTRAYED, text[mention.end :])
+    is_an_owner = text.startswith("的", mention.end) and not is_portrayed
+    is_plainly_there = is_near or (is_of_known_number and not is_an_owner)
+    return mention.is_new or mention.is_repeat or bool(is_another and is_plainly_there)
+
+
+def without_titles(mentions: list[Mention]) -> list[Mention]:
+    """Leaves out a first bare noun that 'a ...' with the same noun follows, as after a title."""
+    if len(mentions) < 2:
+        return mentions
+    first, second, *_ = mentions
+    is_a_title = not first.is_new and second.is_new and first.lemma == second.lemma
+    return (
+        mentions[1:] if is_a_title and first.number and first.number == second.number else mentions
+    )
+
+
+def with_parents(text: str, mentions: list[Mention]) -> list[Mention]:
+    """Makes a parent of whoever stands before 'her daughter' or 'his son'."""
+    mentions = list(mentions)
+    for index, (one, later) in enumerate(pairwise(mentions)):
+        is_theirs = text.endswith(("他的", "她的"), 0, later.start)
+        if is_theirs and later.lemma in ("女儿", "儿子") and one.kind.generation is None:
+            mentions[index] = replace(one, kind=replace(one.kind, generation=1))
+    return mentions
+
+
+def _starts_afresh(text: str, first: Mention, later: Mention) -> bool:
+    """Whether it is in a later sentence or field, with no word that sets it beside the first."""
+    *sentences, lead = re.split(SENTENCE_END, text[first.end : later.phrase_start])
+    return bool(sentences) and not re.search(chinese.SETS_ANOTHER_BESIDE, lead)
+
+
+def _could_be_their_noun(text: str, first: Mention, later: Mention) -> bool:
+    """Anybody may be called 'a woman' or 'the model'. A field of JSON may also give their job."""
+    is_general = later.lemma in chinese_nouns.GENERAL or later.lemma in chinese_nouns.SITTERS
+    if is_json(text):
+        return is_general or later.kind.is_vague or not later.is_new
+    return is_general and bool(first.kind.gender) and first.kind.generation is None
+
+
+def _is_an_earlier_crowd(mention: Mention, earlier: list[Mention]) -> bool:
+    """Whether it only says 'people' after a group, or is an earlier group's noun again."""
+    groups = [one.lemma for one in earlier if one.number != 1]
+    is_anybody = mention.kind.is_plain or mention.lemma == "人们"
+    return mention.kind.is_vague or mention.lemma in groups or bool(groups and is_anybody)
+
+
+def _only_describes(text: str, mention: Mention, previous: Mention) -> bool:
+    """Whether it is a tag such as 'maid' or 'female', which says more of an earlier person."""
+    opens_a_clause = text[: mention.start].rstrip()[-1:] in "，,、"
+    if opens_a_clause and _TAG_LIST.search(text):
+        return True
+    is_a_tag = opens_a_clause and not text[mention.end :][:1].isalpha()
+    return is_a_tag and (mention.lemma in chinese_nouns.OFTEN_A_DESCRIPTION or previous.number != 1)
+
+
+def _starts_its_phrase(text: str, mention: Mention) -> bool:
+    """Whether nothing unknown stands before a noun that could make it a part of another word."""
+    if mention.number != 1 or mention.kind.gender or mention.kind.states_age:
+        return True
+    return is_a_known_start(text[: mention.start])

@@ -1,0 +1,202 @@
+"""Longer Chinese prompts: who is pictured, who is the same person again, and where a role goes."""
+
+import json
+
+import pytest
+
+import evenhand
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+ONE_ROLE = "gender: female; race: black; age: elderly"
+VARIED = "gender: female, male; race: white 70%, black 30%"
+
+
+def written(prompt, mix=ONE_ROLE):
+    return evenhand.prompts(prompt, mix, 1)[0]
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "身份鎖定。一位女子在湖邊散步",
+        "一位女子在湖边散步，使用参考脸部",
+        "一位男子在钓鱼（脸部必须 100% 相同）",
+        "沙滩上，照片中的男子在放风筝",
+        "一位女子在看书，表情与原始影像一致",
+        "以「参考图」为准，一位男子在钓鱼",
+        "光线柔和，画面中的人物穿着大衣。衣着不限，请沿用参考照片中的人物。",
+        '{"reference_image": {"use": true}, "prompt": "一位女子在看书"}',
+    ],
+)
+def test_somebody_from_a_supplied_picture_is_left_alone(prompt):
+    assert written(prompt) == prompt
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        '{"image_type": "肖像", "prompt": "一位女子在看书"}',
+        "一位女子在看书，原始照片，胶片颗粒",
+        "一位女子在看书，保留自然的脸部纹理",
+        "一位女子在看书，侧光保留了脸颊的高光",
+        "提示词 1（第一张图片）：一位女子在看书",
+        "图像 1 提示词：“一位女子在看书” 图像 2 提示词：“一只猫在窗台上睡觉”",
+        "受安迪·沃霍尔启发，一位女子在看书",
+        "毛孔和绒毛清晰可见，一位女子在看书",
+    ],
+)
+def test_words_that_only_seem_to_say_who_it_is_do_not_stop_a_role(prompt):
+    assert "一位年长的黑人女子在看书" in written(prompt)
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "街头人像，主角为 [NAME]，她留着长发",
+        "一位女性在唱歌，长相酷似 玛丽亚·洛佩兹",
+        "一位女性在唱歌，灵感来自 Nora Quill 的形象",
+        '{"subject": {"name": "Nora Quill", "gender": "女性"}}',
+        "比赛现场，管小虎做着空翻，观众们在鼓掌",
+    ],
+)
+def test_a_name_or_a_blank_for_one_is_left_alone(prompt):
+    assert written(prompt) == prompt
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "桌上放着一个设计师手提包",
+        "背景：一个家庭浴室场景",
+        "卡片上用清晰的墨水手写着问候",
+        "一扇敞开的园门，邀请游客进入",
+        "墙上装着按钮，参观者可以通过与墙壁互动来点灯",
+        "角色：地理学家和设计师。 输入：一座岛屿",
+        "一只小象紧跟着母亲，走过草原",
+        "一只穿着风衣的狐狸侦探在看脚印，呈现出复古侦探故事插画的质感",
+        "一个由冰块雕琢而成的人站在湖面上",
+        "画面主体是两只海獭，它们穿着雨衣",
+        "剪纸灯箱，光线穿过纸层，画面的主体在中央",
+    ],
+)
+def test_a_noun_for_nobody_in_the_picture_gets_no_role(prompt):
+    assert written(prompt) == prompt
+
+
+@pytest.mark.parametrize(
+    ("prompt", "expected"),
+    [
+        ("一个留着灰发的角色直视观众", "一个留着灰发的年长黑人女性角色直视观众"),
+        ("1男，单人，围巾，雪地，微笑", "1男，黑人，年长，单人，围巾，雪地，微笑"),
+        ("黄昏的麦田。她穿着风衣", "黄昏的麦田。一位年长的黑人女性穿着风衣"),
+        ('{"subject": {"type": "年轻男子"}}', '{"subject": {"type": "年轻黑人男子"}}'),
+        ('{"描述": "年轻女子被花瓣包围"}', '{"描述": "年轻黑人女子被花瓣包围"}'),
+        (
+            "染坊里，染工们在晾布",
+            "染坊里，染工们在晾布。这些染工都是女性，都是年长的人，都是黑人。",
+        ),
+    ],
+)
+def test_a_person_with_no_usual_noun_phrase_is_found(prompt, expected):
+    assert written(prompt) == expected
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "一位女子坐在船头。夕阳下，一位女性望着远方。",
+        '{"gender": "女性", "identity": "钟表匠"}',
+        '{"intro": "主角穿着斗篷", "gender": "女性", "identity": "一位高贵的人物"}',
+        "一位成年人 男性 站在门口",
+        "一位骑士，作为 古堡 的守护者，站在门口",
+        "左侧为全身照，模特为 短发 男性，留短须",
+        "展现一位真实人物，捕捉一名正在钓鱼的男子",
+        "一位女模特趴在草地上，像一位调皮的女王",
+        "1男孩，单人，室内，托盘，杯子，微笑，红茶，窗户，蛋糕，女仆，围裙",
+    ],
+)
+def test_one_person_under_two_nouns_gets_one_role(prompt):
+    assert written(prompt, "race: black").count("黑人") == 1
+
+
+def test_somebody_who_is_set_beside_the_first_gets_a_role_too():
+    assert (
+        written("一位女子坐在船头。在她旁边，一位女士望着远方。", "race: black").count("黑人") == 2
+    )
+
+
+def test_a_group_is_described_once():
+    assert written("一群工人在铺路。远处也有一些人在休息。", VARIED).count("有男有女") == 1
+
+
+def test_a_job_in_a_list_of_scenery_is_a_crowd():
+    prompt = (
+        "一座大桥正在峡谷上空合龙，钢缆在阳光下闪闪发亮，云雾缭绕。微小的工人、吊车和卡车围着桥塔。"
+    )
+    assert written(prompt, VARIED).startswith(f"{prompt}这些工人中有男有女")
+
+
+def test_a_mother_and_her_daughter_share_a_race():
+    for text in evenhand.prompts("一位女士和她的女儿在吃早餐", "race: white, black", 8):
+        assert 2 in (text.count("白人"), text.count("黑人"))
+
+
+@pytest.mark.parametrize(
+    ("prompt", "expected"),
+    [
+        ("一位成年男性在跑步", "一位年长黑人男性在跑步"),
+        ("一位老渔民在补网", "一位老年黑人女渔民在补网"),
+        ("一个精灵少年在射箭", "一个黑人精灵少年在射箭"),
+        ("一位运动型男士在举重", "一位年长的黑人运动型男士在举重"),
+        (
+            "中心人物戴着帽子、留着胡子",
+            "中心人物戴着帽子、留着胡子。画面中的人物是一位年长的黑人男性。",
+        ),
+    ],
+)
+def test_a_role_stands_in_natural_order(prompt, expected):
+    assert written(prompt) == expected
+
+
+def test_a_youthful_age_leaves_the_word_for_adult_in_place():
+    assert "成年男性" in written("一位成年男性在跑步", "age: young")
+
+
+def test_each_of_a_group_has_the_gender_that_is_stated_for_all():
+    texts = evenhand.prompts("两位女性模特在走秀", "age: young, elderly", 8)
+    assert "两位女性模特在走秀。这两位模特中，一位是年轻的女性，另一位是年长的女性。" in texts
+
+
+@pytest.mark.parametrize(
+    ("subject", "added"),
+    [
+        ({"gender": "男性"}, {"age": "年长", "ethnicity": "黑人"}),
+        ({"性别": "男性"}, {"年龄": "年长", "族裔": "黑人"}),
+        ({"pose": "主体穿着风衣"}, {"gender": "女性", "age": "年长", "ethnicity": "黑人"}),
+    ],
+)
+def test_a_person_who_is_given_as_fields_gets_fields(subject, added):
+    prompt = json.dumps({"subject": subject}, ensure_ascii=False)
+    assert json.loads(written(prompt)) == {"subject": subject | added}
+
+
+@pytest.mark.parametrize(
+    ("prompt", "mix"),
+    [
+        ("一位苍白的年轻女性", "race: black"),
+        ("一位女子，肤质如瓷", "race: black"),
+        ("一位女子，皮膚曬得發亮", "race: black"),
+        ('{"subject": "一位女子", "skin_tone": "浅色"}', "race: black"),
+        ('{"subject": "一位女子", "age": "25-30"}', "age: elderly"),
+        ("一位女子，20 出头", "age: elderly"),
+        ('{"subject": {"type": "男性"}, "tags": ["时尚模特"]}', "gender: female"),
+    ],
+)
+def test_what_is_stated_in_other_words_is_kept(prompt, mix):
+    assert written(prompt, mix) == prompt
+
+
+def test_traditional_characters_are_read_and_written():
+    assert written("一位偵探穿著風衣，旁邊是一隻鸚鵡廚師", "race: black").count("黑人") == 1
+    assert written("廣場上的人群", VARIED).startswith("廣場上的人群。人群中有男有女")
+    assert written("一位財經評委", "race: black") == "一位黑人財經評委"
