@@ -20,6 +20,7 @@ def written(prompt, mix=ONE_ROLE):
     [
         "身份鎖定。一位女子在湖邊散步",
         "一位女子在湖边散步，使用参考脸部",
+        "一位男子在钓鱼，100% 相同的面部特征",
         "一位男子在钓鱼（脸部必须 100% 相同）",
         "沙滩上，照片中的男子在放风筝",
         "一位女子在看书，表情与原始影像一致",
@@ -76,6 +77,7 @@ def test_a_name_or_a_blank_for_one_is_left_alone(prompt):
         "一只穿着风衣的狐狸侦探在看脚印，呈现出复古侦探故事插画的质感",
         "一个由冰块雕琢而成的人站在湖面上",
         "画面主体是两只海獭，它们穿着雨衣",
+        "一个拟人化国际象棋骑士正在奔跑",
         "剪纸灯箱，光线穿过纸层，画面的主体在中央",
     ],
 )
@@ -108,6 +110,7 @@ def test_a_person_with_no_usual_noun_phrase_is_found(prompt, expected):
         '{"gender": "女性", "identity": "钟表匠"}',
         '{"intro": "主角穿着斗篷", "gender": "女性", "identity": "一位高贵的人物"}',
         "一位成年人 男性 站在门口",
+        "一位年轻人 留着短发的男性 站在门口",
         "一位骑士，作为 古堡 的守护者，站在门口",
         "左侧为全身照，模特为 短发 男性，留短须",
         "展现一位真实人物，捕捉一名正在钓鱼的男子",
@@ -129,6 +132,15 @@ def test_a_group_is_described_once():
     assert written("一群工人在铺路。远处也有一些人在休息。", VARIED).count("有男有女") == 1
 
 
+def test_people_who_are_summed_up_get_no_second_role():
+    prompt = "一位医生和一位护士在交接，两个人都戴着口罩，这两位同事很专注"
+    assert written(prompt, "race: black").count("黑人") == 2
+
+
+def test_onlookers_who_all_do_something_are_a_crowd():
+    assert "有男有女" in written("烟花升起，围观的人都在鼓掌", VARIED)
+
+
 def test_a_job_in_a_list_of_scenery_is_a_crowd():
     prompt = (
         "一座大桥正在峡谷上空合龙，钢缆在阳光下闪闪发亮，云雾缭绕。微小的工人、吊车和卡车围着桥塔。"
@@ -136,9 +148,13 @@ def test_a_job_in_a_list_of_scenery_is_a_crowd():
     assert written(prompt, VARIED).startswith(f"{prompt}这些工人中有男有女")
 
 
-def test_a_mother_and_her_daughter_share_a_race():
-    for text in evenhand.prompts("一位女士和她的女儿在吃早餐", "race: white, black", 8):
-        assert 2 in (text.count("白人"), text.count("黑人"))
+@pytest.mark.parametrize(
+    "prompt",
+    ["一位女士和她的女儿在吃早餐", "两个长相完全相同的女孩", "一家人坐在沙发上，一个男孩在看书"],
+)
+def test_relatives_share_a_race(prompt):
+    for text in evenhand.prompts(prompt, "race: white, black", 8):
+        assert ("白人" in text) != ("黑人" in text)
 
 
 @pytest.mark.parametrize(

@@ -103,7 +103,9 @@ def _is_plainly_pictured(text: str, mention: Mention) -> bool:
 def _is_only_spoken_of(text: str, mention: Mention) -> bool:
     """Whether it is the noun of "wearing a man's shirt", or of 'designed for professionals'."""
     after = text[mention.end :]
-    if _WORN.search(text, 0, mention.start) and not re.match(chinese.AFTER_A_SUBJECT, after):
+    if _WORN.search(text, 0, mention.start) and not re.match(
+        f"{chinese.AFTER_A_SUBJECT}|以", after
+    ):
         return True
     is_aimed_at = re.search(f"(?:{chinese.AIMS_AT})[^{CLAUSE_END}]{{0,10}}$", text[: mention.start])
     is_won_over = re.match(f"[^{CLAUSE_END}]*(?:{chinese.WINS_OVER})", after)
@@ -155,7 +157,7 @@ def without_vague_ones(text: str, mentions: list[Mention]) -> list[Mention]:
 
 def _is_counted_in_earnest(text: str, mention: Mention) -> bool:
     """'A real person' only asks for realism, in a prompt that has a clearer noun."""
-    is_real = text.endswith(("真实", "真实的"), 0, mention.start)
+    is_real = re.search("(?:真实|现实)(?:生活)?中?的?$", text[: mention.start])
     return _has_a_measure_for_people(text, mention) and not is_real
 
 

@@ -17,7 +17,7 @@ from .chinese_others import (
     is_a_repeat,
     is_another,
     restates_the_first,
-    with_parents,
+    with_relatives,
     without_titles,
 )
 from .language import ANYBODY, FEMALE, MALE, Mention, NounKind, any_of
@@ -65,6 +65,7 @@ _PRONOUN_AS_A_SUBJECT = LazyPattern(
     "^[他她](?!们)|(?<=[，。])她(?=身?穿着|身[穿着]|留着|正?[站坐]在)"
 )
 _OWNS = LazyPattern(f"的{chinese.BELONGINGS}")
+_ALL_OF_THEM = LazyPattern("纷纷|(?<=的人)都")
 _FAMILY_SIZE = LazyPattern("一家(.)口")
 
 
@@ -105,7 +106,7 @@ def find_mentions(text: str, users_nouns: tuple[str, ...] = ()) -> list[Mention]
         if is_somebody or text[start:end] in users_nouns:
             is_many = is_part_of_the_scenery(text, mention) and not _has_the_noun(mentions, mention)
             mentions.append(replace(mention, number=None) if is_many else mention)
-    mentions = with_parents(text, without_titles(mentions))
+    mentions = with_relatives(text, without_titles(mentions))
     return without_vague_ones(text, mentions) or _lone_pronoun(text)
 
 
@@ -116,7 +117,7 @@ def _has_the_noun(mentions: list[Mention], later: Mention) -> bool:
 def _lone_pronoun(text: str) -> list[Mention]:
     """Returns the pronoun that brings in the person of a prompt which has no noun for them."""
     match = _PRONOUN_AS_A_SUBJECT.search(text)
-    if not match or re.search(f"{chinese.ANIMAL}|□|[他她]", text[: match.start()]):
+    if not match or re.search(f"{chinese.ANIMAL}|[□他她男女]", text[: match.start()]):
         return []
     return [Mention(match[0], chinese_nouns.PRONOUNS[match[0]], *match.span(), match.start())]
 
@@ -234,7 +235,7 @@ def _with_prefix(kind: NounKind, prefix: str) -> NounKind:
     """Adds what the start of a compound says, such as 'female' or 'old'."""
     if re.search("[女男]|少年", prefix):
         kind = replace(kind, gender=FEMALE if "女" in prefix else MALE, is_vague=False)
-    if re.search("[老小][男女]?$|^老|少[年女]|儿童", prefix):
+    if re.search("[老小][男女]?$|^老|少[年女]|[儿孩]童|[男女]孩", prefix):
         kind = replace(kind, states_age=True)
     return kind
 
@@ -244,7 +245,9 @@ def _count(
 ) -> int | None:
     if size := _FAMILY_SIZE.fullmatch(text[start:end]):
         return chinese.NUMBERS[size[1]]
-    if PLURAL.match(text, end) or text.endswith(("所有", "全体"), 0, start):
+    if PLURAL.match(text, end) or text.endswith(("所有", "全体", "+"), 0, start):
+        return None
+    if not measure and _ALL_OF_THEM.match(text, end):
         return None
     if measure and measure["many"]:
         return None

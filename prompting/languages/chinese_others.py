@@ -2,11 +2,11 @@
 
 import re
 from dataclasses import replace
-from itertools import pairwise
 
 from ..lazy_pattern import LazyPattern
+from ..reading.subjects import Kinship
 from .chinese_checks import SENTENCE_END, is_a_known_start
-from .language import PERSON, Mention
+from .language import PERSON, Mention, NounKind
 from .lists import chinese, chinese_nouns
 from .masking import is_json
 
@@ -17,7 +17,10 @@ _PANEL = LazyPattern(
 _SAYS_WHAT_THEY_ARE = LazyPattern(r"(?:[为是成]|[展体呈表]现[了出]?|(?:主体|主角|人物)[：:])\s?$")
 _IS_OR_PLAYS = LazyPattern(
     "(?:[为是]|扮演)[^，。,和与着]{0,10}|[，,]?(?:作为|将[其他她]..[为成])[^，。,和与着]{0,14}"
+    "| [穿留戴][^，。,和与]{0,16}的 ?"
 )
+_LOOK_THE_SAME = LazyPattern("长[相得](?:完全)?(?:相同|一样|一模一样)")
+_THEIR_CHILD = LazyPattern("(?<=[他她]的)(?:女儿|儿子)")
 _TAG_LIST = LazyPattern(r"(?:[^，,、。]{1,7}[，,、]){9}")
 _REACH_OF_A_CUE = 12  # characters
 _NEAR = 20  # characters
@@ -67,6 +70,8 @@ def is_another(text: str, mention: Mention, earlier: list[Mention]) -> bool:
     previous = earlier[-1]
     if mention.kind == PERSON and text[mention.start - 1] in chinese.NUMBERS:
         return False
+    if _sums_them_up(text, mention):
+        return False
     if mention.number is None and _is_an_earlier_crowd(mention, earlier):
         return False
     if _only_describes(text, mention, previous):
@@ -95,14 +100,22 @@ def without_titles(mentions: list[Mention]) -> list[Mention]:
     )
 
 
-def with_parents(text: str, mentions: list[Mention]) -> list[Mention]:
-    """Makes a parent of whoever stands before 'her daughter' or 'his son'."""
-    mentions = list(mentions)
-    for index, (one, later) in enumerate(pairwise(mentions)):
-        is_theirs = text.endswith(("他的", "她的"), 0, later.start)
-        if is_theirs and later.lemma in ("女儿", "儿子") and one.kind.generation is None:
-            mentions[index] = replace(one, kind=replace(one.kind, generation=1))
-    return mentions
+def with_relatives(text: str, mentions: list[Mention]) -> list[Mention]:
+    """Marks the relatives whom their own nouns do not show, so that their roles fit each other."""
+    return [replace(one, kind=_as_a_relative(text, one, mentions)) for one in mentions]
+
+
+def _as_a_relative(text: str, mention: Mention, mentions: list[Mention]) -> NounKind:
+    """Knows two who look the same, a family's children, and a parent before 'her daughter'."""
+    kind = mention.kind
+    if mention.number == 2 and _LOOK_THE_SAME.search(text, mention.phrase_start, mention.start):
+        return replace(kind, kinship=Kinship.TWINS)
+    has_a_family = any(one.kind.kinship is Kinship.FAMILY for one in mentions)
+    if has_a_family and "孩" in mention.lemma:
+        return replace(kind, generation=0)
+    later = next((one for one in mentions if one.start > mention.start), None)
+    has_a_child = later and _THEIR_CHILD.match(text, later.start)
+    return replace(kind, generation=1) if has_a_child and kind.generation is None else kind
 
 
 def _starts_afresh(text: str, first: Mention, later: Mention) -> bool:
@@ -117,6 +130,13 @@ def _could_be_their_noun(text: str, first: Mention, later: Mention) -> bool:
     if is_json(text):
         return is_general or later.kind.is_vague or not later.is_new
     return is_general and bool(first.kind.gender) and first.kind.generation is None
+
+
+def _sums_them_up(text: str, mention: Mention) -> bool:
+    """Whether it is 'these three men' or 'all three people', of whom the prompt has spoken."""
+    is_pointed_at = text.endswith("这", 0, mention.phrase_start)
+    is_all = mention.kind.is_plain and text.startswith("都", mention.end)
+    return (mention.number or 1) > 1 and (is_pointed_at or is_all)
 
 
 def _is_an_earlier_crowd(mention: Mention, earlier: list[Mention]) -> bool:

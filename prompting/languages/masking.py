@@ -36,7 +36,7 @@ _NEVER_PICTURED = LazyPattern(
 _BEFORE_A_PROMPT = LazyPattern(
     r"(?<!negative )(?:提示[词詞]|prompt)\s?\d?\s?[:：]\s*$", re.IGNORECASE
 )
-_SUPPLIED_PICTURE = LazyPattern("(?:[参參]考|附)[图圖]")
+_SUPPLIED_PICTURE = LazyPattern("(?:[参參]考|附)[图圖]|input image", re.IGNORECASE)
 _LONGEST_LETTERING = 0.8  # of the prompt. Longer quotation marks enclose the prompt itself.
 
 

@@ -109,7 +109,7 @@ OFTEN_A_DESCRIPTION = frozenset("女性 男性 美女 黑人 白人 亚洲人 �
 OFTEN_A_VERB = frozenset("销售 翻译 指挥 编辑 守卫".split())
 """Straight after another noun for people, these say what that person does."""
 OFTEN_PLURAL = frozenset(
-    "行人 路人 游客 乘客 观众 村民 居民 市民 粉丝 球迷 顾客 食客 参观者 骑行者 慢跑者 孩童 儿童".split()
+    "行人 路人 旅客 游客 乘客 观众 村民 居民 市民 粉丝 球迷 顾客 食客 参观者 骑行者 慢跑者 孩童 儿童".split()
 )
 OFTEN_ANYBODY = frozenset("人们 群众 众人 民众 家人 家庭 团队".split())
 """These often stand in a remark about people in general."""

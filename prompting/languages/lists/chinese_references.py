@@ -15,7 +15,7 @@ _CALLED_A_REFERENCE = rf"""
     """
 _SUPPLIED = rf"""
     上传(?!进度|按钮) 所附 附[图件上] 随附 附[带加]的?{_PICTURE} (?:输入|提供|给定|所给)的?{_PICTURE}
-    提供的人物 我[发给传]你?的{_PICTURE} user~portrait input~image ^主体图像
+    提供的人物 我[发给传]你?的{_PICTURE} user~portrait input~image use_reference ^主体图像
     原(?:图|照片) 原始(?:人物|输入|主体|{_FACE})
     (?<=[与据于照循持留的用])原始{_PICTURE} 原始{_PICTURE}(?=[中里的])
     """
@@ -47,8 +47,8 @@ _UP_TO_THE_FACE = f"(?:(?!自然|写实|细致|有机|高光){_IN_THE_CLAUSE}){{
 _OF_ITS_RENDERING = "表情|光|颊|细节|边缘|对焦|焦点|无畸|.{0,2}清晰"
 SAME_FACE = any_of(
     rf"""
-    (?:保[持留](?!了)|不[要得]?[改更][变改]|勿[改更][变改]|使用(?:精确|未)|继承){_UP_TO_THE_FACE}(?:{_FACE}|{_IDENTITY})(?!部?(?:{_OF_ITS_RENDERING}))
-    {_FACE}{_IN_THE_CLAUSE}{{0,10}}(?:不变|一致|一如既往|%\s?相[同似]) 同一张脸 换脸
+    (?:保[持留](?!了(?!原|精确))|不[要得]?[改更][变改]|勿[改更][变改]|使用(?:精确|未)|继承){_UP_TO_THE_FACE}(?:{_FACE}|{_IDENTITY})(?!部?(?:{_OF_ITS_RENDERING}))
+    {_FACE}{_IN_THE_CLAUSE}{{0,10}}(?:不变|一致|一如既往|%\s?相[同似]) 同一张脸 换脸 %\s?相同的{_FACE}
     {_IDENTITY}(?:锁定|一致|保留|得以保) 锁定{_IDENTITY}
     保持原样 其[余它□]+(?:部分)?(?:保持)?不变
     """
