@@ -64,6 +64,12 @@ def written(prompt, mix=ONE_ROLE):
         ('{"id": "护士", "描述": "一位护士"}', '{"id": "护士", "描述": "一位年长的黑人女护士"}'),
         ("图1中的人和一位医生握手", "图1中的人和一位年长的黑人女医生握手"),
         ("陶艺师在拉坯", "年长的黑人女陶艺师在拉坯"),
+        (
+            "un jugador de tenis en la pista",
+            "una jugadora de tenis negra de edad avanzada en la pista",
+        ),
+        ("un homme assis sur un banc", "un homme noir âgé assis sur un banc"),
+        ("um homem segura uma bola", "um homem negro idoso segura uma bola"),
         ("una persona cocinando", "una mujer negra de edad avanzada cocinando"),
         ("un médico en la calle", "una médica negra de edad avanzada en la calle"),
         ("un médico cansado", "un médico cansado. El médico es una mujer negra de edad avanzada."),
@@ -122,6 +128,11 @@ def test_a_stated_gender_is_kept(prompt):
     assert written(prompt, "gender: male") == prompt
 
 
+@pytest.mark.parametrize("prompt", ["黒髪の女性", "검은 머리의 여성"])
+def test_dark_hair_rules_out_old_age(prompt):
+    assert written(prompt, "age: elderly") == prompt
+
+
 def test_a_section_keeps_the_stated_gender():
     assert written("一位女护士", "[护士]\ngender: male\nrace: black") == "一位黑人女护士"
     assert (
@@ -173,9 +184,12 @@ def test_details_are_written():
         ("一家四口", 4),
         ("一群通勤者", None),
         ("dos médicos", 2),
+        ("un grupo de personas de pie junto a una mesa", None),
         ("une foule de touristes", None),
         ("zwei Ärzte im Flur", 2),
         ("два врача", 2),
+        ("портрет молодой женщины", 1),
+        ("молодые женщины", None),
         ("三人の医師", 3),
         ("두 명의 의사", 2),
     ],

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from ...mix.axes import Axis, Mix
 from ...mix.cast import Span
@@ -175,7 +176,7 @@ def _before_the_noun(text: str, span: Span, role: RoleInWords) -> list[Edit]:
     """Writes looks first, then any adjectives that are there, and then age, race and gender."""
     noun = text[span.start : span.end]
     start = compound_start(text, span.start)
-    earlier = (one.end for one in find_mentions(without_false_nouns(text)) if one.end <= span.start)
+    earlier = (end for end in _ends_of_mentions(text) if end <= span.start)
     measure = measure_before(text, span.start, max(earlier, default=0))
     if measure:
         start = max(start, measure.end())
@@ -206,6 +207,12 @@ def _before_the_noun(text: str, span: Span, role: RoleInWords) -> list[Edit]:
     else:
         edits.append(Edit(core, span.end, head))
     return [edit for edit in edits if edit.text]
+
+
+@lru_cache(maxsize=1)
+def _ends_of_mentions(text: str) -> tuple[int, ...]:
+    """The last prompt's are kept, since a role may be written at many places in it."""
+    return tuple(mention.end for mention in find_mentions(without_false_nouns(text)))
 
 
 def _beside_adult(text: str, place: int, age: str) -> Edit | None:

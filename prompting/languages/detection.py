@@ -71,7 +71,7 @@ def _count_signs(words: list[str], grammar: EuropeanGrammar) -> int:
 
 def _is_not_english(words: list[str], grammar: EuropeanGrammar, signs: int) -> bool:
     """Whether it opens with a foreign noun phrase, or has many words that English lacks."""
-    if words[0] in grammar.new and any(noun_called(word, grammar) for word in words[1:3]):
+    if words[0] in grammar.new and any(noun_called(word, grammar) for word in words[1:4]):
         return True
     telling = [word for word in words if word not in grammar.common_words and len(word) > 2]
     unknown = [word for word in telling if not word.isascii() or not classify(fold(word)) & ~NAMES]

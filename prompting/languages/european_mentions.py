@@ -15,6 +15,8 @@ GRAMMARS = {
 }
 WORD = re.compile(r"(?:grand-)?[^\W_]+")
 _LONGEST_LEAD = 4  # words from an article to its noun
+_BEFORE_A_RUSSIAN_GENITIVE = re.compile(r"(?:\w{3,}[ое]й|портрет|фото\w*|лицо) $", re.IGNORECASE)
+"""After it, a form such as 'женщины' is 'of a woman', and not 'women'."""
 _ONLY_SPACES = re.compile(r"[\s'’-]*")
 _SMALLEST_COUNT = 2
 _SHORTEST_PART = 4  # letters of a German compound
@@ -128,9 +130,11 @@ def _mention(
     kind, number = noun.kind, noun.kind.number
     count = _as_number(article, grammar)
     is_german_singular = grammar.code == "de" and article in (*grammar.new, "dem", "des")
+    is_a_russian_genitive = _BEFORE_A_RUSSIAN_GENITIVE.search(word.string, 0, word.start())
+    is_singular = is_german_singular or (is_a_russian_genitive and word[0].endswith(("ы", "и")))
     if count and (noun.is_plural or grammar.adjectives_lead) and not noun.kind.is_vague:
         number = count
-    elif (noun.is_plural and not is_german_singular) or re.fullmatch(grammar.many, article):
+    elif (noun.is_plural and not is_singular) or re.fullmatch(grammar.many, article):
         number = None
     article_gender = grammar.new.get(article) or grammar.known.get(article)
     takes_either_article = not noun.gender and not kind.is_vague and len(lead) <= 2

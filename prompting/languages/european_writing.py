@@ -22,6 +22,16 @@ from .translations import RoleInWords, role_in_words
 
 _GERMAN_NOMINATIVES = ("ein", "eine", "")
 _RUSSIAN_ADJECTIVE = re.compile(r"\w+(?:ый|ий|ой|ая|яя)\s+$", re.IGNORECASE)
+_SPORT = re.compile(
+    r" de (?:t[eéê]nn?is|b[eé]isbol|beisebol|base-?ball|f[uú]te?bol|foot(?:ball)?|baloncesto|"
+    r"basquete(?:bol)?|basket(?:-?ball)?|golfe?|rugby|hockey|v[oô]lei(?:bol)?|volley(?:-?ball)?)\b"
+)
+"""It forms one noun with the word before it, as in 'jugador de tenis'."""
+# A posture, or a verb with its object. Neither is an adjective that should stay next to its noun.
+_STARTS_A_PREDICATE = (
+    r"(?:(?:sen|acos|dei)tad[oa]|(?:par|apoy|apoi|tumb)ad[oa]|vestid[oa]|assise?|debout|(?:allongé|vêtu)e?"
+    r"|\w+ (?:un[ae]?|uma?|el|l[ae]|les|su|son|sa))\b"
+)
 _LEADS_IN_FRENCH = ("jeune",)
 
 
@@ -68,7 +78,9 @@ def _in_the_phrase(
     lead = lead_of(prompt, span.start, grammar)
     article = lead[0][0].lower() if lead else ""
     word = prompt[span.start : span.end]
-    if role.is_a_child or not _has_room(prompt, span, noun, article, grammar):
+    sport = _SPORT.match(prompt, span.end)
+    end = sport.end() if sport else span.end
+    if role.is_a_child or not _has_room(prompt, replace(span, end=end), noun, article, grammar):
         return None
     gender = _gender_in_grammar(prompt, span, noun, grammar)
     start, opening = span.start, ""
@@ -87,11 +99,12 @@ def _in_the_phrase(
     elif role.gender and noun.kind.is_vague:
         return None
     is_oblique = grammar.code == "de" and (opening.strip() or article) not in _GERMAN_NOMINATIVES
+    word += prompt[span.end : end]
     phrase = opening + _described(word, gender, role, grammar, is_oblique)
     opens_a_sentence = prompt[start].isupper() and (opening or grammar.code != "de" or not start)
     if opens_a_sentence and grammar.code != "de":
         phrase = phrase.replace(word, word.lower(), 1)
-    return Edit(start, span.end, _capital(phrase) if opens_a_sentence else phrase)
+    return Edit(start, end, _capital(phrase) if opens_a_sentence else phrase)
 
 
 def _has_room(prompt: str, span: Span, noun: Noun, article: str, grammar: EuropeanGrammar) -> bool:
@@ -107,7 +120,8 @@ def _has_room(prompt: str, span: Span, noun: Noun, article: str, grammar: Europe
             "ё", "е"
         )
     is_a_compound = re.match(r" (?:d['’]affaires|de neg[oó]cios)", after)
-    return not is_a_compound and bool(re.match(rf"\s*(?:$|[^\w\s]|{grammar.free_after})", after))
+    is_free = re.match(rf"\s*(?:$|[^\w\s]|{grammar.free_after}|{_STARTS_A_PREDICATE})", after)
+    return bool(is_free) and not is_a_compound
 
 
 def _noun_for(gender: str, noun: Noun, article: str, grammar: EuropeanGrammar) -> str:

@@ -247,14 +247,21 @@ def _mark_references(text: str, people: list[Person], mentions: list[Mention], c
     is_said = any(_is_shown_by(mention, match, text) for mention in mentions for match in pictures)
     for index, person in enumerate(unsure):
         start = person.first.phrase_start
+        shares_their_phrase = _shares_their_phrase(text, person.first, shown)
         is_added = found(cues.companion, text[max(0, start - _COMPANION_REACH) : start + 2])
-        if is_added and (is_said or index):
+        if is_added and (is_said or index) and not shares_their_phrase:
             continue
         has_a_shown_gender = person.gender and any(person.gender == one.gender for one in shown)
         is_vaguely_said = all(one.first.kind.is_vague or one.first.kind.is_plain for one in shown)
         may_be_them = person.first.number is not None or (not shown and index == 0)
-        if has_a_shown_gender or (is_vaguely_said and may_be_them):
+        if has_a_shown_gender or shares_their_phrase or (is_vaguely_said and may_be_them):
             person.is_from_reference = True
+
+
+def _shares_their_phrase(text: str, mention: Mention, shown: list[Person]) -> bool:
+    """Whether it is the woman of 'the man and woman in the picture'."""
+    joints = (text[one.first.end : mention.start] for one in shown)
+    return bool(mention.kind.gender) and any(joint in ("和", "与") for joint in joints)
 
 
 def _is_shown_by(mention: Mention, picture: re.Match[str], text: str) -> bool:

@@ -115,7 +115,7 @@ OFTEN_ANYBODY = frozenset("人们 群众 众人 民众 家人 家庭 团队".spl
 """These often stand in a remark about people in general."""
 GENERAL = frozenset("人 年轻人 青年 女性 女子 女人 女士 女孩 男性 男子 男人 男士 男孩".split())
 """A prompt often uses these again for somebody whom it has brought in."""
-SITTERS = frozenset("模特 模特儿 美女 少女".split())
+SITTERS = frozenset("模特 模特儿 美女 少女 网红 成年人".split())
 """A prompt for a portrait often calls its person one of these too."""
 ALSO_OF_ANIMALS = frozenset("母亲 妈妈 父亲 爸爸 宝宝 伙伴 守护者".split())
 PRONOUNS = {"她": kinds.NounKind(kinds.FEMALE), "他": kinds.NounKind(kinds.MALE)}

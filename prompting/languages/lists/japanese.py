@@ -91,6 +91,7 @@ GRAMMAR = AsianGrammar(
             "初音ミク 孫悟空"
         ),
         not_old="妊娠|妊婦|学生|生徒|美女|女子|男子|アイドル|姫",
+        not_elderly="[黒茶赤]髪|黒い髪|ポニーテール|ツインテール",
         not_young="しわ|皺|白髪",
     ),
     phrases=Phrases(

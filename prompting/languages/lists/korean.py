@@ -85,6 +85,7 @@ GRAMMAR = AsianGrammar(
         companion="[와과] |옆|함께",
         named=any_of("아인슈타인 나폴레옹 세종대왕 이순신 손흥민 아이유 트럼프 일론~머스크"),
         not_old="임신|학생|미녀|미남|아이돌|공주",
+        not_elderly="흑발|(?:검은|갈색) (?:긴 )?머리|포니테일",
         not_young="주름진 얼굴|백발|흰머리",
     ),
     phrases=Phrases(
