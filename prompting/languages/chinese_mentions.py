@@ -161,7 +161,7 @@ def _noun_places(text: str, users_nouns: tuple[str, ...]) -> list[tuple[int, int
         if places and _is_one_compound(text, places[-1], match):
             if match[0] in ("人", "人物", "角色", "主角", "主体", "身影", "对象"):
                 continue
-            if match[0] in chinese_nouns.OFTEN_A_VERB:
+            if match[0] in chinese_nouns.OFTEN_A_VERB or text.endswith("性 ", 0, match.start()):
                 continue
             places.pop()
         places.append(match.span())
