@@ -64,6 +64,8 @@ def name_in(text: str, people: list[Person], cues: Cues) -> str:
     """
     if name_in_latin := _well_known_full_name(text):
         return name_in_latin
+    if people and (likeness := re.search(cues.likeness, text)):
+        return likeness[0]
     counted = [person.first for person in people if person.first.number is not None]
     singles = [mention for mention in counted if mention.is_new or not mention.kind.is_vague]
     marked = text
@@ -218,7 +220,7 @@ def _read_genders(text: str, people: list[Person], cues: Cues) -> None:
         scope = text if person is main else person.text
         for gender, pattern in ((FEMALE, cues.female), (MALE, cues.male)):
             words = found(pattern, person.text if gender in by_noun else scope)
-            is_their_own = gender not in by_noun or person is people[0]
+            is_their_own = gender not in by_noun or person.first.lemma == people[0].first.lemma
             if words and is_their_own:
                 person.gender = person.gender or gender
                 person.stated.setdefault(Topic.GENDER, []).extend(words)
@@ -245,14 +247,21 @@ def _mark_references(text: str, people: list[Person], mentions: list[Mention], c
     is_said = any(_is_shown_by(mention, match, text) for mention in mentions for match in pictures)
     for index, person in enumerate(unsure):
         start = person.first.phrase_start
+        shares_their_phrase = _shares_their_phrase(text, person.first, shown)
         is_added = found(cues.companion, text[max(0, start - _COMPANION_REACH) : start + 2])
-        if is_added and (is_said or index):
+        if is_added and (is_said or index) and not shares_their_phrase:
             continue
         has_a_shown_gender = person.gender and any(person.gender == one.gender for one in shown)
         is_vaguely_said = all(one.first.kind.is_vague or one.first.kind.is_plain for one in shown)
         may_be_them = person.first.number is not None or (not shown and index == 0)
-        if has_a_shown_gender or (is_vaguely_said and may_be_them):
+        if has_a_shown_gender or shares_their_phrase or (is_vaguely_said and may_be_them):
             person.is_from_reference = True
+
+
+def _shares_their_phrase(text: str, mention: Mention, shown: list[Person]) -> bool:
+    """Whether it is the woman of 'the man and woman in the picture'."""
+    joints = (text[one.first.end : mention.start] for one in shown)
+    return bool(mention.kind.gender) and any(joint in ("和", "与") for joint in joints)
 
 
 def _is_shown_by(mention: Mention, picture: re.Match[str], text: str) -> bool:
