@@ -334,3 +334,17 @@ def test_a_group_that_shares_a_role_is_written_as_the_scenes_model_was_taught():
 def test_the_literal_wording_writes_attributes_as_typed():
     cast = Cast(MIX, (Role(("female", "black", "elderly", "red")),))
     assert rewrite("a person", cast, wording=LITERAL) == ["a black elderly red female person"]
+
+
+@pytest.mark.parametrize(
+    ("prompt", "expected"),
+    [
+        ("a young woman on a pier", "a young Latina woman on a pier"),
+        ("a waitress on a pier", "a Latina waitress on a pier"),
+        ("a pilot adjusting her headset", "a Latina pilot adjusting her headset"),
+        ("a woman and a man", "a Latina woman and a Latino man"),
+        ("a french woman", "a french woman of Latin American descent"),
+    ],
+)
+def test_latino_agrees_with_the_gender_that_the_prompt_states(prompt, expected):
+    assert prompts(prompt, "race: latino", 1) == [expected]

@@ -81,6 +81,9 @@ class Description:
             child = "child"
         return plural(child) if child and noun not in ("person", "individual") else child
 
+    def for_a_woman(self) -> "Description":
+        return self.having(_feminine(self.terms))
+
     def with_plain_race(self, can_follow_the_noun: bool) -> "Description":
         """Rewords a race that could be taken for a colour."""
         terms = []
@@ -171,7 +174,7 @@ class Describer:
 def _agreeing(terms: list[Term]) -> list[Term]:
     """Makes 'Latino' agree with a woman, and joins 'red hair' and 'long hair' into one feature."""
     if any(term.slot is Slot.GENDER and _GENDERS.get(term.text) == 0 for term in terms):
-        terms = [replace(term, text="Latina") if term.text == "Latino" else term for term in terms]
+        terms = _feminine(terms)
     hair = [term for term in terms if (term.as_feature or term.text).endswith(" hair")]
     hair = [term for term in hair if not term.is_literal and term.slot <= Slot.FEATURE]
     looks = [(term.as_feature or term.text).removesuffix(" hair") for term in hair]
@@ -180,6 +183,10 @@ def _agreeing(terms: list[Term]) -> list[Term]:
     looks.sort(key=lambda look: (look not in lists.HAIR_LENGTHS, look in lists.COLOURS))
     joined = Term(Slot.FEATURE, f"{' '.join(looks)} hair")
     return [joined, *(term for term in terms if term not in hair)]
+
+
+def _feminine(terms: Iterable[Term]) -> list[Term]:
+    return [replace(term, text="Latina") if term.text == "Latino" else term for term in terms]
 
 
 def _mix_of_words(lines: Sequence[Axis], terms: dict[str, Term]) -> Mix:

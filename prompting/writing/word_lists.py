@@ -22,7 +22,12 @@ RACES = {
 """The names that are not simply the attribute with capitals. Nothing is written for 'other'."""
 RACES_THAT_ARE_COLOURS = {"Black": "African", "white": "Caucasian"}
 """Each with a word that can only mean a person's race."""
-CONTINENTS = {"Black": "African", "white": "European"}
+CONTINENTS = {
+    "Black": "African",
+    "white": "European",
+    "Latino": "Latin American",
+    "Latina": "Latin American",
+}
 RELIGIONS = _words(
     "muslim christian catholic protestant orthodox jewish hindu sikh buddhist jain taoist mormon "
     "amish rastafarian"
