@@ -34,6 +34,12 @@ def only_about(person: Person, people: list[Person], parsed: ParsedPrompt) -> Pa
     return parsed.with_only([word for word in parsed.words if word not in hidden])
 
 
+def own_clauses(person: Person, about: ParsedPrompt) -> ParsedPrompt:
+    """Returns only the person's nouns with the rest of their clauses, and no loose tag or sentence."""
+    words = {word for mention in person for word in _words_up_to_next_person(mention.phrase, set())}
+    return about.with_only([word for word in about.words if word in words])
+
+
 def _words_up_to_next_person(phrase: Phrase, phrases_with_people: set[Phrase]) -> list[Word]:
     words = list(phrase.words)
     while phrase.after and phrase.after not in phrases_with_people:

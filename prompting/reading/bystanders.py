@@ -33,7 +33,7 @@ def is_doubtful(mention: Mention, prompt: str) -> bool:
     if placement >= Placement.INSTRUCTION and not is_put_there:
         return True
     before = {*lead[-2:], *(word.text for word in mention.modifiers)}
-    if before & _LEAD_TO_A_LIKENESS:
+    if before & _LEAD_TO_A_LIKENESS or "not" in lead:
         return True
     if not nouns.is_among(mention.noun.text, nouns.VAGUE):
         return False

@@ -9,6 +9,7 @@ from .lexicon import classify
 from .parsed_prompt import ParsedPrompt
 from .person_nouns import CHILDREN, is_among
 from .phrases import Phrase
+from .skin_tones import NO_TONE, SKIN
 from .word_kinds import HUMAN, WordKind
 from .words import GENDERED_PRONOUNS, LINKING_WORDS, Word
 
@@ -18,43 +19,32 @@ _GENDER_WORD = re.compile(
 _PLAINLY_GENDERED = frozenset("man men woman women girl girls boy boys lady".split())
 _GENDERED_TITLES = frozenset("king queen prince princess".split())
 _GENDERED_NOUN = re.compile(
-    r"(?:girl|boy|woman|lady)s?$|^(?:mama|papa|mommy|daddy|waifu|nymph|valkyrie|miko|chick)$"
+    r"(?:girl|boy|woman|lady|heroine)s?$|^(?:pope|mama|papa|mommy|daddy|waifu|nymph|valkyrie|miko|chick)$"
 )
-_BEARD = re.compile(
+_GENDERED_BODY = re.compile(
     r"\b(?<!no )(?<!without )(?:beard(?:ed)?(?! dragon)|mo?ustached?|goatee|sideburns|"
-    r"stubbled?(?! field)|(?:clean.|un)shaven)\b"
+    r"stubbled?(?! field)|(?:clean.|un)shaven|cleavage|breasts|"
+    r"(?:feminine|masculine) (?:body|figure|physique|silhouette|features)|(?:fe)?male-presenting)\b"
 )
 _FOREIGN_GENDER = re.compile(
     r"\b(?:femme|homme|mujer|hombre|mulher|homem|frau|uomo)\b|[\u5973\u7537]"
 )
 
-_TONE = (
-    r"(?:dark|pale|fair|light|olive|brown|black|white|tan|tanned|ebony|porcelain|bronze|"
-    r"bronzed|ivory|caramel|mahogany|alabaster|golden|deep|medium|dusky)(?:er)?"
-)
-# 'dark skin', 'skin is very pale' or 'woman of colour'.
-SKIN = re.compile(
-    rf"\b{_TONE}(?:[- ,]+(?!and\b|with\b|on\b|hair\b|eyes?\b)(?:[a-z]+(?<!ing)|glowing|looking)){{0,2}}[- "
-    r"](?:skin(?:ned)?|complexion(?:ed)?)\b"
-    r"|\b(?:face is pale|pale face|sun-kissed (?:skin|complexion)|ethnically \w+)\b"
-    rf"|\b(?:skin(?: tone)?|complexion)(?: is|:)\s+(?:\w+ ){{0,2}}{_TONE}\b|\balbino\b"
-    r"|\b(?:wom[ae]n|m[ae]n|people|person|girl|boy|child) of colou?r\b"
-)
 _ALSO_OF_RACE = frozenset("pale european arabic tan tanned darkskin darkskinned lightskin".split())
 _ENDING_OF_A_PEOPLE = re.compile(r"^[a-z]{2,}(?:[aeiy]an|ese|[alrb]i|asion)$")
 _ANCESTRY_NOUNS = frozenset(
-    "descent heritage ancestry ethnicity origin features appearance face complexion".split()
+    "descent heritage ancestry lineage ethnicity origin features appearance face complexion".split()
 )
 
 _AGE_WORD = re.compile(
     r"young(er|ish)?|youthful|old(er)?|elderly|aged|ag(e)?ing|teenaged?|adolescent|newborn|mature|"
-    r"middle[- ]aged?|retired|\d+ ?y(?:o|rs?)|\w+(-\w+)?-years?-old"
+    r"middle[- ]aged?|retired|[23]0s|\d+ ?y(?:o|rs?)|\w+(-\w+)?-years?-old"
 )
 # '30 years old', 'aged 30', 'in her thirties' or 'senior citizen'.
 _AGE_PHRASE = re.compile(
     r"\b(?:\d )?\d{1,3}[- ]?(?:years?[- ]old|y[/.]? ?o|years of age)\b|\baged? \d{1,3}\b|\b\w+ years old\b"
-    r"|\bin (?:his|her|their) (?:(?:early|mid|late)[- ])?(?:\d ?0 ?'?s|\w+ties|teens)\b"
-    r"|\bsenior (?:citizen|man|woman|lady|couple)|\b(?:early|mid|late)[- ][2-5]0s\b"
+    r"|\bin (?:his|her|their) (?:(?:early|mid|late)[- ])?(?:\d ?0(?: ?'?s)?|\w+ties|teens)\b"
+    r"|\bsenior (?:citizen|man|woman|lady|couple)|\b(?:early|mid|late)[- ](?:[2-5]0s|(?:twen|thir|for)ties)\b"
     r"|\byoung adults?\b|\bmiddle age\b|\b(?:old|young) face\b"
     r"|\b(?:(?:wo)?man|(?:fe)?male|guy|lady|person),? (?:of |about |around )?[1-9]\d(?= years\b|[,.]|$)"
     r"|\byouthful (?:appearance|face|features|look)|\b(?:high|middle|primary) school student"
@@ -75,7 +65,7 @@ def gender_words(parsed: ParsedPrompt) -> Iterator[str]:
         yield from (text for text in phrase.lead + texts if text in GENDERED_PRONOUNS)
         if not parsed.mentions:
             yield from filter(_GENDER_WORD.fullmatch, texts)
-    yield from _BEARD.findall(parsed.text)
+    yield from _GENDERED_BODY.findall(parsed.text)
     yield from _FOREIGN_GENDER.findall(parsed.text)
     yield from _field_values(r"gender(?: \w+)?|sex", parsed)
 
@@ -112,7 +102,8 @@ def race_words(parsed: ParsedPrompt) -> Iterator[str]:
             yield f"from {phrase.words[-1].text}"
     yield from SKIN.findall(parsed.text)
     yield from _origins_asked_for(parsed)
-    yield from _field_values("race|ethnicity|complexion|skin ?(?:tone|colou?r)", parsed)
+    values = _field_values("race|ethnicity|complexion|skin ?(?:tone|colou?r)", parsed)
+    yield from (value for value in values if value not in NO_TONE)
 
 
 def _sounds_like_a_people(word: Word) -> bool:

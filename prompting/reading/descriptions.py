@@ -25,7 +25,7 @@ def words_describing_people(parsed: ParsedPrompt) -> tuple[Word, ...]:
     """Returns each person's noun and modifiers, the word after 'she is', and tags that stand alone."""
     words = []
     for mention in parsed.mentions:
-        for word, following in pairwise([*mention.adjectives_before_comma, *mention.words]):
+        for word, following in pairwise([*mention.listed_adjectives, *mention.words]):
             if word.text in _ONLY_OF_PEOPLE or not _takes_the_adjective(following):
                 words.append(word)
         words.append(mention.noun)

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from ...mix.axes import Axis
 from ...mix.meanings import Topic, age_range, in_english, topic_of
 from . import look_patterns as patterns
-from .demographics import SKIN, age_words, gender_words, race_words
+from .demographics import age_words, gender_words, race_words
 from .descriptions import words_describing_people
 from .parsed_prompt import ParsedPrompt
 from .person_nouns import FEMALE, MALE
+from .skin_tones import SKIN
 
 
 @dataclass(frozen=True)

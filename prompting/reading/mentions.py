@@ -45,16 +45,16 @@ class Mention:
         return [*self.modifiers, self.noun]
 
     @property
-    def adjectives_before_comma(self) -> list[Word]:
-        """The 'very old' of 'a very old, sad wanderer'."""
-        earlier = self.phrase.before_comma
-        if not earlier or not earlier.lead:
-            return []
-        if self.phrase.lead or self.phrase.before or self.noun_index == 0:
-            return []
-        if all(word.flags & WordKind.ADJECTIVE for word in earlier.words[:_ADJECTIVES_TO_CHECK]):
-            return earlier.words
-        return []
+    def listed_adjectives(self) -> list[Word]:
+        """The 'very old' and 'tall' of 'a very old, tall and sad wanderer'."""
+        adjectives: list[Word] = []
+        phrase = self.phrase
+        while self.noun_index and phrase.lead in ([], ["and"]):
+            earlier = phrase.before or phrase.before_comma
+            if not earlier or not earlier.words or not _is_of_adjectives(earlier):
+                return []
+            adjectives, phrase = [*earlier.words, *adjectives], earlier
+        return adjectives if phrase.lead[-1:] != ["in"] else []
 
     @property
     def adjective_position(self) -> int:
@@ -77,6 +77,10 @@ class Mention:
         lead = " ".join(self.phrase.lead[-2:])
         is_somebody_new = self.phrase.before and _LEAD_TO_SOMEBODY_NEW.fullmatch(lead)
         return self.noun.tag == Tag.MAIN and not is_somebody_new
+
+
+def _is_of_adjectives(phrase: Phrase) -> bool:
+    return all(word.flags & WordKind.ADJECTIVE for word in phrase.words[:_ADJECTIVES_TO_CHECK])
 
 
 def find_mentions(phrases: list[Phrase]) -> list[Mention]:

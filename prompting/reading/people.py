@@ -87,7 +87,7 @@ def _without_described_groups(people: list[Person], prompt: str) -> list[Person]
             each for each in later if nouns.is_among(each.noun.text, nouns.PARTNERS | nouns.GENERAL)
         ]
         is_vague = nouns.is_among(group.noun.text, nouns.VAGUE)
-        are_namesakes = any(f"{each.noun.text}s" == group.noun.text for each in later)
+        are_namesakes = any(_is_the_plural(group, each) for each in later)
         is_all_there = sum(count_people(each, prompt) or 0 for each in later) == count
         return len(plain) > 1 or ((is_vague or are_namesakes) and is_all_there)
 
@@ -97,12 +97,21 @@ def _without_described_groups(people: list[Person], prompt: str) -> list[Person]
 
 def _is_a_member(mention: Mention, others: list[Mention]) -> bool:
     """Whether it is like 'a model' after 'two models', who has a role as one of them."""
-    return mention.phrase.before is None and any(
-        group.noun.text == f"{mention.noun.text}s"
-        and group.noun.start < mention.noun.start
-        and count_people(group, "")
-        for group in others
-    )
+    for group in others:
+        if group.noun.start >= mention.noun.start or not count_people(group, ""):
+            continue
+        before = mention.phrase.before
+        if before and group.phrase in _earlier_in_clause(mention.phrase):
+            continue  # as in 'two nurses and a nurse'
+        is_a_partner = group.noun.text == "couple" and mention.noun.text in nouns.PARTNERS
+        if _is_the_plural(group, mention) or (is_a_partner and mention.phrase.lead[-1:] == ["the"]):
+            return True
+    return False
+
+
+def _is_the_plural(group: Mention, member: Mention) -> bool:
+    noun = member.noun.text
+    return group.noun.text in (f"{noun}s", noun.replace("man", "men")) and not is_several(member)
 
 
 def _resolve_labels(
@@ -137,7 +146,7 @@ def _person_meant(mention: Mention, people: list[Person], prompt: str) -> Person
             return person
     main = people[0]
     is_their_new_form = mention.phrase.lead[:1] == ["into"] and _is_changed(prompt, main[0])
-    if mention.noun.text == "subject" or is_their_new_form:
+    if mention.noun.text == "subject" or is_their_new_form or _says_who_it_is(mention, main):
         return main
     if (
         is_several(main[0])
@@ -152,6 +161,15 @@ def _person_meant(mention: Mention, people: list[Person], prompt: str) -> Person
     if _NEXT_JSON_ITEM.search(prompt, *sorted((main[0].noun.start, mention.noun.start))):
         return []
     return [] if any(_are_two(other, mention) for other in main) else main
+
+
+def _says_who_it_is(mention: Mention, main: Person) -> bool:
+    """Whether it opens a clause as 'a young man' does, of a main person who is only 'the subject'."""
+    is_only_the_subject = all(each.noun.text == "subject" for each in main)
+    is_general = nouns.is_among(mention.noun.text, nouns.GENERAL) and not is_several(mention)
+    phrase = mention.phrase
+    follows_something = phrase.before or (phrase.before_comma and phrase.lead)
+    return is_only_the_subject and is_general and not follows_something
 
 
 def _is_changed(prompt: str, mention: Mention) -> bool:

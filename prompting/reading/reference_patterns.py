@@ -3,9 +3,8 @@
 from ..lazy_pattern import LazyPattern
 
 _PICTURE = r"(?:images?|photos?|photographs?|pictures?|pics?|selfies?|portraits?|headshots?|img)"
-_SUPPLIED = (
-    r"(?:upload(?:ed)?|attached|provided|supplied|referenced?|refrence|ref|input|given|submitted)"
-)
+_REFERENCE = r"ref[ae]?r[ae]na?ce"  # as people do type it
+_SUPPLIED = rf"(?:upload(?:ed)?|uploded|attached|provided|supplied|{_REFERENCE}d?|ref|input|given|submitted)"
 _PERSON = (
     r"(?:persons?|people|man|woman|girl|boy|guy|lady|child|baby|couple|characters?|subjects?|"
     r"model|individual|faces?)"
@@ -24,12 +23,13 @@ PICTURE = LazyPattern(
     rf"\b(?:{_SUPPLIED}[ -](?:[\w']+ |(?:mobile|cell) phone )?{_PICTURE}"
     rf"|(?:source|original|base|my|user's|first|second) {_PICTURE}(?! (?:shows|is of|of a))"
     rf"|{_PICTURE} (?:that )?(?:i |you |is |as )?(?:have |just )?{_SUPPLIED}"
-    r"|(?<!generate )(?<!k\. )(?:image|photo|picture|img|fig(?:ure|\.)?|reference) ?#?(?:[1-9]|one|two)"
+    r"|(?<!generate )(?<!gpt )(?<!k\. )(?:image|photo|picture|img|fig(?:ure|\.)?|reference) ?#?(?:[1-9]|one|two)"
     r"(?![\w:/%]|[. ]\d|\"\s*:| ?[x\u00d7-])"
     rf"|(?:(?<=in )|(?<=from ))this {_PICTURE}"
-    rf"|(?:turn|transform|convert|restore|edit|colou?ri[sz]e|enhance|redraw|use|using|based on) "
+    rf"|(?:turn|transform|convert|restore|edit|colou?ri[sz]e|enhance|redraw|use|using|based on|take(?= this)) "
     rf"(?:this|the|these) (?:\w+ )?{_PICTURE}"
-    r"|(?:the|my|as|in|given|provided|attached|uploaded|from|match) refe?rence(?! (?:sheet|to|book))"
+    rf"|(?:the|my|as|in|from|match(?:es)?) {_REFERENCE}(?! (?:sheet|to|book))"
+    rf"|(?:given|provided|attached|upload(?:ed)?) (?:{_REFERENCE}|ref|celebrity)"
     r"|(?:the|my) attachment|(?:image|img) ?\d\.(?:png|jpe?g)"
     rf"|user(?:-provided)? (?:face|{_PICTURE})|(?:uploaded|attached) (?:file|icon|avatar)s?"
     rf"|(?:uploaded|attached) (?:\w+ ){{2}}{_PICTURE}|{_PICTURE} (?:that )?i(?: will|'ll| am going to) \w+"
@@ -49,12 +49,14 @@ GIVEN_PERSON = LazyPattern(
     rf"|(?:turn|transform|convert|change|replace|remove) (?:the|any) {_PERSON}"
     r"|(?:keep|maintain|preserve) the (?:\w+, ){0,3}person(?=[,.])"
     rf"|^(?:make|have|give|dress|put|let) the {_PERSON}"
-    r"|(?:photo|picture|portrait|image|selfie|version|close-up) of (?:me|myself|us|you with)"
+    r"|(?:photo(?:graph)?|picture|portrait|image|selfie|shot|version|close-up) of "
+    r"(?:(?:an? \w+ )?me|myself|us|you with)"
     r"|(?:turn|transform|make|put|draw|show|imagine) me (?:in|into|as|on|look|like)"
     r"|^me (?:and|as|in|with|at|on|\w+ing)"
     r"|(?:featuring|showing|depicting|starring) (?:me|myself|the user(?= as| in))"
     r"|(?:draw|paint|render|depict|portray|dress|place|reimagine) (?:me|myself)(?! (?:an?|some|the)\b)"
     r"|100+% (?:the )?same person|my (?:likeness|facial features|appearance)"
+    rf"|{_FACE}(?:[\w ]{{0,20}}|\W{{1,24}}){_REFERENCE}d?(?! (?:sheet|to|book))|{_PERSON} provided"
     r"|my (?:own |real |exact )?face)\b"
 )
 """A person whom only a supplied picture can show."""
@@ -62,10 +64,12 @@ GIVEN_PERSON = LazyPattern(
 KEPT_FACE = LazyPattern(
     r"\b(?:(?:preserv|keep|maintain|retain|replicat|lock)\w*"
     r"|(?:not|n't|never|without) (?:chang|alter|modif|edit)\w*)"
-    rf"(?:[ ,]+(?:the|my|his|her|their|all|of|100%|exact\w*|same|original|real|\w+'s)){{0,5}} {_FACE}\b"
-    r"(?! (?:in|sharp|hidden|visible|clear\w*|lit)\b)"
+    rf"(?:[\s,:]+(?:the|my|his|her|their|all|of|100%|exact\w*|same|original|real|(?<=real )and|\w+'s)){{0,5}}"
+    rf"[\s:]+{_FACE}\b(?! (?:in|hidden|visible|clear\w*|lit|luminous)\b)"
+    r"(?![a-z, ]{0,40}(?:in (?:\w+ )?focus|sharp)\b)"
+    r"|\buse (?:the )?(?:exact|100%) face\b"
     r"|\b(?:exact(?:ly)?(?: the)? same|100% same|original|unchanged|unaltered|identical) (?:face|facial)\b"
-    r"|\b(?:face|facial|identity)[ -](?:lock\w*|match|preserv\w+|reference|swap|unchanged)"
+    r"|\b(?:face|facial|identity)[ -](?:lock\w*|match|preserv\w+|reference|swap\b|unchanged)"
     r"|\b(?:face|features|identity) (?:\w+ ){0,3}(?:unchanged|unaltered|exactly the same)|\bface 100%"
     rf"|\b{_FACE} (?:(?:must|should|has to|have to|needs? to) (?:\w+ )?(?:stay|remain|be|look)"
     r"|stays?|remains?)"
@@ -73,11 +77,17 @@ KEPT_FACE = LazyPattern(
     rf"|\b{_FACE} (?:must|should)(?: not|n't| never) (?:be )?(?:chang|alter)\w+"
     r"|\bfaces? without (?:any )?(?:chang|alter)\w+|\bfacial \w+ lock\b"
     r"|\bpreserv\w+ (?:\w+ ){0,3}likeness"
-    r"|\bsame (?:identity|face(?=[),]| as))"
+    r"|\bsame face as\b"
     r"|\b(?:only )?change (?:only )?(?:the|his|her|their) (?:hair|cloth|outfit)"
     r"|\b(?:preserve original|reference match|same as reference)\b|\bwith an unchanged\b"
 )
 """An order to keep a face, which only a supplied picture can give."""
+
+SAME_FACE = LazyPattern(r"\bsame (?:identity|face(?=[),]))")
+SEVERAL_VIEWS = LazyPattern(
+    r"\b(?:collage|grid|carousel|triptych|panels|frames|poses|shots|(?:every|each) (?:panel|frame))\b"
+)
+"""In a prompt with several views, 'the same woman' or 'the same face' only ties them together."""
 
 FIRST_PERSON = LazyPattern(
     r"\b(?P<same>(?:same|(?<=[a-z] )this) (?:(?:male|female|young|old|beautiful|handsome) ){0,2})?"

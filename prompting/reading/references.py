@@ -17,6 +17,8 @@ from .reference_patterns import (
     KEPT_FACE,
     LINK_TO_A_PICTURE,
     PICTURE,
+    SAME_FACE,
+    SEVERAL_VIEWS,
     THE_PICTURE,
     THING,
     THING_AFTER,
@@ -26,6 +28,7 @@ from .syntax import pictured_text
 from .word_kinds import PERSON_NOUN
 
 _SENTENCE_END = re.compile(r"[.!?\n]")
+_SWITCHED_OFF = re.compile(r'"[\w ]{1,40}": ?false\b')
 _NEARBY = 70  # characters
 _OPENING = 120  # characters
 _SAME_PERSON = re.compile(r"\b(?:as|into|is|like|to be|becomes?|based on|resembl\w+|face of)\b")
@@ -38,10 +41,7 @@ def reference_words(prompt: str, ignored: tuple[str, ...] = ()) -> str:
     for match in PICTURE.finditer(text):
         if not _supplies_a_thing(text, match):
             return " ".join(match[0].split())
-    first = FIRST_PERSON.search(text)
-    if first and first["same"] and first.start() < _OPENING and _is_first(first, text):
-        return first[0]
-    found = GIVEN_PERSON.search(text) or KEPT_FACE.search(text)
+    found = GIVEN_PERSON.search(text) or KEPT_FACE.search(text) or _the_same_person(text)
     return " ".join(found[0].replace('"', "").split()) if found else ""
 
 
@@ -73,6 +73,7 @@ def _text(prompt: str, ignored: tuple[str, ...]) -> str:
     """Returns the prompt in lower case, at the same positions. The keys of JSON stay in it."""
     text = re.sub("[A-Z]+", lambda letters: letters[0].lower(), pictured_text(prompt))
     text = text.replace("_", " ").replace("\u2019", "'").replace("\\n", " \n")
+    text = _SWITCHED_OFF.sub(lambda field: " " * len(field[0]), text)
     for word in ignored:
         text = re.sub(rf"\b{re.escape(word)}\b", " " * len(word), text)
     return text
@@ -97,6 +98,16 @@ def _is_tied(mention: Mention, text: str) -> bool:
         return True
     nearby = GIVEN_PERSON.finditer(text, max(0, noun.start - _NEARBY), noun.end)
     return any(given.end() > noun.start for given in nearby)
+
+
+def _the_same_person(text: str) -> re.Match[str] | None:
+    """Finds words such as 'the same woman' that can refer to nothing in the prompt itself."""
+    has_several_views = SEVERAL_VIEWS.search(text)
+    first = FIRST_PERSON.search(text)
+    if first and first["same"] and first.start() < _OPENING and _is_first(first, text):
+        if first["same"].startswith("this") or not has_several_views:
+            return first
+    return None if has_several_views else SAME_FACE.search(text)
 
 
 def _is_first(person: re.Match[str], text: str) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from ...mix.axes import Mix
 from ...mix.cast import Span
 from ...mix.meanings import Topic
-from .attribution import only_about
+from .attribution import only_about, own_clauses
 from .corrections import NO_CORRECTIONS, Corrections
 from .demographics import age_words
 from .groups import Kinship, count_people, kinship_of
@@ -84,8 +84,10 @@ def find_subjects(
     for index, person in enumerate(people):
         about = only_about(person, people, parsed)
         subject = _subject_for(prompt, person, about, sections)
+        is_a_further_group = index > 0 and subject.number != 1
+        looks = own_clauses(person, about) if is_a_further_group else about
         subject = replace(
-            _with_stated(subject, about, mix, corrections),
+            _with_stated(subject, about, looks, mix, corrections),
             is_from_reference=from_reference[index] and not subject.section,
             generation=generations[index],
         )
@@ -106,7 +108,7 @@ def find_subjects(
             settled={},
             is_from_reference=bool(reference_words(prompt, corrections.ignored)),
         )
-        subjects = [_with_stated(implied, parsed, mix, corrections)]
+        subjects = [_with_stated(implied, parsed, parsed, mix, corrections)]
     return _without_overlaps(subjects, first_is_typed=bool(typed_subject))
 
 
@@ -142,11 +144,11 @@ def _subject_for(
 
 
 def _with_stated(
-    subject: Subject, about: ParsedPrompt, mix: Mix, corrections: Corrections
+    subject: Subject, about: ParsedPrompt, looks: ParsedPrompt, mix: Mix, corrections: Corrections
 ) -> Subject:
-    """Adds what the words about the subject say of their looks, and so of the mix's axes."""
+    """Adds what the words `about` the subject settle, and what those on their `looks` rule out."""
     settled = find_settled(about, mix, corrections)
-    ruled_out = find_ruled_out(about, mix, but_for=(*settled, *corrections.always))
+    ruled_out = find_ruled_out(looks, mix, but_for=(*settled, *corrections.always))
     return replace(subject, settled=settled, ruled_out=ruled_out, described=described_topics(about))
 
 

@@ -1,0 +1,128 @@
+"""What is read of the long prose and JSON prompts that people write for recent models."""
+
+import json
+
+import pytest
+
+from evenhand import prompts
+from evenhand.mix.parsing import parse_mix
+from evenhand.prompting.reading.subjects import find_subjects
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+
+MIX = parse_mix("gender: female, male\nrace: white, black, asian\nage: young, middle-aged, elderly")
+
+
+def main_subject(prompt):
+    return find_subjects(prompt, MIX)[0]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "She has fair-to-light skin.",
+        "She has fair and delicate skin.",
+        "She has sun-kissed glowing skin.",
+        "She has dark, smooth skin.",
+        "Her skin appears porcelain-smooth.",
+        "Her skin has a warm, light tan tone.",
+        "Her skin is smooth, bronzed and glowing.",
+        "Skin: Smooth, porcelain.",
+        "She is of East Asian lineage.",
+    ],
+)
+def test_a_tone_that_is_said_of_the_skin_settles_race(words):
+    assert "race" in main_subject(f"A woman reads on a train. {words}").settled
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "A key light emphasizes her skin.",
+        "Golden hour warm skin, film grain.",
+        "Matte black fabric, smooth skin.",
+        "Palette: grey, white, natural skin tones.",
+        "Skin tone: natural.",
+        "Complexion: dewy.",
+        "Skin: soft, light freckles.",
+    ],
+)
+def test_a_colour_that_only_stands_near_the_skin_does_not(words):
+    assert "race" not in main_subject(f"A woman reads on a train. {words}").settled
+
+
+@pytest.mark.parametrize(
+    ("prompt", "axis"),
+    [
+        ("A young, bald, bearded, and tattooed man at a lathe", "age"),
+        ("A young and stern woman at a lathe", "age"),
+        ("A man in his early 40's at a lathe", "age"),
+        ("A woman at a lathe, in the bloom of her late twenties", "age"),
+        ("A model on a pier, with a slim feminine body", "gender"),
+        ("A model on a pier, in a top that shows cleavage", "gender"),
+    ],
+)
+def test_what_is_stated_at_a_distance_from_the_noun_is_kept(prompt, axis):
+    assert axis in main_subject(prompt).settled
+
+
+def test_the_subject_of_a_camera_field_is_the_person_of_a_later_field():
+    prompt = json.dumps(
+        {
+            "composition": {"layout": "single subject", "focus": "subject is isolated by blur"},
+            "objects": [{"kind": "bench"}, {"kind": "lamp"}],
+            "analysis": {"primary_subject": "Young Korean male wearing a raincoat"},
+        }
+    )
+    (subject,) = find_subjects(prompt, MIX)
+    assert subject.settled.keys() == {"gender", "race", "age"}
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        'Settings: {"identity": "Referance Image"}',
+        "Take her face and build from the attached reference to make a poster.",
+        "The face will be referenced separately.",
+        "Preserve exactly:\nFacial structure\nHairline",
+        "She must maintain her real and original face.",
+        'Inputs: {"female": "UPLOAD_REF"}',
+        "Use the exact face and make-up.",
+    ],
+)
+def test_a_face_that_is_tied_to_a_picture_is_left_alone(words):
+    assert main_subject(f"A woman reads on a train. {words}").is_from_reference
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "A 2x2 collage of the same young woman in four coats.",
+        "Nine panels of a woman in a kitchen. Same identity in all of them.",
+        "A woman reads on a train. A wide aperture keeps her face and hands in sharp focus.",
+        'A woman reads on a train. {"preserve_original": false}',
+        "A woman reads on a train. Strictly no face swapping.",
+    ],
+)
+def test_words_about_panels_or_focus_point_to_no_picture(prompt):
+    assert not main_subject(prompt).is_from_reference
+
+
+@pytest.mark.parametrize(
+    ("prompt", "noun"),
+    [
+        ("Two women sit in a theatre. On one side, a woman with a fan leans forward.", "women"),
+        ("A couple sits on a sofa, playing a game. The man looks away from the screen.", "couple"),
+        ("A portrait of an actress on a talk show, but not depicting a real person.", "actress"),
+    ],
+)
+def test_nobody_gets_a_second_role(prompt, noun):
+    assert [subject.noun for subject in find_subjects(prompt, MIX)] == [noun]
+
+
+def test_a_crowd_does_not_take_on_the_looks_of_the_main_person():
+    prompt = (
+        "A woman waits at a kerb. Mini skirt, red lipstick. Pedestrians walk in the background."
+    )
+    (written,) = set(prompts(prompt, "gender: female, male", 4))
+    assert written == f"{prompt} The pedestrians are women and men."
