@@ -126,3 +126,25 @@ def test_a_crowd_does_not_take_on_the_looks_of_the_main_person():
     )
     (written,) = set(prompts(prompt, "gender: female, male", 4))
     assert written == f"{prompt} The pedestrians are women and men."
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "Transform into a sharp studio portrait with smooth skin and a warm smile.",
+        "Convert character into a clay model with soft light.",
+        "Relight the image for dusk. Keep the people where they stand.",
+        "Image from subject, low angle. Subject leans on a wall, wearing a dark coat.",
+        "Winter, a snow globe, with that person inside it.",
+        "A poster for a space opera, with all the characters in a row.",
+        "A SUBJECT is kneeling on a pier, lifting the sea like a blanket.",
+        "A tiny violin, held between a person's thumb and forefinger.",
+    ],
+)
+def test_a_vague_person_whom_the_prompt_does_not_bring_in_is_left_alone(prompt):
+    assert set(prompts(prompt, "race: black, asian", 2)) == {prompt}
+
+
+def test_json_with_curly_quotes_is_read_as_prose():
+    prompt = "{\u201csubject\u201d: {\u201cdescription\u201d: \u201ca tall woman on a pier\u201d}}"
+    assert prompts(prompt, "race: asian", 1) == [prompt.replace("tall", "tall Asian")]

@@ -348,3 +348,23 @@ def test_the_literal_wording_writes_attributes_as_typed():
 )
 def test_latino_agrees_with_the_gender_that_the_prompt_states(prompt, expected):
     assert prompts(prompt, "race: latino", 1) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("prompt", "role", "expected"),
+    [
+        (
+            "a 42 y.o man by the sea",
+            "race: asian",
+            "a 42 y.o man by the sea. The man is Asian.",
+        ),
+        (
+            "a red french king on a throne",
+            "race: asian",
+            "a red french king on a throne. The king is of Asian descent.",
+        ),
+        ("a young Western woman", "race: asian", "a young Western woman of Asian descent"),
+    ],
+)
+def test_a_role_neither_splits_a_word_nor_repeats_its_noun(prompt, role, expected):
+    assert prompts(prompt, role, 1) == [expected]

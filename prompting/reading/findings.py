@@ -10,7 +10,7 @@ from .language import find_foreign_words
 from .mentions import group_nouns
 from .parsed_prompt import ParsedPrompt, parse_prompt
 from .people import group_by_person
-from .references import people_from_reference, reference_words
+from .references import implies_a_given_person, people_from_reference, reference_words
 from .settled import SettledAxes, find_settled, stated_attribute
 from .tagger import Shows
 from .words import GENDERED_PRONOUNS, Tag, Word
@@ -86,7 +86,8 @@ def _reference(prompt: str, parsed: ParsedPrompt, corrections: Corrections) -> s
     if parsed.shows != Shows.PERSON:
         return ""
     words = reference_words(prompt, corrections.ignored)
-    return words or (_main_person(prompt, parsed) if people else "")
+    is_given = people or implies_a_given_person(prompt, corrections.ignored)
+    return words or (_main_person(prompt, parsed) if is_given else "")
 
 
 def _main_person(prompt: str, parsed: ParsedPrompt) -> str:

@@ -93,6 +93,7 @@ EAST_ASIAN_PAST = _any_of(
 PREGNANCY = _any_of(r"pregnant|baby bump|expectant mother|breastfeeding")
 OLD_AGE = _any_of(
     r"(?:gr[ae]y(?:ing)?|salt.and.pepper)(?: \w+)?[- ](?:hair(?:ed)?|beard(?:ed)?)|wizened|"
+    r"white.beard(?:ed)?|"
     r"(?<!no )(?<!without )(?<!fabric )(?<!natural )(?<!subtle )wrinkles(?! (?:in|on) the)|"
     r"wrinkl(?:ed|y)(?! (?:\w+ )?(?:shirt|paper|fabric|sheets?|linen|suit|cloth\w*))|age spots"
 )

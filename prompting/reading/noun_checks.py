@@ -25,6 +25,7 @@ _OF_A_SCHOOL = re.compile(r"(?:painting|sculpture|drawing) (?:by|of)")  # 'a cub
 _WORN = re.compile(r"\b(?:wear\w*|in|white|black|gr[ae]y|cuffed|baggy|running)\b")
 _HAVING = frozenset("with has have his her their".split())
 _MARKETS = ("women", "men", "children", "kids", "ladies")  # as in "a women's magazine"
+_OF_A_HAND = frozenset("hand hands thumb finger fingers fingertip fingertips palm wrist".split())
 _TOYS = ("toy", "gingerbread")
 _MOST_MODIFIERS = 3
 _LOOK_BACK = 5  # words
@@ -83,6 +84,8 @@ def is_something_else(words: list[Word], index: int) -> bool:
         before = _text_before(words, index)
         is_a_build = _HAVING & set(before.split()) and BUILD_ADJECTIVE.search(before)
         return bool(is_a_build) or before.endswith("hourglass")
+    if word.is_possessive and word.text == "person":
+        return following in _OF_A_HAND
     if word.is_possessive and word.text in _MARKETS:
         return not any(
             each.flags & (WordKind.BODY | HUMAN) for each in words[index + 1 : index + 4]

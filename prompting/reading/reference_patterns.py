@@ -23,11 +23,12 @@ PICTURE = LazyPattern(
     rf"\b(?:{_SUPPLIED}[ -](?:[\w']+ |(?:mobile|cell) phone )?{_PICTURE}"
     rf"|(?:source|original|base|my|user's|first|second) {_PICTURE}(?! (?:shows|is of|of a))"
     rf"|{_PICTURE} (?:that )?(?:i |you |is |as )?(?:have |just )?{_SUPPLIED}"
-    r"|(?<!generate )(?<!gpt )(?<!k\. )(?:image|photo|picture|img|fig(?:ure|\.)?|reference) ?#?(?:[1-9]|one|two)"
+    r"|(?<!generate )(?<!gpt )(?<!k\. )"
+    r"(?:image|photo|picture|img|fig(?:ure|\.)?|reference) ?#?(?:[1-9]|one|two)"
     r"(?![\w:/%]|[. ]\d|\"\s*:| ?[x\u00d7-])"
     rf"|(?:(?<=in )|(?<=from ))this {_PICTURE}"
-    rf"|(?:turn|transform|convert|restore|edit|colou?ri[sz]e|enhance|redraw|use|using|based on|take(?= this)) "
-    rf"(?:this|the|these) (?:\w+ )?{_PICTURE}"
+    rf"|(?:turn|transform|convert|restore|edit|colou?ri[sz]e|enhance|redraw|use|using|based on) "
+    rf"(?:this|the|these) (?:\w+ )?{_PICTURE}|take this {_PICTURE}|image from subject"
     rf"|(?:the|my|as|in|from|match(?:es)?) {_REFERENCE}(?! (?:sheet|to|book))"
     rf"|(?:given|provided|attached|upload(?:ed)?) (?:{_REFERENCE}|ref|celebrity)"
     r"|(?:the|my) attachment|(?:image|img) ?\d\.(?:png|jpe?g)"
@@ -97,7 +98,7 @@ FIRST_PERSON = LazyPattern(
 
 EDIT = LazyPattern(
     r"\W*(?:please )?(?:add|annotate|apply|blur|change|colou?ri[sz]e|convert|edit|extract|focus on|"
-    r"give|keep|make the|modify|move|place|put|redo|redraw|remove|replace|restore|retouch|"
+    r"give|keep|make the|modify|move|place|put|redo|redraw|relight|remove|replace|restore|retouch|"
     r"rotate|swap|transform|turn|upscale|zoom)\b(?![ -](?:of|in)\b)"
 )
 """At the start of a prompt, an order that needs a picture to work on."""

@@ -45,6 +45,11 @@ def reference_words(prompt: str, ignored: tuple[str, ...] = ()) -> str:
     return " ".join(found[0].replace('"', "").split()) if found else ""
 
 
+def implies_a_given_person(prompt: str, ignored: tuple[str, ...] = ()) -> bool:
+    """Whether a person for whom the prompt has no noun comes from a picture, as in an order to edit."""
+    return bool(reference_words(prompt, ignored) or EDIT.match(_text(prompt, ignored)))
+
+
 def people_from_reference(
     prompt: str, people: list[Person], ignored: tuple[str, ...] = ()
 ) -> list[bool]:
@@ -104,9 +109,9 @@ def _the_same_person(text: str) -> re.Match[str] | None:
     """Finds words such as 'the same woman' that can refer to nothing in the prompt itself."""
     has_several_views = SEVERAL_VIEWS.search(text)
     first = FIRST_PERSON.search(text)
-    if first and first["same"] and first.start() < _OPENING and _is_first(first, text):
-        if first["same"].startswith("this") or not has_several_views:
-            return first
+    opens_with_it = first and first["same"] and first.start() < _OPENING and _is_first(first, text)
+    if first and opens_with_it and not (has_several_views and first["same"].startswith("same")):
+        return first
     return None if has_several_views else SAME_FACE.search(text)
 
 
@@ -124,9 +129,15 @@ def _is_taken_as_known(people: list[Person], text: str) -> bool:
     lead = first.phrase.lead
     is_general = nouns.is_among(first.noun.text, nouns.GENERAL | nouns.FAMILIES | nouns.COUPLES)
     is_pointed_at = lead[-1:] in (["this"], ["these"], ["your"]) or (
-        lead[-1:] == ["that"] and not first.phrase.after
+        lead[-1:] == ["that"] and (first.noun.text == "person" or not first.phrase.after)
     )
     if is_general and is_pointed_at and len(people[0]) == 1:
+        return True
+    is_vague = nouns.is_among(first.noun.text, nouns.VAGUE)
+    is_all_of_them = first.noun.text == "characters" and text.endswith(
+        "all the ", 0, first.noun.start
+    )
+    if is_vague and (is_all_of_them or _follows_an_order(first, text)):
         return True
     if first.modifiers:
         return False
@@ -135,6 +146,12 @@ def _is_taken_as_known(people: list[Person], text: str) -> bool:
     return bool(EDIT.match(text)) and (
         lead[-1:] == ["the"] or (is_general and first.noun.is_possessive)
     )
+
+
+def _follows_an_order(mention: Mention, text: str) -> bool:
+    """Whether it is the second word of 'Convert character into clay'."""
+    order = EDIT.match(text)
+    return bool(order and order.end() + 1 == mention.noun.start) and not is_several(mention)
 
 
 def _is_brought_in(mention: Mention) -> bool:

@@ -16,7 +16,7 @@ from .mentions import Mention
 from .parsed_prompt import ParsedPrompt, parse_prompt
 from .people import Person, group_by_person, repeats_of
 from .placement import Placement, is_in_a_heading, placement_of
-from .references import people_from_reference, reference_words
+from .references import implies_a_given_person, people_from_reference
 from .settled import SettledAxes, find_ruled_out, find_settled
 from .spans import (
     head_words,
@@ -106,7 +106,7 @@ def find_subjects(
             "",
             span_of_implied_person(prompt, parsed),
             settled={},
-            is_from_reference=bool(reference_words(prompt, corrections.ignored)),
+            is_from_reference=implies_a_given_person(prompt, corrections.ignored),
         )
         subjects = [_with_stated(implied, parsed, parsed, mix, corrections)]
     return _without_overlaps(subjects, first_is_typed=bool(typed_subject))

@@ -55,7 +55,7 @@ _KEY_FOR_AN_AXIS = re.compile(
 _WILDCARD = re.compile(r"__\S[^\n,]{0,100}?__|\$\{[^{}]{1,100}\}|<[\w -]{1,60}>")
 _WILDCARD_FOR_A_PERSON = re.compile("job|profession|occupation|role|person|people|character")
 # '{nurse|pilot}', or a schedule such as '[nurse:pilot:0.5]'.
-_CHOICE = re.compile(r"\{[^{}\"]+\}|\[[^][\"]*[|:][^][\"]*\]")
+_CHOICE = re.compile(r"\{[^{}\"\u201d]+\}|\[[^][\"\u201d]*[|:][^][\"\u201d]*\]")
 _MAX_CHOICE_DEPTH = 8
 # The ':1.2' of '(nurse:1.2)', Midjourney's '::2', or the '2$$' of '{2$$a|b|c}'.
 _WEIGHT = re.compile(r":{1,2}\s{0,3}[\d.]+\s{0,3}(?=[)\]])|::[\d.]*|\d{0,2}(?:-\d{1,2})?\$\$")

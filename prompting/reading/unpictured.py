@@ -16,11 +16,11 @@ _RECEIVER = re.compile(
 )
 _NOT_SHOWN = re.compile(
     r"\b(?:(?:suitable|perfect|ideal|designed|intended|appropriate|tailored) for|aimed at|"
-    r"targeted at|appeal(?:s|ing)? to|viewed by|as if by|no depiction of)"
+    r"targeted at|targeting|read by|appeal(?:s|ing)? to|viewed by|as if by|no depiction of)"
     rf" {_DESCRIBING}$",
     re.IGNORECASE,
 )
-_IN_CAPITALS = re.compile(r"\b[a-z]+ [A-Z_]+$")
+_IN_CAPITALS = re.compile(r"\b(?:[a-z]+|^An?) [A-Z_]+$")
 _IMAGINED = re.compile(r"\bas (?:if|though) (?:\w+ing (?:at|to|for) )?some(?:one|body)$")
 _TITLE = re.compile(
     r"\b(?:(?:the|video) (?:movie|film|game|novel|book|series|album|song)|titled),? "
@@ -52,7 +52,8 @@ def is_only_spoken_of(prompt: str, words: list[Word], index: int) -> bool:
 def _is_a_bare_blank(prompt: str, word: Word) -> bool:
     """Whether it is like the last word of 'a small PERSON'. A heading follows no word in lower case."""
     look_from = max(0, word.start - _LOOK_BACK)
-    return is_among(word.text, VAGUE) and bool(_IN_CAPITALS.search(prompt, look_from, word.end))
+    is_in_capitals = _IN_CAPITALS.search(prompt, look_from, word.end) and not prompt.isupper()
+    return is_among(word.text, VAGUE) and bool(is_in_capitals)
 
 
 def _is_doing_something(words: list[Word], index: int) -> bool:

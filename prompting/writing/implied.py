@@ -134,7 +134,8 @@ def is_a_list_of_tags(prompt: str, position: int) -> bool:
 def sentence_about(prompt: str, description: Description, noun: str = "") -> str:
     """Returns a sentence that describes the person, whom the prompt may call by a noun."""
     noun = "" if noun in ("female", "male", *lists.NOUNS_FOR_ANYBODY) else noun
-    if description.text_in(Slot.GENDER) or not description.adjectives:
+    has_a_predicate = description.adjectives or description.text_in(Slot.DESCENT)
+    if description.text_in(Slot.GENDER) or not has_a_predicate:
         return f"The {noun or 'subject'} is {as_noun_phrase(description, 'person')}"
     pronouns = [pronoun for pronoun, forms in _PRONOUNS.items() if forms.search(prompt)]
     who = pronouns[0] if len(pronouns) == 1 and not noun else f"The {noun or 'person'}"

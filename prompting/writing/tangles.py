@@ -21,7 +21,7 @@ _MOST_KINDS = 2  # as in 'fast food worker'
 _END_OF_A_TAG = re.compile(r"\s*(?:[,;|\n]|\.(?:\s|$)|$)")
 _DESCRIBING = WordKind.ADJECTIVE | WordKind.ADVERB
 _ENDING_OF_AN_ADJECTIVE = re.compile(r"(?:ed|ing|ly|ful+|ous|ive|ic|ish|y)$|-")
-_BROKEN_WORD = re.compile(r"\b\w+ - $")  # as in 'ukiyo - e samurai'
+_BROKEN_WORD = re.compile(r"\b\w+ - $|\b\w\.$")  # as in 'ukiyo - e samurai' or '42 y.o man'
 _LOOK_BACK = 24  # characters
 
 

@@ -197,7 +197,7 @@ NATIONALITIES = _words(
     "hungarian romanian russian ukrainian canadian australian brazilian argentinian european "
     "scandinavian nordic slavic parisian roman israeli singaporean soviet serbian croatian "
     "bulgarian slovak lithuanian latvian estonian belarusian albanian bosnian chilean colombian "
-    "venezuelan cuban breton catalan bavarian spartan"
+    "venezuelan cuban breton catalan bavarian spartan western"
 )
 NOUNS_WITH_A_NATIONALITY = _words(
     "englishman englishwoman frenchman frenchwoman irishman irishwoman scotsman dutchman spaniard"
