@@ -29,6 +29,7 @@ def main_subject(prompt):
         "Her skin is smooth, bronzed and glowing.",
         "Skin: Smooth, porcelain.",
         "She is of East Asian lineage.",
+        "She has light Caucasian skin.",
     ],
 )
 def test_a_tone_that_is_said_of_the_skin_settles_race(words):
@@ -148,3 +149,54 @@ def test_a_vague_person_whom_the_prompt_does_not_bring_in_is_left_alone(prompt):
 def test_json_with_curly_quotes_is_read_as_prose():
     prompt = "{\u201csubject\u201d: {\u201cdescription\u201d: \u201ca tall woman on a pier\u201d}}"
     assert prompts(prompt, "race: asian", 1) == [prompt.replace("tall", "tall Asian")]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "The one on the right is actress Sydney Sweeney.",
+        "She is a Margot Robbie look-alike.",
+        "Left: gymnast Sadie Sink, with a towel.",
+    ],
+)
+def test_a_listed_name_that_says_who_somebody_is_leaves_them_alone(words):
+    scene = (
+        "A young woman kneels on a mat in a bright gym. She wears a grey top and holds a bottle."
+    )
+    prompt = f"{scene} Soft window light, shallow depth of field, film grain. {words}"
+    assert set(prompts(prompt, "race: black, asian", 2)) == {prompt}
+
+
+@pytest.mark.parametrize("words", ["a Darth Vader helmet", "a Peter Pan collar"])
+def test_a_listed_name_that_only_describes_a_thing_does_not(words):
+    assert "Asian" in prompts(f"A young woman on a pier. She wears {words}.", "race: asian", 1)[0]
+
+
+@pytest.mark.parametrize(
+    ("prompt", "noun"),
+    [
+        ("A surrealist, highly detailed portrait of a man on a pier.", "man"),
+        ("A waitress pours lemonade from a glass pitcher.", "waitress"),
+        ("A nurse holds the gaze a beat longer than is usual.", "nurse"),
+    ],
+)
+def test_a_style_or_a_thing_that_sounds_like_a_person_gets_no_role(prompt, noun):
+    assert [subject.noun for subject in find_subjects(prompt, MIX)] == [noun]
+
+
+@pytest.mark.parametrize(
+    ("prompt", "ages"),
+    [
+        ("An ageless woman in a garden of felt", {"elderly"}),
+        ("A monk with a long white beard", {"young"}),
+    ],
+)
+def test_looks_rule_out_an_age(prompt, ages):
+    assert main_subject(prompt).ruled_out == ages
+
+
+def test_young_adult_is_a_noun_after_a_verb():
+    mix = "race: asian; age: young adult"
+    assert prompts("a red king", mix, 1) == ["a red king. The king is Asian and a young adult."]
+    crowd = prompts("a crowd of guests", "age: young adult, elderly", 1)[0]
+    assert "some young adults and some elderly" in crowd

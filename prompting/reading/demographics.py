@@ -33,7 +33,7 @@ _FOREIGN_GENDER = re.compile(
 _ALSO_OF_RACE = frozenset("pale european arabic tan tanned darkskin darkskinned lightskin".split())
 _ENDING_OF_A_PEOPLE = re.compile(r"^[a-z]{2,}(?:[aeiy]an|ese|[alrb]i|asion)$")
 _ANCESTRY_NOUNS = frozenset(
-    "descent heritage ancestry lineage ethnicity origin features appearance face complexion".split()
+    "descent heritage ancestry lineage ethnicity origin features appearance face complexion skin".split()
 )
 
 _AGE_WORD = re.compile(
@@ -134,7 +134,7 @@ def _origins_said_of(noun: Word, parsed: ParsedPrompt) -> list[str]:
 def _origins_among(words: list[Word], noun: Word) -> list[str]:
     """Returns the origins before a noun such as 'descent'. A 'white face mask' has none."""
     origins = [word.text for word in words if _is_origin(word) or word.text == "european"]
-    if noun.text in ("face", "appearance", "features"):
+    if noun.text in ("face", "appearance", "features", "skin"):
         return [origin for origin in origins if origin not in COLOURS]
     return origins
 

@@ -75,6 +75,7 @@ NOT_OLD = _any_of(
     r"(?:flawless|poreless|dewy|glass|smooth|supple)(?:,? \w+){0,2}[ -](?:skin|complexion)|pigtails|"
     r"twin ?tails|(?:college|university) student|k-?pop|of (?:lesser|tender|few) years|"
     r"crop(?:ped)? top|mini[- ]?(?:skirt|dress)|thigh.highs?|school uniform|kawaii|moe|waifu|idol|"
+    r"ageless|"
     rf"princess|brunette|redhead|hair(?: colou?r)?(?: is|:)(?: \w+,?){{0,2}} {_DARK_OR_RED}|"
     rf"{_DARK_OR_RED}(?:,? {_OF_HAIR}){{0,2}}[- ]hair(?:ed)?"
 )

@@ -78,6 +78,8 @@ def is_something_else(words: list[Word], index: int) -> bool:
     if word.text in nouns.GARMENTS:
         before = _text_before(words, index)
         return bool(_WORN.search(before) or CLOTHES.search(before))
+    if word.text in nouns.SELDOM_PEOPLE and not any(each.text == "baseball" for each in words):
+        return not _does_something(words, index)
     if word.text in ("pupil", "pupils"):
         return any(each.text in ("eye", "eyes", "iris") for each in words)
     if word.text == "figure":

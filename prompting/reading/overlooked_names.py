@@ -3,7 +3,8 @@
 from itertools import pairwise
 
 from .figures import places_of_names
-from .word_kinds import WordKind
+from .person_nouns import MAKERS, is_among
+from .word_kinds import PERSON_NOUN, WordKind
 from .words import FUNCTION_WORDS, GENDERED_PRONOUNS, Word
 
 _COMMON_WORD = WordKind.NOUN | WordKind.ADJECTIVE | WordKind.VERB
@@ -11,6 +12,7 @@ _BEFORE_A_CREDIT = frozenset("by style and a an on in at wearing wears".split())
 _BEFORE_A_LIKENESS = frozenset(
     "like alike lookalike resembling resembles resemblance likeness".split()
 )
+_DOUBLES = frozenset(("look-alike", "lookalike", "look alike"))
 _LOOK_BACK = 4  # words
 
 
@@ -25,14 +27,37 @@ def name_of_a_likeness(words: list[Word]) -> list[int]:
     return places if is_a_likeness and not is_dressed_up else []
 
 
-def name_as_a_tag(words: list[Word]) -> list[int]:
-    """Returns the places of a well-known full name that is a tag or a JSON value of its own."""
+def name_of_the_person(words: list[Word]) -> list[int]:
+    """Returns the places of a well-known full name that says who is shown.
+
+    It is the prompt's only name and a tag of its own, or it is tied to a word such as 'actress'.
+    """
     places = places_of_names([word.text for word in words])
-    if not places or places[-1] - places[0] >= len(places):  # several names may be of painters
-        return []
-    neighbours = words[max(0, places[0] - 1) : places[0]] + words[places[-1] + 1 : places[-1] + 2]
-    is_alone = not any(word.text[0].isalnum() for word in neighbours)
-    return places if is_alone and (len(places) > 1 or " " in words[places[0]].text) else []
+    for name in _in_a_row(places):
+        if len(name) == 1 and " " not in words[name[0]].text:
+            continue
+        before = words[name[0] - 1] if name[0] else None
+        after = words[name[-1] + 1].text if name[-1] + 1 < len(words) else "."
+        ends_a_phrase = not after[0].isalnum() or after in FUNCTION_WORDS
+        is_a_tag = not after[0].isalnum() and not (before and before.text[0].isalnum())
+        is_called_so = before and (before.text == "named" or _is_a_title(before))
+        if (is_a_tag and name == places) or (is_called_so and ends_a_phrase) or after in _DOUBLES:
+            return name
+    return []
+
+
+def _is_a_title(word: Word) -> bool:
+    return PERSON_NOUN in word.flags and not is_among(word.text, MAKERS | {"director", "author"})
+
+
+def _in_a_row(places: list[int]) -> list[list[int]]:
+    """Groups the places that follow one another."""
+    rows: list[list[int]] = []
+    for place in places:
+        if not rows or rows[-1][-1] != place - 1:
+            rows.append([])
+        rows[-1].append(place)
+    return rows
 
 
 def overlooked_name(prompt: str, words: list[Word], best: int | None) -> list[int]:

@@ -64,7 +64,8 @@ def repeats_of(person: Person, prompt: str) -> list[Mention]:
         lead = mention.phrase.lead
         is_in_a_new_panel = _PANEL.search(prompt, last.noun.end, mention.noun.start)
         is_anew = lead[-1:] in (["a"], ["an"]) or (is_in_a_new_panel and not lead)
-        refers_back = _LEAD_TO_THE_SAME_PERSON & set(lead) or mention.words[0].text == "same"
+        is_known = mention.words[0].text == "same" or mention.noun.text == "subject"
+        refers_back = _LEAD_TO_THE_SAME_PERSON & set(lead) or is_known
         if is_anew and not refers_back and placement_of(mention, prompt) == Placement.DESCRIPTION:
             repeats.append(mention)
             last = mention

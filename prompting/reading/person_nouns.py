@@ -90,6 +90,11 @@ ALSO_THINGS = TOOLS | _words(
     "family team crew party couple duo trio pair police cast star tier favorite favourite"
 )
 """The lexicon calls them people, but only the words around them can tell."""
+SELDOM_PEOPLE = _words(
+    "surrealist minimalist maximalist brutalist realist hyperrealist futurist closer longer sharper "
+    "pitcher browser backer"
+)
+"""They name a style, a degree or a thing, unless somebody is said to be doing something."""
 THINGS_NAMED_AFTER_PEOPLE = _words(
     "font fonts handwriting typeface center centre market knife manual handbook discount loan "
     "parking entrance lounge canteen rays"

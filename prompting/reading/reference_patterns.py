@@ -86,7 +86,7 @@ KEPT_FACE = LazyPattern(
 
 SAME_FACE = LazyPattern(r"\bsame (?:identity|face(?=[),]))")
 SEVERAL_VIEWS = LazyPattern(
-    r"\b(?:collage|grid|carousel|triptych|panels|frames|poses|shots|(?:every|each) (?:panel|frame))\b"
+    r"\b(?:collage|grid|carousel|triptych|panels|frames|(?:every|each) (?:panel|frame))\b"
 )
 """In a prompt with several views, 'the same woman' or 'the same face' only ties them together."""
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from .look_patterns import SIGN_OF_A_PERSON
 from .noun_checks import is_an_everyday_person, is_plainly_a_person, is_something_else
-from .overlooked_names import name_as_a_tag, name_of_a_likeness, overlooked_name
+from .overlooked_names import name_of_a_likeness, name_of_the_person, overlooked_name
 from .person_nouns import GARMENTS, UNMARKED_PLURALS, VAGUE, is_among
 from .syntax import placeholders_of, prose_of
 from .tagger import Chances, Shows, predict, tokens_of
@@ -59,7 +59,11 @@ def tag_words(prompt: str, words: list[Word], people: Collection[str] = ()) -> T
     confidence = float(chances.shows[shows])
     tags = _likely_tags(words, chances, shows)
     best = _best_index(words, chances) if shows == Shows.PERSON else None
-    name = name_of_a_likeness(words) or name_as_a_tag(words) or overlooked_name(prompt, words, best)
+    name = (
+        name_of_a_likeness(words)
+        or name_of_the_person(words)
+        or overlooked_name(prompt, words, best)
+    )
     if shows == Shows.PERSON and not people and name:
         shows, best = Shows.NAMED, None
         tags = [Tag.NAME if index in name else Tag.NOTHING for index in range(len(words))]

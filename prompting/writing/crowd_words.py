@@ -102,5 +102,7 @@ def _of_several(term: Term, nouns: Nouns) -> str:
         return nouns.get(term.text, f"{term.text} people")
     if term.text.endswith("-year-old"):
         return f"aged about {term.text.removesuffix('-year-old')}"
+    if term.slot is Slot.AGE and term.text.endswith("adult"):
+        return f"{term.text}s"
     lead = {Slot.FEATURE: "with ", Slot.CLOTHING: "in "}.get(term.slot, "")
     return lead + for_several(term.text)

@@ -8,7 +8,7 @@ from ..reading.life_stages import CRADLES
 from . import word_lists as lists
 from .descriptions import Description
 from .edits import Edit
-from .grammar import listed, plural
+from .grammar import listed, plural, with_article
 from .literal import article
 from .noun_phrases import NounPhrase, end_of_clause, words_after
 from .one_role import could_take_a_colour, write_role
@@ -70,7 +70,9 @@ def as_predicate(description: Description) -> str:
     """Returns words such as 'elderly and Black with glasses', which can follow 'one' or 'is'."""
     description = description.with_build_after_the_noun()
     adjectives = [term.text.replace("-year-old", " years old") for term in description.adjectives]
-    start = listed([*adjectives, *description.texts_in(Slot.DESCENT)])
+    nouns = [text for text in adjectives if text.endswith("adult")]
+    adjectives = [text for text in adjectives if text not in nouns]
+    start = listed([*adjectives, *description.texts_in(Slot.DESCENT), *map(with_article, nouns)])
     return (start + tail_of(description.without(Slot.DESCENT))).lstrip(", ")
 
 
