@@ -368,3 +368,8 @@ def test_latino_agrees_with_the_gender_that_the_prompt_states(prompt, expected):
 )
 def test_a_role_neither_splits_a_word_nor_repeats_its_noun(prompt, role, expected):
     assert prompts(prompt, role, 1) == [expected]
+
+
+def test_a_sentence_never_calls_a_child_a_man():
+    written = prompts("a long hair toddler on a swing", "gender: male; race: asian", 1)
+    assert written == ["a long hair toddler on a swing. The toddler is Asian and male."]

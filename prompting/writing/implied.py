@@ -3,6 +3,7 @@
 import json
 import re
 
+from ..reading.person_nouns import BABIES, CHILDREN, is_among
 from ..reading.syntax import prose_of
 from . import word_lists as lists
 from .descriptions import Description
@@ -135,7 +136,8 @@ def sentence_about(prompt: str, description: Description, noun: str = "") -> str
     """Returns a sentence that describes the person, whom the prompt may call by a noun."""
     noun = "" if noun in ("female", "male", *lists.NOUNS_FOR_ANYBODY) else noun
     has_a_predicate = description.adjectives or description.text_in(Slot.DESCENT)
-    if description.text_in(Slot.GENDER) or not has_a_predicate:
+    needs_a_noun = description.text_in(Slot.GENDER) and not is_among(noun, CHILDREN | BABIES)
+    if needs_a_noun or not has_a_predicate:
         return f"The {noun or 'subject'} is {as_noun_phrase(description, 'person')}"
     pronouns = [pronoun for pronoun, forms in _PRONOUNS.items() if forms.search(prompt)]
     who = pronouns[0] if len(pronouns) == 1 and not noun else f"The {noun or 'person'}"
