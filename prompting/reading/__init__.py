@@ -11,12 +11,13 @@
 The other modules answer questions about the result:
 
 - `settled`: which axes does the prompt state already? `demographics` knows gender, race and age,
-  and `looks` knows hair, build, dress and the like.
+  `skin_tones` knows skin, and `looks` knows hair, build, dress and the like.
 - `findings`: should the prompt be steered at all, and on which axes? `guard_notes` tells the user.
 - `subjects`: who are its people, one by one? `people` sorts the mentions by person, `placement`
   finds the best to write beside, `attribution` tells whom each word is about,
   and `spans` says exactly where. `groups` counts each subject,
   `life_stages` knows children and relatives, and `references` knows who comes from a picture.
+- `stated_gender`: is a subject said to be a woman, so that the words for her role must agree?
 - `language`: is some of it not English?
 
 `corrections` reads the `words` input, by which a user overrules any of this.

@@ -79,7 +79,7 @@ UNMARKED_PLURALS = GARMENTS | _words(
     "elves dwarves thieves wives midwives housewives humans gods marines"
 )
 """As people they are several, which the lexicon does not say."""
-TOOLS = _words("ruler planner digger cleaner organizer organiser")
+TOOLS = _words("fan ruler planner digger cleaner organizer organiser")
 MAKERS = _words(
     "photographer artist painter illustrator designer professional child amateur friend"
 )

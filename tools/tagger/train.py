@@ -106,7 +106,7 @@ def main() -> None:
     parser.add_argument(
         "--parts", nargs="+", default=["training", "development", "rules", "doubtful"]
     )
-    parser.add_argument("--epochs", type=int, default=11)
+    parser.add_argument("--epochs", type=int, default=14)
     parser.add_argument("--networks", type=int, default=2)
     arguments = parser.parse_args()
     torch.set_flush_denormal(True)
