@@ -24,6 +24,7 @@ def main_subject(prompt):
         "She has fair and delicate skin.",
         "She has sun-kissed glowing skin.",
         "She has dark, smooth skin.",
+        "She has pale moonlight skin.",
         "Her skin appears porcelain-smooth.",
         "Her skin has a warm, light tan tone.",
         "Her skin is smooth, bronzed and glowing.",

@@ -1,6 +1,7 @@
 """The wordings by which a prompt states a skin tone. They match text in lower case.
 
-A tone counts if nothing stands between it and the skin but words that can describe skin.
+A tone counts if nothing stands between it and the skin but words that can describe skin. After a
+shade such as 'pale', any one word may stand there.
 """
 
 import re
@@ -22,6 +23,7 @@ _AFTER_HAVING = r"(?:(?<=\bhas )|(?<=\bwith )|(?<=\bher )|(?<=\bhis ))"
 
 _BEFORE_THE_SKIN = (
     rf"\b(?:{_SHADE}|{_AFTER_HAVING}{_COLOUR})(?:(?:[- ,/]+| and ){_OF_SKIN}){{0,3}}[- ]{_SKIN}"
+    rf"|\b{_SHADE} [a-z]+[- ]{_SKIN}"
     rf"|\b{_COLOUR}(?:[- /]{_OF_SKIN}){{0,3}}[- ]{_SKIN}"
 )
 _AFTER_THE_SKIN = (
