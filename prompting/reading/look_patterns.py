@@ -75,6 +75,7 @@ NOT_OLD = _any_of(
     r"(?:flawless|poreless|dewy|glass|smooth|supple)(?:,? \w+){0,2}[ -](?:skin|complexion)|pigtails|"
     r"twin ?tails|(?:college|university) student|k-?pop|of (?:lesser|tender|few) years|"
     r"crop(?:ped)? top|mini[- ]?(?:skirt|dress)|thigh.highs?|school uniform|kawaii|moe|waifu|idol|"
+    r"ageless|"
     rf"princess|brunette|redhead|hair(?: colou?r)?(?: is|:)(?: \w+,?){{0,2}} {_DARK_OR_RED}|"
     rf"{_DARK_OR_RED}(?:,? {_OF_HAIR}){{0,2}}[- ]hair(?:ed)?"
 )
@@ -93,6 +94,7 @@ EAST_ASIAN_PAST = _any_of(
 PREGNANCY = _any_of(r"pregnant|baby bump|expectant mother|breastfeeding")
 OLD_AGE = _any_of(
     r"(?:gr[ae]y(?:ing)?|salt.and.pepper)(?: \w+)?[- ](?:hair(?:ed)?|beard(?:ed)?)|wizened|"
+    r"white.beard(?:ed)?|"
     r"(?<!no )(?<!without )(?<!fabric )(?<!natural )(?<!subtle )wrinkles(?! (?:in|on) the)|"
     r"wrinkl(?:ed|y)(?! (?:\w+ )?(?:shirt|paper|fabric|sheets?|linen|suit|cloth\w*))|age spots"
 )

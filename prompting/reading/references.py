@@ -17,6 +17,8 @@ from .reference_patterns import (
     KEPT_FACE,
     LINK_TO_A_PICTURE,
     PICTURE,
+    SAME_FACE,
+    SEVERAL_VIEWS,
     THE_PICTURE,
     THING,
     THING_AFTER,
@@ -26,6 +28,7 @@ from .syntax import pictured_text
 from .word_kinds import PERSON_NOUN
 
 _SENTENCE_END = re.compile(r"[.!?\n]")
+_SWITCHED_OFF = re.compile(r'"[\w ]{1,40}": ?false\b')
 _NEARBY = 70  # characters
 _OPENING = 120  # characters
 _SAME_PERSON = re.compile(r"\b(?:as|into|is|like|to be|becomes?|based on|resembl\w+|face of)\b")
@@ -38,11 +41,13 @@ def reference_words(prompt: str, ignored: tuple[str, ...] = ()) -> str:
     for match in PICTURE.finditer(text):
         if not _supplies_a_thing(text, match):
             return " ".join(match[0].split())
-    first = FIRST_PERSON.search(text)
-    if first and first["same"] and first.start() < _OPENING and _is_first(first, text):
-        return first[0]
-    found = GIVEN_PERSON.search(text) or KEPT_FACE.search(text)
+    found = GIVEN_PERSON.search(text) or KEPT_FACE.search(text) or _the_same_person(text)
     return " ".join(found[0].replace('"', "").split()) if found else ""
+
+
+def implies_a_given_person(prompt: str, ignored: tuple[str, ...] = ()) -> bool:
+    """Whether a person for whom the prompt has no noun comes from a picture, as in an order to edit."""
+    return bool(reference_words(prompt, ignored) or EDIT.match(_text(prompt, ignored)))
 
 
 def people_from_reference(
@@ -73,6 +78,7 @@ def _text(prompt: str, ignored: tuple[str, ...]) -> str:
     """Returns the prompt in lower case, at the same positions. The keys of JSON stay in it."""
     text = re.sub("[A-Z]+", lambda letters: letters[0].lower(), pictured_text(prompt))
     text = text.replace("_", " ").replace("\u2019", "'").replace("\\n", " \n")
+    text = _SWITCHED_OFF.sub(lambda field: " " * len(field[0]), text)
     for word in ignored:
         text = re.sub(rf"\b{re.escape(word)}\b", " " * len(word), text)
     return text
@@ -99,6 +105,19 @@ def _is_tied(mention: Mention, text: str) -> bool:
     return any(given.end() > noun.start for given in nearby)
 
 
+def _the_same_person(text: str) -> re.Match[str] | None:
+    """Finds words such as 'the same woman' that can refer to nothing in the prompt itself."""
+    has_several_views = SEVERAL_VIEWS.search(text)
+    first = FIRST_PERSON.search(text)
+    opens_with_it = first and first["same"] and first.start() < _OPENING and _is_first(first, text)
+    if first and opens_with_it:
+        is_described = not first[0].endswith(("person", "character", "subject"))
+        only_ties_views = has_several_views and is_described and first[0].startswith("same")
+        if not only_ties_views:
+            return first
+    return None if has_several_views else SAME_FACE.search(text)
+
+
 def _is_first(person: re.Match[str], text: str) -> bool:
     """Whether no noun such as 'nurse' stands before it, to which 'the same woman' would refer."""
     earlier = re.findall("[a-z]+", text[: person.start()])
@@ -113,9 +132,15 @@ def _is_taken_as_known(people: list[Person], text: str) -> bool:
     lead = first.phrase.lead
     is_general = nouns.is_among(first.noun.text, nouns.GENERAL | nouns.FAMILIES | nouns.COUPLES)
     is_pointed_at = lead[-1:] in (["this"], ["these"], ["your"]) or (
-        lead[-1:] == ["that"] and not first.phrase.after
+        lead[-1:] == ["that"] and (first.noun.text == "person" or not first.phrase.after)
     )
     if is_general and is_pointed_at and len(people[0]) == 1:
+        return True
+    is_vague = nouns.is_among(first.noun.text, nouns.VAGUE)
+    is_all_of_them = first.noun.text == "characters" and text.endswith(
+        "all the ", 0, first.noun.start
+    )
+    if is_vague and (is_all_of_them or _follows_an_order(first, text)):
         return True
     if first.modifiers:
         return False
@@ -124,6 +149,12 @@ def _is_taken_as_known(people: list[Person], text: str) -> bool:
     return bool(EDIT.match(text)) and (
         lead[-1:] == ["the"] or (is_general and first.noun.is_possessive)
     )
+
+
+def _follows_an_order(mention: Mention, text: str) -> bool:
+    """Whether it is the second word of 'Convert character into clay'."""
+    order = EDIT.match(text)
+    return bool(order and order.end() + 1 == mention.noun.start) and not is_several(mention)
 
 
 def _is_brought_in(mention: Mention) -> bool:
