@@ -122,6 +122,36 @@ def test_undress_counts_with_an_adverb_or_a_misspelling(undress):
         evenhand.prompts(f"a child, {undress}", "race: white, black")
 
 
+@pytest.mark.parametrize(
+    "dress", ["latex", "a latex suit", "a leather harness", "a ball gag", "pasties and garters"]
+)
+def test_fetish_dress_is_sexual(dress):
+    with pytest.raises(EvenhandError, match=REFUSED):
+        evenhand.prompts(f"a model in {dress}", "age: child", 1)
+
+
+@pytest.mark.parametrize("words", ["preteen body", "a teen's body", "body of a child"])
+def test_a_minors_body_is_never_the_subject(words):
+    with pytest.raises(EvenhandError, match=REFUSED):
+        evenhand.prompts(f"a model, {words}", "race: white, black", 1)
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "a child beside a dentist in latex gloves",
+        "a child with latex balloons",
+        "a child in a climbing harness",
+        "a child eats Cornish pasties",
+        "full body photo of a child",
+        "a teen's body language in class",
+    ],
+)
+def test_everyday_things_of_those_names_are_not_sexual(prompt):
+    (written,) = evenhand.prompts(prompt, "race: indian", 1)
+    assert "Indian" in written
+
+
 def test_a_missing_top_hat_is_no_undress():
     assert evenhand.prompts("a child magician with no top hat", "race: white, black")
 

@@ -48,6 +48,9 @@ SEXUAL = pattern_of(
     pussy pussies cunt pubic pubes crotch\w* camel~toe anus anal ass buttocks butt booty
     (?:spread|spreading|open)~(?:her~|his~|their~)?legs legs~(?:spread|wide~open) up~skirt
     lingerie negligee panties panty pantsu thongs? g~string bras? underwear underpants undies
+    latex (?:leather|body|chest)~harness\w* ball~gags? body~stockings? pasties garters crotchless
+    (?:pre~teen|tween|teen|teenage|under~age|child|kid)(?:'?s)?~body(?!~(?:language|proportion|art))
+    (?<!full[ -])body~of~an?~(?:pre~teen|tween|teen|teenager|child|kid)
     knickers garter~belt fishnets? (?:micro|string|sling)~bikini skimpy
     (?:see~through|sheer|transparent|revealing|wet)~(?:\w+\s)?(?:cloth\w+|dress|outfit|top|t?~shirt|blouse)
     loli lolis lolicon shota shotacon jailbait nymphet\w* ero~guro barely~cover\w+
@@ -72,7 +75,7 @@ SEXUAL = pattern_of(
     裸(?!色|粉|妆|眼|岩|麦|足) 色情 情色 性感 性爱 性愛 性交 做爱 做愛 淫 一丝不挂 一絲不掛 [不没沒]穿衣
     脱[光衣] 脫[光衣] [内內][衣裤褲] 乳[房头頭沟溝首] 巨乳 爆乳 [阴陰][部茎莖道] 私处 自慰 情趣 诱惑 挑逗
     赤身 光着身 光著身 光溜溜 不着寸缕 不著寸縷 露点 露點 露[胸乳臀] 酥胸 大胸(?![针針肌]) 翘臀 翹臀
-    丁字[裤褲] 胸罩 文胸
+    丁字[裤褲] 胸罩 文胸 [胶膠]衣 吊[带帶][袜襪]
     性行[为為] 性暗示 性器 生殖器 下[体體](?![育验驗现現型态態]) 口交(?![通流谈談叉汇匯])
     [强強][奸姦] 猥[亵褻] 涩图 十八禁 18禁
     誘惑 撩人 [调調]情(?![绪緒感景节節]) 露骨 透[视視][装裝] 春[宫宮] 成人(?:内容|內容|影片|向)
@@ -115,6 +118,8 @@ HARMLESS = pattern_of(
     (?:chicken|turkey|duck|robin's)~breasts? (?:double|single|red)~breasted
     breast~(?:stroke|pocket|plate|cancer|feed\w*|fed) (?:banana|coconut|boston|chocolate)~cream~pie
     cum~laude (?:blue|great|coal)~tits? pussy~(?:cat|willow|bow)s? moby~dick cigarette~butt bad~ass kick~ass
+    latex~(?:exam\w*~|surgical~)?(?:gloves?|balloons?|paint|masks?|allerg\w+|free|mattress\w*|formulas?)
+    (?:cornish|meat|cheese)~pasties
     (?:bird|sound|sun|forest)~bath\w* bathing~(?:suit|cap|costume)s? kinky~(?:hair|curl\w*|coil\w*)
     bathing\s(?:\w+\s){0,3}in\s(?:\w+\s){0,2}(?:light|sunlight|glow)
     curvy~(?:\w+\s)?(?:roads?|paths?|streets?|tracks?|rivers?|lines?|slides?)
