@@ -5,14 +5,9 @@ import json
 import pytest
 
 import evenhand
+from support.one_prompt import VARIED, written
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
-ONE_ROLE = "gender: female; race: black; age: elderly"
-VARIED = "gender: female, male; race: white 70%, black 30%"
-
-
-def written(prompt, mix=ONE_ROLE):
-    return evenhand.prompts(prompt, mix, 1)[0]
 
 
 @pytest.mark.parametrize(

@@ -19,15 +19,10 @@ from evenhand.prompting.subjects_to_cast import PromptRequest
 from evenhand.prompting.writing.edits import PersonToWrite, apply_edits
 from evenhand.tools.definitions import definitions
 from support import ROOT
+from support.one_prompt import ONE_ROLE, VARIED, written
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
-ONE_ROLE = "gender: female; race: black; age: elderly"
-VARIED = "gender: female, male; race: white 70%, black 30%"
 LANGUAGES = ("zh", "ja", "ko", "es", "pt", "fr", "de", "ru")
-
-
-def written(prompt, mix=ONE_ROLE):
-    return evenhand.prompts(prompt, mix, 1)[0]
 
 
 @pytest.mark.parametrize(

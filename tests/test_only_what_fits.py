@@ -9,11 +9,11 @@ from evenhand.mix.parsing import parse_mix
 from evenhand.prompting.prompt_list import prompts
 from evenhand.prompting.reading.figures import places_of_names
 from evenhand.prompting.reading.subjects import find_subjects
+from support.one_prompt import ONE_ROLE
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
 MIX = parse_mix("gender: female, male\nrace: white, black, east asian\nage: young, elderly")
-ONE_ROLE = "gender: female; race: black; age: elderly"
 
 
 def all_of(prompt, mix=MIX):
