@@ -14,11 +14,9 @@ def best_device() -> torch.device:
 
 def quickest_dtype(device: torch.device) -> torch.dtype:
     """Returns bfloat16 for a CPU that has instructions for it. Other CPUs emulate it, slowly."""
-    can_ask = device.type == "cpu" and hasattr(
-        torch.cpu, "get_capabilities"
-    )  # not in older torches
-    is_quicker = can_ask and torch.cpu.get_capabilities().get("avx512_bf16")
-    return torch.bfloat16 if is_quicker else torch.float32
+    if device.type != "cpu" or not hasattr(torch.cpu, "get_capabilities"):  # older torches lack it
+        return torch.float32
+    return torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
 
 
 def on_best_device(network: torch.nn.Module) -> torch.device:

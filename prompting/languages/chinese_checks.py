@@ -57,9 +57,8 @@ def names_people(text: str, mention: Mention) -> bool:
     if mention.lemma in chinese_nouns.NEED_A_MEASURE_WORD:
         is_adjacent = re.search(r"[的个位名群多男女性]\s?$|一支.{0,4}$", before)
         is_a_head = re.match(f"{chinese.AFTER_A_SUBJECT}|{_IS_SHOWN.pattern}", text[mention.end :])
-        return bool(is_adjacent and mention.is_new and is_a_head) or text[mention.end :].startswith(
-            "们"
-        )
+        is_plural = PLURAL.match(text, mention.end)
+        return bool((is_adjacent and mention.is_new and is_a_head) or is_plural)
     return True
 
 

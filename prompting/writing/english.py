@@ -21,10 +21,9 @@ def write_people(prompt: str, span: Span, people: Sequence[PersonToWrite], mix: 
     members = [describer.describe(person) for person in people]
     if not any(member.terms for member in members):
         return []
-    if any(member != member.for_a_woman() for member in members) and is_said_to_be_female(
-        prompt, span
-    ):
-        members = [member.for_a_woman() for member in members]
+    as_women = [member.for_a_woman() for member in members]
+    if as_women != members and is_said_to_be_female(prompt, span):
+        members = as_women
     places = (span, *span.repeats) if len(set(members)) == 1 else (span,)  # one list is enough
     edits = (edit for place in places for edit in _write_at(prompt, place, members))
     return list(dict.fromkeys(edits))  # two places in JSON may lead to one field
