@@ -233,3 +233,15 @@ def test_the_default_mix_is_even_only_beside_a_riidl_on_text_rows(sandbox, plugi
         ((by_default, _),) = apply_dual(encoded, plugins["rice"], each, CAST)
         ((as_typed, _),) = apply_dual(encoded, plugins["rice"], each, CAST, lambda_rice=share)
         assert torch.equal(by_default, as_typed)
+
+
+def test_a_model_that_gives_nan_is_refused_before_the_prompts_are_encoded(sandbox, monkeypatch):
+    slope = type(sandbox).slope
+    monkeypatch.setattr(type(sandbox), "slope", lambda *arguments: slope(*arguments) * torch.nan)
+    done = []
+    recipe = Recipe(parse_mix("hair: long-haired"), ("doctor",))
+    with pytest.raises(EvenhandError, match="bfloat16 or float32"):
+        train_riidl(
+            sandbox, sandbox.encoder, recipe, Training(6, 2), progress=lambda *at: done.append(at)
+        )
+    assert not done

@@ -93,7 +93,7 @@ def train_riidl(
 
 
 def _try_one_pass(denoiser: Denoiser, encoder: Encoder, recipe: Recipe, training: Training) -> None:
-    """Makes a model that passes no gradients fail at once, and not after all the encoding."""
+    """Makes a model that cannot be trained on fail at once, and not after all the encoding."""
     prompt = recipe.prompts()[0]
     encoded = EncodedPrompts(encoder, [prompt], silent)
     with torch.inference_mode(False), torch.enable_grad():
@@ -187,13 +187,15 @@ class _Trainer:
         self.latent = latent + by_row(self.sigmas[levels + 1] - sigma) * slope.detach()
 
     def check_gradients(self, prompt: str) -> None:
-        """Raises unless a gradient gets from the denoiser's output back to the offsets.
+        """Raises unless the denoiser's output is finite, and a gradient gets back to the offsets.
 
         A step would not show it: the hidden states' error has a gradient of its own, and attention
         that passes none leaves a text row's at zero.
         """
         offsets = {site: every[:1] for site, every in self.student.offsets().items()}
         slope, _ = self._run(self.latent[:1], self.sigmas[:1], [prompt], offsets)
+        if not slope.isfinite().all():
+            raise EvenhandError("The model's output is NaN. Load the model in bfloat16 or float32.")
         if slope.requires_grad:
             slope.square().sum().backward()
         gradients = [weight.grad for weight in self.student.weights.values()]
