@@ -64,7 +64,7 @@ def test_a_sentence_takes_the_place_of_a_last_comma():
 
 def test_a_crowd_is_not_named_twice_in_its_sentence():
     (text,) = prompts("women in a market", "race: black, asian")
-    assert text == "women in a market. They are a mix of Black and Asian."
+    assert text == "women in a market. They are a mix of Black and Asian women."
 
 
 def test_the_colour_of_hair_is_not_taken_for_the_race():

@@ -3,11 +3,11 @@
 import re
 
 from . import person_nouns as nouns
-from .groups import count_people, is_several
+from .groups import count_people, is_a_number_of_things, is_several
 from .lexicon import classify, is_a_verb_for_one
 from .mentions import Mention
 from .phrases import Phrase
-from .placement import Placement, is_a_manner, is_in_a_heading, placement_of
+from .placement import Placement, is_a_manner, is_in_a_heading, is_in_a_remark, placement_of
 from .word_kinds import WordKind
 from .words import DETERMINERS
 
@@ -16,12 +16,14 @@ BESIDE = frozenset("with beside behind near next among by add and".split())
 _LEAD_TO_A_LIKENESS = frozenset("resembling resembles like than instead".split())
 _BRING_SOMEBODY_IN = frozenset("a an another".split())
 _ONE = frozenset("1 one second third other".split())
+_ANYBODY = frozenset("any every".split())
+_VIEWS = frozenset("perspective viewpoint pov standpoint".split())
 _OPENS_A_SENTENCE = re.compile(r'[.!?:\n"][\s*-]*$')
 
 
 def is_doubtful(mention: Mention, prompt: str) -> bool:
     """Whether the best mention of a further person may well be of nobody in the picture."""
-    if is_a_manner(mention) or is_in_a_heading(mention, prompt):
+    if is_a_manner(mention) or is_a_number_of_things(mention) or is_in_a_heading(mention, prompt):
         return True
     if not _is_a_noun_for_people(mention) or _is_a_loose_keyword(mention, prompt):
         return True
@@ -31,6 +33,10 @@ def is_doubtful(mention: Mention, prompt: str) -> bool:
     placement = placement_of(mention, prompt)
     is_put_there = bool(set(lead) & (_BRING_SOMEBODY_IN | BESIDE))
     if placement >= Placement.INSTRUCTION and not is_put_there:
+        return True
+    if is_several(mention) and is_in_a_remark(mention, prompt):
+        return True
+    if _is_behind_the_camera(mention) or _ANYBODY & {*lead[-1:], mention.words[0].text}:
         return True
     before = {*lead[-2:], *(word.text for word in mention.modifiers)}
     if before & _LEAD_TO_A_LIKENESS or "not" in lead:
@@ -44,6 +50,15 @@ def is_doubtful(mention: Mention, prompt: str) -> bool:
         return is_in_prose and not before & {*_BRING_SOMEBODY_IN, "one", "second", "other"}
     is_placed = mention.phrase.after is not None or mention.phrase.words[-1] is not mention.noun
     return not is_placed and count_people(mention, prompt) is None
+
+
+def _is_behind_the_camera(mention: Mention) -> bool:
+    """Whether it is like the last noun of 'the viewpoint of a spectator' or 'posing for a friend'."""
+    phrase = mention.phrase
+    earlier = [word.text for word in phrase.before.words[-2:]] if phrase.before else []
+    if phrase.lead[:1] == ["of"]:
+        return not _VIEWS.isdisjoint(earlier[-1:])
+    return "for" in phrase.lead and not {"posing", "poses"}.isdisjoint([*earlier, *phrase.lead])
 
 
 def _is_a_noun_for_people(mention: Mention) -> bool:

@@ -79,6 +79,15 @@ def collective_before(mention: Mention) -> str:
     return collective if collective in nouns.COLLECTIVES else ""
 
 
+def is_a_number_of_things(mention: Mention) -> bool:
+    """Whether it is the 'couple' of 'a couple of rings'. People after it are a mention of their own."""
+    after = mention.phrase.after
+    is_last = mention.noun is mention.phrase.words[-1]
+    return (
+        mention.noun.text in ("couple", "pair") and is_last and bool(after and after.lead == ["of"])
+    )
+
+
 def without_collectives(mentions: list[Mention]) -> list[Mention]:
     """Makes 'a team of doctors' one mention, that of the doctors, at the earlier place in the list."""
     members = {each.phrase.before: each for each in mentions if collective_before(each)}

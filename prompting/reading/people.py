@@ -9,7 +9,7 @@ from .groups import count_people, is_several, without_collectives
 from .lexicon import is_a_verb_for_one
 from .mentions import Mention
 from .phrases import Phrase
-from .placement import Placement, placement_of
+from .placement import Placement, is_a_whole_field, placement_of
 from .words import POSSESSIVE_PRONOUNS
 
 Person = list[Mention]
@@ -49,7 +49,7 @@ def group_by_person(mentions: list[Mention], prompt: str) -> list[Person]:
         person_of[mention] = person
     for label, described in stands_for.items():
         person_of[described].append(label)
-    main, *others = (_best_first(person, placements) for person in people)
+    main, *others = (_best_first(person, placements, prompt) for person in people)
     certain = [main, *(each for each in others if not is_doubtful(each[0], prompt))]
     return _without_described_groups(without_the_crowd_again(certain), prompt)
 
@@ -250,11 +250,19 @@ def _is_in_a_list(phrase: Phrase) -> bool:
     return bool(follows_a_person) or phrase.lead[0] == "and"
 
 
-def _best_first(person: Person, placements: dict[Mention, Placement]) -> Person:
+def _best_first(person: Person, placements: dict[Mention, Placement], prompt: str) -> Person:
     """Puts first the mention that introduces the person. Among equals, the tagger's best one stays."""
 
-    def rank(mention: Mention) -> tuple[Placement, bool, bool]:
+    def rank(mention: Mention) -> tuple[Placement, bool, bool, bool]:
+        placement = placements[mention]
         refers_back = mention.phrase.lead[-1:] in (["the"], ["this"])
-        return placements[mention], mention.noun.text == "subject", refers_back
+        is_a_field = (
+            placement == Placement.LABEL
+            and not nouns.is_among(mention.noun.text, nouns.VAGUE)
+            and is_a_whole_field(mention, prompt)
+        )
+        if is_a_field:  # '"role": "woman"' is a better place than 'behind the woman'
+            placement = Placement.DESCRIPTION
+        return placement, mention.noun.text == "subject", refers_back, is_a_field
 
     return sorted(person, key=rank)

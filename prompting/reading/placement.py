@@ -3,6 +3,7 @@
 import re
 from enum import IntEnum
 
+from .json_outline import string_at
 from .mentions import Mention
 
 _LOOK_BACK = 300  # characters
@@ -55,6 +56,21 @@ def is_in_a_heading(mention: Mention, prompt: str) -> bool:
     return placement_of(mention, prompt) == Placement.LABEL
 
 
+def is_in_a_remark(mention: Mention, prompt: str) -> bool:
+    """Whether it is under a JSON key such as "lighting" or "caption", which brings nobody in."""
+    value = string_at(prompt, mention.noun.start)
+    return bool(value and value.is_about_the_picture)
+
+
+def is_a_whole_field(mention: Mention, prompt: str) -> bool:
+    """Whether its phrase is all of a JSON value, as in '"role": "tall woman"'."""
+    value = string_at(prompt, mention.noun.start)
+    if not value or not value.path or not _CLASSIFYING_KEY.fullmatch(value.path[-1]):
+        return False
+    is_all_of_it = (value.start, value.end) == (mention.words[0].start, mention.noun.end)
+    return is_all_of_it and "_" not in prompt[value.start : value.end]
+
+
 def placement_of(mention: Mention, prompt: str) -> Placement:
     noun = mention.noun
     before = prompt[max(0, noun.start - _LOOK_BACK) : noun.start]
@@ -74,4 +90,4 @@ def placement_of(mention: Mention, prompt: str) -> Placement:
     is_in_a_side_field = _SIDE_KEY.search(key) and not _DESCRIBING_KEY.search(key)
     if noun.is_possessive or is_a_manner(mention) or is_in_a_side_field:
         return Placement.ASIDE
-    return Placement.DESCRIPTION
+    return Placement.ASIDE if is_in_a_remark(mention, prompt) else Placement.DESCRIPTION

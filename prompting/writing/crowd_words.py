@@ -43,8 +43,8 @@ def main_clauses(spreads: Sequence[Spread], nouns: Nouns, who: str) -> tuple[lis
             minorities += [f"some {one}" for one in words]
     noun = genders or nouns[EVERYBODY]
     people = f"a mix of {races} {noun}" if races else genders
-    if races and noun == who:  # not 'the men are a mix of white and Black men'
-        people = f"a mix of {races}{', and are' if varieties else ''}"
+    if noun in ("women", "girls"):
+        people = people.replace("Latino", "Latina")
     if varieties:
         people = f"{people} of different {listed(sorted(varieties))}".lstrip()
     return [people, *majorities] if people else majorities, minorities

@@ -14,8 +14,8 @@ from . import word_lists as lists
 from .descriptions import Describer, Description
 from .edits import Edit
 from .grammar import capitalise, is_name, listed
-from .groups import is_of_children, write_shared_role
-from .noun_phrases import NounPhrase, end_of_clause, read_noun_phrase
+from .groups import write_shared_role
+from .noun_phrases import NounPhrase, end_of_clause, is_of_children, read_noun_phrase
 from .one_role import could_take_a_colour
 from .sentences import add_sentence
 from .spreads import SOME, Spread, draw, spreads_of
@@ -68,17 +68,26 @@ def _write_how_mixed(
     )
     words = ", ".join([*clauses, listed(minorities)] if minorities else clauses)
 
-    position = min(phrase.end for phrase in phrases)
+    position = max(phrase.end for phrase in phrases)
     sentences = []
     if clauses:
-        subject = "They" if _is_the_whole_prompt(prompt, phrases[0]) else f"The {who}"
-        sentences.append(f"{subject} are {words}")
+        sentences.append(f"{_opening(prompt, phrases[0], who, clauses[0])} {words}")
     elif minorities:
         sentences.append(f"The {who} vary, with {words}")
     if rare:
         whom = "them" if words else f"the {who}"
         sentences.append(crowd_words.rare_sentence(rare, whom, is_a_handful))
     return [add_sentence(prompt, position, ". ".join(sentences))] if sentences else []
+
+
+def _opening(prompt: str, phrase: NounPhrase, who: str, first_clause: str) -> str:
+    """Returns the first words of the sentence, such as 'The guests are'."""
+    if _is_the_whole_prompt(prompt, phrase):
+        return "They are"
+    says_who = who in lists.PLAINEST_NOUNS and re.search(
+        f"^a mix of .* {who}(?: of|$)", first_clause
+    )
+    return "The scene shows" if says_who else f"The {who} are"
 
 
 def _is_the_whole_prompt(prompt: str, phrase: NounPhrase) -> bool:
@@ -137,6 +146,8 @@ def _name_of(prompt: str, phrase: NounPhrase, shared: Description) -> str:
     may_be_people = classify(phrase.noun.text) & (WordKind.PERSON | WordKind.MAYBE_PERSON)
     if not phrase.is_plural or not may_be_people:
         return "people"
+    if phrase.noun.text == "members" and phrase.modifiers:  # as in 'crew members'
+        return prompt[phrase.modifiers[-1][0].start : phrase.noun.end].lower()
     _, noun = shared.with_noun(phrase.noun.text)
     return capitalise(noun) if is_name(prompt[phrase.noun.start : phrase.noun.end]) else noun
 

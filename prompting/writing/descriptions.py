@@ -69,6 +69,14 @@ class Description:
             return rest.having(others), lists.FEMININE_NOUNS[noun]
         return rest.having([*others, Term(Slot.GENDER, adjective)]), noun
 
+    def with_noun_for_an_adult(self, noun: str) -> tuple["Description", str]:
+        """As `with_noun`, but a female redhead is a red-haired woman too, unless the role is a child's."""
+        nouns = lists.ADULTS_NOUNS_BY_GENDER.get(noun)
+        rest, plainest = self.with_noun("person")
+        if nouns and plainest in ("woman", "man"):
+            return rest, nouns[plainest == "man"]
+        return self.with_noun(noun)
+
     def _noun_for_a_child(self, noun: str) -> str:
         """Returns the noun for a role that is under age, and otherwise ''."""
         if self.is_for_adults_only:

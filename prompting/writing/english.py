@@ -10,6 +10,7 @@ from .descriptions import Describer, Description
 from .edits import Edit, PersonToWrite
 from .groups import write_group
 from .implied import write_elsewhere, write_implied
+from .json_fields import write_members_as_fields
 from .noun_phrases import read_noun_phrase
 from .tags import write_tags
 from .tangles import write_after_a_tangle
@@ -43,5 +44,7 @@ def _write_at(prompt: str, span: Span, members: Sequence[Description]) -> list[E
             return [edit]
         if len(members) == 1 and (edit := write_after_a_tangle(prompt, phrase, members[0])):
             return [edit]
+        if len(members) > 1 and (edits := write_members_as_fields(prompt, phrase, members)):
+            return edits
         return write_group(prompt, phrase, members)
     return [write_tags(prompt, span.end, members)]

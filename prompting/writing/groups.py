@@ -3,14 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from ..minors.ages import minor_word
 from ..reading.life_stages import CRADLES
 from . import word_lists as lists
 from .descriptions import Description
 from .edits import Edit
 from .grammar import listed, plural, with_article
 from .literal import article
-from .noun_phrases import NounPhrase, end_of_clause, words_after
+from .noun_phrases import NounPhrase, end_of_clause, is_of_children, words_after
 from .one_role import could_take_a_colour, write_role
 from .sentences import add_sentence, ends_a_sentence
 from .tails import closing_comma, tail_of
@@ -101,6 +100,8 @@ def _list_members(prompt: str, phrase: NounPhrase, members: Sequence[Description
     if ends_a_sentence(prompt, position):
         return Edit(position, position, f": {_joined(items)}")
     who = phrase.noun.text or "people"
+    if who in lists.PLAINEST_NOUNS:  # not 'the men are two young men and an old man'
+        return add_sentence(prompt, position, f"The group is made up of {_joined(items)}")
     verb = "is made up of" if phrase.is_collective else "are"
     return add_sentence(prompt, position, f"The {who} {verb} {_joined(items)}")
 
@@ -144,9 +145,3 @@ def _noun_for_a_member(prompt: str, phrase: NounPhrase) -> str:
     if CRADLES & {word.text for word in words_after(prompt, phrase.end)}:
         return "baby"
     return "child" if is_of_children(prompt, phrase) else "person"
-
-
-def is_of_children(prompt: str, phrase: NounPhrase) -> bool:
-    words = prompt[phrase.start : phrase.noun.end]
-    nouns = {*lists.CHILDRENS_NOUNS_BY_GENDER, *lists.SCHOOLCHILDREN}
-    return phrase.noun.text in nouns or bool(minor_word(words))

@@ -1,8 +1,9 @@
 """Describes a person whom the prompt only implies, in its prose, its tags or its JSON."""
 
-import json
 import re
 
+from ..reading.json_outline import objects_for_people, outermost_object, string_at
+from ..reading.main_person import is_the_main_person
 from ..reading.person_nouns import BABIES, CHILDREN, is_among
 from ..reading.syntax import prose_of
 from . import word_lists as lists
@@ -10,6 +11,7 @@ from .descriptions import Description
 from .edits import Edit
 from .grammar import without_article
 from .groups import as_noun_phrase, as_predicate
+from .json_fields import object_of, write_fields
 from .noun_phrases import NounPhrase
 from .sentences import add_sentence, end_of_text, is_json, json_key_at
 from .tags import tags_of
@@ -22,13 +24,12 @@ _KEY_FOR_SOMETHING_ELSE = re.compile(
 )
 _SUBJECT_FIELD = re.compile(
     r'"(?:(?:main|primary)[_ ])?(?:subject|person|character)s?(?:[_ ](?:details|description))?"'
-    r'\s*:\s*(?:\[\s*)?(?:\{(?P<space>\s*)(?=")|(?P<quote>"))',
+    r'\s*:\s*(?:\[\s*)?"',
     re.IGNORECASE,
 )
 _TEXT_FIELD = re.compile(
     r'"(?:(?!negative)\w*prompt|description|tags)"\s*:\s*(?:\[\s*)?"', re.IGNORECASE
 )
-_FIRST_FIELD = re.compile(r'\{(?P<space>\s*)(?=")')
 # A 'portrait' that can be followed by 'of a woman'.
 _PORTRAIT = re.compile(
     r"\b(?:portrait|headshot|selfie)(?=[,.]| (?:with|in|on|at|wearing|standing|sitting|looking)\b|$)",
@@ -41,7 +42,6 @@ _PRONOUNS = {
 }
 _BODY_PART = re.compile(r" (?:body|face|skin|head|torso|hands?|eyes?)\b", re.IGNORECASE)
 _PROSE = re.compile(r"^(?:An?|The) |\b(?i:she|he)\b")
-_KEYS_OF_SLOTS = {Slot.AGE: "age", Slot.RACE: "ethnicity"}
 _MOST_WORDS_IN_A_TAG = 5
 _FEWEST_COMMAS_OF_TAGS = 3
 _OPENING = 160  # characters, within which a 'portrait' names the whole picture
@@ -65,8 +65,14 @@ def write_elsewhere(prompt: str, phrase: NounPhrase, description: Description) -
         phrase.noun.text == "human" and _BODY_PART.match(prompt, phrase.noun.end)
     )
     key = json_key_at(prompt, phrase.start)
-    if key and (is_only_referred_to or _KEY_FOR_SOMETHING_ELSE.search(key)):
-        return _in_json(prompt, description)
+    is_misplaced = key and (is_only_referred_to or _KEY_FOR_SOMETHING_ELSE.search(key))
+    value = string_at(prompt, phrase.start)
+    is_a_remark = value and value.is_about_the_picture
+    if (is_misplaced or is_a_remark) and (target := object_of(prompt, phrase)):
+        return write_fields(prompt, target, description)
+    if is_misplaced:
+        is_main = is_the_main_person(prompt, phrase.noun.start)
+        return _in_json(prompt, description) if is_main else None
     if is_only_referred_to and not prompt.startswith(":", phrase.noun.end):
         return add_sentence(prompt, phrase.end, sentence_about(prompt, description))
     return None
@@ -74,41 +80,16 @@ def write_elsewhere(prompt: str, phrase: NounPhrase, description: Description) -
 
 def _in_json(prompt: str, description: Description) -> Edit | None:
     """Writes in the subject's field, or else in the prompt's own text, or else in a new field."""
-    field = _SUBJECT_FIELD.search(prompt)
-    if field and not field["quote"]:
-        return _new_field(prompt, field, description, keys=("description", "person", "who"))
-    if field:
+    if objects := objects_for_people(prompt):
+        return write_fields(prompt, objects[0], description)
+    if field := _SUBJECT_FIELD.search(prompt):
         return add_sentence(prompt, field.end(), sentence_about(prompt, description))
     for field in _TEXT_FIELD.finditer(prompt):
         depth = prompt.count("{", 0, field.start()) - prompt.count("}", 0, field.start())
         if depth <= 1 or "prompt" in field[0].lower():  # a deeper description may be the wall's
             return _in_text(prompt, field.end(), description)
-    if field := _FIRST_FIELD.search(prompt):
-        return _new_field(prompt, field, description, keys=("subject", "person", "who"))
-    return None
-
-
-def _new_field(
-    prompt: str, opening: re.Match[str], description: Description, keys: tuple[str, ...]
-) -> Edit:
-    """Adds a first field to an object, under the first of the keys that the prompt does not use.
-
-    An age and a race alone get the fields that such prompts have for them.
-    """
-    words = as_noun_phrase(description, "person")
-    if not description.text_in(Slot.GENDER):  # the prompt has a noun or a gender of its own
-        keys, words = ("appearance", "looks", "who"), as_predicate(description)
-    fields = {next((key for key in keys if f'"{key}"' not in prompt), keys[-1]): words}
-    own_fields = {_KEYS_OF_SLOTS.get(term.slot, ""): term.text for term in description.terms}
-    if len(own_fields) == len(description.terms) and all(
-        key and f'"{key}"' not in prompt for key in own_fields
-    ):
-        fields = own_fields
-    text = "".join(
-        f'"{key}": {json.dumps(value, ensure_ascii=False)},{opening["space"] or " "}'
-        for key, value in fields.items()
-    )
-    return Edit(opening.end(), opening.end(), text)
+    whole = outermost_object(prompt)
+    return write_fields(prompt, whole, description) if whole else None
 
 
 def _in_text(prompt: str, start: int, description: Description) -> Edit:

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from ...mix.cast import Span
+from ..minors.ages import minor_word
 from ..reading.lexicon import classify, fold
 from ..reading.person_nouns import UNMARKED_PLURALS
 from ..reading.syntax import prose_of
@@ -106,6 +107,12 @@ def read_noun_phrase(prompt: str, span: Span) -> NounPhrase:
     )
 
 
+def is_of_children(prompt: str, phrase: NounPhrase) -> bool:
+    words = prompt[phrase.start : phrase.noun.end]
+    nouns = {*lists.CHILDRENS_NOUNS_BY_GENDER, *lists.SCHOOLCHILDREN}
+    return phrase.noun.text in nouns or bool(minor_word(words))
+
+
 def words_after(prompt: str, position: int, most: int = _MOST_WORDS_AFTER) -> list[PromptWord]:
     """Returns the words that follow a position, up to any punctuation."""
     words: list[PromptWord] = []
@@ -122,6 +129,8 @@ def end_of_clause(prompt: str, position: int) -> int:
     """
     words = words_after(prompt, position, most=_MOST_WORDS_OF_A_CLAUSE)
     if not words or not _CLAUSE_END.match(prompt, words[-1].end):
+        return position
+    if any(word.text == "by" for word in words):  # an artist's name may follow
         return position
     if any(
         classify(word.text) & WordKind.PERSON and word.text not in lists.COLOURS for word in words

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from dataclasses import replace
 
+from ..minors.ages import minor_word
 from ..reading.lexicon import classify
 from ..reading.word_kinds import HUMAN, WordKind
 from ..reading.words import FUNCTION_WORDS
@@ -38,7 +39,7 @@ def write_role(prompt: str, phrase: NounPhrase, description: Description) -> lis
     """Returns the edits that describe the phrase's person, or all of its people alike."""
     is_pronoun = phrase.noun.text in lists.PRONOUNS_FOR_ANYBODY
     old_noun = "person" if is_pronoun else phrase.noun.text
-    description, noun = _choose_noun(description, phrase, old_noun)
+    description, noun = _choose_noun(prompt, description, phrase, old_noun)
     description = _fitted(prompt, description, phrase, noun)
 
     adjectives_at: dict[int, list[str]] = defaultdict(list)
@@ -52,7 +53,7 @@ def write_role(prompt: str, phrase: NounPhrase, description: Description) -> lis
         if noun != old_noun:
             edits.append(_new_noun(prompt, phrase, noun))
         edits = _without_a_needless_adult(edits, phrase, description)
-    edits = _fit_start(prompt, sorted(edits, key=lambda edit: (edit.start, edit.end)))
+    edits = _fit_start(prompt, phrase, sorted(edits, key=lambda edit: (edit.start, edit.end)))
 
     has_tail = any(Slot.KIND < term.slot < Slot.ASIDE for term in description.terms)
     if has_tail and phrase.owned:
@@ -98,12 +99,15 @@ def is_at_odds(prompt: str, phrase: NounPhrase, race: str) -> bool:
 
 
 def _choose_noun(
-    description: Description, phrase: NounPhrase, noun: str
+    prompt: str, description: Description, phrase: NounPhrase, noun: str
 ) -> tuple[Description, str]:
     """Keeps a noun that is a part of a longer name, as in 'delivery person' or 'child prodigy'."""
     is_compound = phrase.modifiers and phrase.modifiers[-1][1] is Slot.KIND
     if is_compound and noun in ("child", "children", "kid", "kids", "adult", "parent"):
         return description.with_noun("")[0], noun
+    stands_alone = phrase.end == phrase.noun.end and not is_compound
+    if noun in lists.ADULTS_NOUNS_BY_GENDER and stands_alone and not minor_word(prompt):
+        return description.with_noun_for_an_adult(noun)
     return description.with_noun(noun)
 
 
@@ -149,9 +153,9 @@ def _without_a_needless_adult(
 ) -> list[Edit]:
     """Writes 'an elderly woman' for 'an adult woman'. A 'young adult woman' keeps the word."""
     adult = next((word for word, _ in phrase.modifiers if word.text == "adult"), None)
-    if not adult or description.text_in(Slot.AGE) not in ("middle-aged", "elderly"):
-        return edits
-    if description.is_for_adults_only:
+    age = description.text_in(Slot.AGE)
+    is_plainly_adult = age in ("middle-aged", "elderly") and not description.is_for_adults_only
+    if not adult or not (is_plainly_adult or age.endswith("adult")):
         return edits
     return [
         replace(edit, end=adult.end + 1) if edit.start == adult.start else edit for edit in edits
@@ -165,12 +169,14 @@ def _new_noun(prompt: str, phrase: NounPhrase, noun: str) -> Edit:
     return Edit(start, end, capitalise(noun) if prompt[start].isupper() else noun)
 
 
-def _fit_start(prompt: str, edits: list[Edit]) -> list[Edit]:
+def _fit_start(prompt: str, phrase: NounPhrase, edits: list[Edit]) -> list[Edit]:
     """Mends the article before the first new word, or moves a sentence's capital to that word."""
     if not edits:
         return edits
     first, *rest = edits
     look_from = max(0, first.start - _LOOK_BACK)
+    if first.start == phrase.start and _follows_a_picture(prompt, phrase):
+        return [replace(first, text=f"of {article(first.text)} {first.text}"), *rest]
     if old := _ARTICLE_AT_END.search(prompt, look_from, first.start):
         fitted = article(first.text)
         return [Edit(*old.span(1), capitalise(fitted) if old[1][0] == "A" else fitted), *edits]
@@ -185,6 +191,14 @@ def _fit_start(prompt: str, edits: list[Edit]) -> list[Edit]:
     if _keeps_its_capital(prompt, first.start):
         return [first, *rest]
     return [Edit(first.start, first.start + 1, first.text + prompt[first.start].lower()), *rest]
+
+
+def _follows_a_picture(prompt: str, phrase: NounPhrase) -> bool:
+    """Whether it is like 'illustration woman', where new words need an 'of a' before them."""
+    before = prompt[max(0, phrase.start - _LOOK_BACK) : phrase.start].lower().split(" ")
+    is_one_person = phrase.noun.text in lists.PLAINEST_NOUNS and not phrase.is_plural
+    follows_it = before[-1] == "" and not lists.PICTURES_OF_SOMEBODY.isdisjoint(before[-2:])
+    return is_one_person and follows_it
 
 
 def _keeps_its_capital(prompt: str, position: int) -> bool:

@@ -10,18 +10,23 @@ from . import word_lists as lists
 from .descriptions import Description
 from .edits import Edit
 from .implied import is_a_list_of_tags, sentence_about
+from .json_fields import object_of, write_fields
 from .noun_phrases import NounPhrase, words_after
 from .one_role import is_at_odds
-from .sentences import add_sentence, end_of_text
+from .sentences import add_sentence
 from .tags import write_tags
 from .terms import Slot
 
 _MOST_MODIFIERS = 5
 _MOST_KINDS = 2  # as in 'fast food worker'
-_END_OF_A_TAG = re.compile(r"\s*(?:[,;|\n]|\.(?:\s|$)|$)")
+_END_OF_A_TAG = re.compile(r" *[,;|]")
 _DESCRIBING = WordKind.ADJECTIVE | WordKind.ADVERB
 _ENDING_OF_AN_ADJECTIVE = re.compile(r"(?:ed|ing|ly|ful+|ous|ive|ic|ish|y)$|-")
 _BROKEN_WORD = re.compile(r"\b\w+ - $|\b\w\.$")  # as in 'ukiyo - e samurai' or '42 y.o man'
+# A number that counts nobody, as in 'portrait of 1 5 0 0 girl' or 'Rainbow six operator'.
+_STRAY_NUMBER = re.compile(r"\b(?!(?:of|with|and) )\w+ (?:\d+|two|three|four|five|six) $", re.I)
+_TITLE = re.compile(r"(?:\w The|\b[Tt]he) [A-Z][a-z]")  # as in 'the Ice Queen'
+_WORDS_FOR_A_VIEW = lists.PICTURES_OF_SOMEBODY | {"face", "cartoon", "caricature", "character"}
 _LOOK_BACK = 24  # characters
 
 
@@ -32,16 +37,22 @@ def write_after_a_tangle(prompt: str, phrase: NounPhrase, description: Descripti
     rest, _ = description.with_noun(phrase.noun.text)
     slots = [term.slot for term in rest.adjectives]
     is_sure = all(_has_a_sure_place(prompt, phrase, slot) for slot in slots)
-    if is_sure and not _runs_on(prompt, phrase):
+    if is_sure and not _runs_on(prompt, phrase) and not _is_a_title(prompt, phrase):
         return None
+    if target := object_of(prompt, phrase):
+        return write_fields(prompt, target, description)
     if is_at_odds(prompt, phrase, description.text_in(Slot.RACE)):
         description = description.with_race_as_descent()
-    end = _END_OF_A_TAG.search(prompt, phrase.end, end_of_text(prompt, phrase.end))
-    assert end, "the pattern matches at the limit"
-    is_in_brackets = re.search(r"[][(){}<>]", prompt[phrase.end : end.start()])
-    if is_a_list_of_tags(prompt, phrase.start) and not is_in_brackets:
-        return write_tags(prompt, end.start(), [description])
+    # A tag describes the word before it, so the noun must end its own tag.
+    if _END_OF_A_TAG.match(prompt, phrase.noun.end) and is_a_list_of_tags(prompt, phrase.start):
+        return write_tags(prompt, phrase.noun.end, [description])
     return add_sentence(prompt, phrase.end, sentence_about(prompt, description, phrase.noun.text))
+
+
+def _is_a_title(prompt: str, phrase: NounPhrase) -> bool:
+    """Whether it is like 'the Ice Queen', whose capitals make one name of its words."""
+    text = prompt[max(0, phrase.start - len("a The ")) : phrase.noun.end]
+    return prompt[phrase.noun.start].isupper() and bool(_TITLE.search(text))
 
 
 def _has_a_sure_place(prompt: str, phrase: NounPhrase, slot: Slot) -> bool:
@@ -49,8 +60,11 @@ def _has_a_sure_place(prompt: str, phrase: NounPhrase, slot: Slot) -> bool:
     place = phrase.place_for(slot)
     before = [(word.text, its) for word, its in phrase.modifiers if word.start < place]
     after = [(word.text, its) for word, its in phrase.modifiers if word.start >= place]
-    if not before and _BROKEN_WORD.search(prompt, max(0, place - _LOOK_BACK), place):
+    lead = prompt[max(0, place - _LOOK_BACK) : place]
+    if not before and (_BROKEN_WORD.search(lead) or _STRAY_NUMBER.search(lead)):
         return False
+    if len(before) > 1 and all(prompt[word.start].isupper() for word, _ in phrase.modifiers):
+        return False  # the new words would stand in lower case inside a heading
     if any(its is not None and its > slot for _, its in before):
         return False
     slots_after = [its for _, its in after if its is not None]
@@ -62,11 +76,19 @@ def _has_a_sure_place(prompt: str, phrase: NounPhrase, slot: Slot) -> bool:
         return False
     kinds = [word for word, its in after if its is Slot.KIND]
     nouns = [word for word in kinds if word not in lists.KIND_WORDS]
+    if len(kinds) > 1 and not all(map(_can_name_a_kind, nouns)):
+        return False
     has_others = any((WordKind.PERSON | WordKind.PLURAL) in classify(word) for word in kinds)
     is_a_heap = len(before + after) > _MOST_MODIFIERS and not all(
         its or _only_describes(word) for word, its in before + after
     )
     return len(nouns) <= _MOST_KINDS and not has_others and not is_a_heap
+
+
+def _can_name_a_kind(word: str) -> bool:
+    """Whether it is a known noun in the singular. 'Wars' in 'star wars trooper' is part of a name."""
+    flags = classify(word)
+    return bool(flags) and (WordKind.PLURAL not in flags or word in ("sports", "arts", "systems"))
 
 
 def _only_describes(word: str) -> bool:
@@ -79,9 +101,18 @@ def _only_describes(word: str) -> bool:
 def _runs_on(prompt: str, phrase: NounPhrase) -> bool:
     """Whether the noun may only qualify the next one, as in 'guy bodybuilder' or 'character sheet'."""
     following = [word.text for word in words_after(prompt, phrase.noun.end, most=1)]
+    if following == ["being"]:
+        return phrase.noun.text == "human"
     if not following or following[0] in FUNCTION_WORDS or is_a_verb_for_one(following[0]):
         return False
+    if following[0] in ("pose", "stance"):
+        return True
     flags = classify(following[0])
     if flags & (_DESCRIBING | WordKind.BODY) or following[0].endswith("ing"):
         return False
-    return WordKind.PERSON in flags or (phrase.noun.text in VAGUE and WordKind.MOSTLY_NOUN in flags)
+    if WordKind.PERSON in flags:
+        return True
+    if phrase.noun.text in VAGUE:
+        return WordKind.MOSTLY_NOUN in flags
+    may_follow = phrase.noun.text in lists.PLAINEST_NOUNS or following[0] in _WORDS_FOR_A_VIEW
+    return WordKind.MOSTLY_NOUN in flags and WordKind.VERB not in flags and not may_follow

@@ -107,6 +107,14 @@ NOUNS_BY_GENDER = {
     "businessperson": ("businesswoman", "businessman"),
     "businesspeople": ("businesswomen", "businessmen"),
 }
+ADULTS_NOUNS_BY_GENDER = {
+    "human": ("woman", "man"),
+    "redhead": ("red-haired woman", "red-haired man"),
+    "blonde": ("blonde woman", "blond man"),
+    "blond": ("blonde woman", "blond man"),
+    "brunette": ("brunette woman", "brown-haired man"),
+}
+"""These nouns sound wrong after 'female' or 'male'. They stay as typed if a child is meant."""
 FEMININE_NOUNS = {"god": "goddess", "gods": "goddesses"}
 """For the nouns that sound wrong after 'female'."""
 CHILDRENS_NOUNS_BY_GENDER = {
@@ -199,6 +207,8 @@ NATIONALITIES = _words(
     "bulgarian slovak lithuanian latvian estonian belarusian albanian bosnian chilean colombian "
     "venezuelan cuban breton catalan bavarian spartan western"
 )
+PEOPLES_OF_HISTORY = _words("roman spartan soviet")
+"""Like a faith, these make one name with the noun, as in 'a female Roman soldier'."""
 NOUNS_WITH_A_NATIONALITY = _words(
     "englishman englishwoman frenchman frenchwoman irishman irishwoman scotsman dutchman spaniard"
 )
@@ -207,12 +217,12 @@ KIND_WORDS = _words(
     "professional senior junior chief head medical dental surgical pediatric paediatric civil "
     "electrical mechanical industrial commercial corporate financial legal military naval "
     "social personal primary secondary elementary high public royal tribal medieval victorian "
-    "classical musical cybernetic robotic elven elvish fictional virtual digital scientific "
+    "classical musical cybernetic robotic elven elvish virtual digital scientific "
     "graphic interior registered general main lead best married olympic 3d "
     "fast wedding bridal newborn boxing racing marketing cleaning nursing driving swimming "
     "animated anime manga chibi mech mecha cartoon fantasy sci-fi cyber cyberpunk steampunk gothic goth emo "
-    "jedi ww1 ww2 wwi wwii ancient magical mystical cosmic eldritch demonic "
-    "dark evil mad wicked urban extraterrestrial undead prehistoric renaissance baroque rogue"
+    "k-pop j-pop jedi ww1 ww2 wwi wwii ancient magical mystical cosmic eldritch demonic "
+    "dark urban extraterrestrial undead prehistoric renaissance baroque rogue"
 )
 """Adjectives that say what kind of person it is, and so stay beside the noun."""
 STYLE_WORDS = _words(
@@ -226,6 +236,11 @@ PICTURE_WORDS = _words(
     "illustration drawing sketch render art style view body create generate draw show imagine"
 )
 """The words before one of these describe the picture, and not the person."""
+PICTURES_OF_SOMEBODY = _words(
+    "portrait headshot selfie photo photograph picture image closeup close-up painting "
+    "illustration drawing sketch"
+)
+"""They can be followed by 'of a woman'."""
 COUNT_WORDS = _words(
     "two three four five six seven eight nine ten eleven twelve several many few both dozen"
 )

@@ -19,6 +19,7 @@ _SLOTS_OF_WORDS = (
     ({"mixed", "eastern"}, Slot.RACE),
 )
 _ADVERBS = ("very", "extremely", "slightly", "really", "quite", "rather")
+_SET_PHRASES = (("mad", "scientist"), ("evil", "queen"), ("wicked", "witch"))
 _ADJECTIVE_ENDING = re.compile(r"(?:ed|ing|ful|ous|ish|ic|al|y|less|like)$|-")
 _LONGEST_FOREIGN_ARTICLE = len("eine")
 
@@ -47,6 +48,8 @@ def with_slots(
             qualifies = is_beside_the_noun and _qualifies(word.text, following, noun)
             is_in_the_name = word.start >= span_start and word.text != "famous"
             slot = Slot.KIND if qualifies or is_in_the_name else None
+        elif _names_a_calling(word.text, following, noun):
+            slot = Slot.KIND
         elif slot is Slot.KIND and not is_beside_the_noun:
             slot = None
         is_beside_the_noun = is_beside_the_noun and slot is not None
@@ -69,6 +72,8 @@ def _belongs_with(word: str, following: str, slot: Slot | None) -> bool:
         return True
     if word in lists.COLOURS and slot is Slot.KIND and classify(following) & WordKind.GOODS:
         return True  # as in 'black belt'
+    if (word, following) in _SET_PHRASES:
+        return True
     if word == "single":
         return following in lists.PARENTS
     if slot is Slot.AGE:
@@ -78,6 +83,12 @@ def _belongs_with(word: str, following: str, slot: Slot | None) -> bool:
     if following in ("blonde", "blond"):
         return word in ("platinum", "strawberry", "dirty", "dark", "light", "ash", "golden")
     return following == "elf" and word in ("dark", "high", "wood", "night")
+
+
+def _names_a_calling(word: str, following: PromptWord, noun: PromptWord) -> bool:
+    """Whether it is the first word of 'Roman soldier' or 'Taoist priest', which nothing parts."""
+    is_of_a_kind = word in lists.PEOPLES_OF_HISTORY or word in lists.RELIGIONS
+    return is_of_a_kind and following is noun and noun.text not in lists.PLAINEST_NOUNS
 
 
 def _qualifies(word: str, following: PromptWord, noun: PromptWord) -> bool:
