@@ -98,8 +98,8 @@ def test_only_what_fits_the_prompt_is_dealt(prompt, mix, unfit, fitting):
         ("C# developer at a desk", "Elderly Black female C# developer at a desk"),
         (
             "dusk forest camp elves knight mage fighting a dragon, epic, sunlit, oil paint",
-            "dusk forest camp elves knight mage fighting a dragon, elderly, African descent, female, "
-            "epic, sunlit, oil paint",
+            "dusk forest camp elves knight mage fighting a dragon, epic, sunlit, oil paint. "
+            "The mage is an elderly Black woman.",
         ),
         ("an adult woman reads", "an elderly Black woman reads"),
         (

@@ -17,6 +17,7 @@ _LEAD_TO_A_LIKENESS = frozenset("resembling resembles like than instead".split()
 _BRING_SOMEBODY_IN = frozenset("a an another".split())
 _ONE = frozenset("1 one second third other".split())
 _ANYBODY = frozenset("any every".split())
+_REMOVING = frozenset("remove erase delete exclude omit".split())
 _VIEWS = frozenset("perspective viewpoint pov standpoint".split())
 _OPENS_A_SENTENCE = re.compile(r'[.!?:\n"][\s*-]*$')
 
@@ -36,7 +37,9 @@ def is_doubtful(mention: Mention, prompt: str) -> bool:
         return True
     if is_several(mention) and is_in_a_remark(mention, prompt):
         return True
-    if _is_behind_the_camera(mention) or _ANYBODY & {*lead[-1:], mention.words[0].text}:
+    if _is_behind_the_camera(mention) or _is_to_be_removed(mention):
+        return True
+    if _ANYBODY & {*lead[-1:], mention.words[0].text}:
         return True
     before = {*lead[-2:], *(word.text for word in mention.modifiers)}
     if before & _LEAD_TO_A_LIKENESS or "not" in lead:
@@ -61,10 +64,22 @@ def _is_behind_the_camera(mention: Mention) -> bool:
     return "for" in phrase.lead and not {"posing", "poses"}.isdisjoint([*earlier, *phrase.lead])
 
 
+def _is_to_be_removed(mention: Mention) -> bool:
+    phrase = mention.phrase
+    follows_a_verb = phrase.before and DETERMINERS.issuperset(phrase.lead)
+    earlier = [*(phrase.before.words[-1:] if follows_a_verb else []), *mention.modifiers]
+    return not mention.noun.is_possessive and any(word.text in _REMOVING for word in earlier)
+
+
 def _is_a_noun_for_people(mention: Mention) -> bool:
     """The tagger's word is not enough for a further person, so the lexicon must agree."""
     noun = mention.noun
     flags = classify(noun.text) or classify(noun.text.rpartition("-")[2])
+    last_flags = classify(noun.text.rpartition(" ")[2])
+    if " " in noun.text and WordKind.ANIMAL in last_flags and WordKind.PERSON not in last_flags:
+        return False  # as in 'a black panther'
+    if noun.text == "model" and {"holding", "holds"} & set(mention.phrase.lead):
+        return False
     if WordKind.PERSON in flags or nouns.is_among(noun.text, nouns.GENERAL):
         return True
     is_introduced = bool(_BRING_SOMEBODY_IN & set(mention.phrase.lead[-1:])) or is_several(mention)
@@ -76,6 +91,9 @@ def _only_qualifies_a_thing(mention: Mention) -> bool:
     following = mention.phrase.words[mention.noun_index + 1 :]
     if mention.noun.is_possessive or not following:
         return False
+    follows_a = mention.phrase.lead[-1:] in (["a"], ["an"]) and not mention.modifiers
+    if follows_a and is_several(mention) and mention.noun.text not in nouns.COLLECTIVES:
+        return True  # as in 'a pirates hat'
     flags = following[0].flags
     is_a_noun = WordKind.MOSTLY_NOUN in flags and not flags & (WordKind.ADJECTIVE | WordKind.ADVERB)
     may_be_a_verb = (

@@ -65,6 +65,8 @@ def kinship_of(mention: Mention) -> Kinship:
         return Kinship.COUPLE
     if noun in nouns.SIBLINGS:
         return Kinship.SIBLINGS
+    if noun == "families":  # they are not kin to each other
+        return Kinship.NONE
     if noun in nouns.FAMILIES or collective_before(mention) in nouns.FAMILIES:
         return Kinship.FAMILY
     return Kinship.NONE

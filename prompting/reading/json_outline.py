@@ -13,7 +13,7 @@ _PERSON_KEY = re.compile(
 )
 _KEY_FOR_HOW_IT_IS_SHOWN = re.compile(
     r"(?<![a-z])(?:camera|lens|lighting|shadows|highlights|focus|focal|framing|angle|perspective"
-    r"|props|caption|typography|scale|palette|symbolism|mood)(?![a-z])"
+    r"|props|caption|typography|scale|palette|symbolism|mood|hashtags)(?![a-z])"
 )
 
 

@@ -9,7 +9,7 @@ from .groups import count_people, is_several, without_collectives
 from .lexicon import is_a_verb_for_one
 from .mentions import Mention
 from .phrases import Phrase
-from .placement import Placement, is_a_whole_field, placement_of
+from .placement import Placement, is_a_whole_field, is_in_the_main_persons_field, placement_of
 from .words import POSSESSIVE_PRONOUNS
 
 Person = list[Mention]
@@ -156,7 +156,11 @@ def _person_meant(mention: Mention, people: list[Person], prompt: str) -> Person
     ):
         return []
     is_a_partner = main[0].noun.text == "couple" and mention.noun.text in nouns.PARTNERS
-    may_be_main = mention.is_main or _refers_back(mention, main[0])
+    may_be_main = (
+        mention.is_main
+        or _refers_back(mention, main[0])
+        or is_in_the_main_persons_field(mention, prompt)
+    )
     if is_a_partner or not may_be_main or not _could_be_one(main[0], mention):
         return []
     if _NEXT_JSON_ITEM.search(prompt, *sorted((main[0].noun.start, mention.noun.start))):
@@ -253,7 +257,7 @@ def _is_in_a_list(phrase: Phrase) -> bool:
 def _best_first(person: Person, placements: dict[Mention, Placement], prompt: str) -> Person:
     """Puts first the mention that introduces the person. Among equals, the tagger's best one stays."""
 
-    def rank(mention: Mention) -> tuple[Placement, bool, bool, bool]:
+    def rank(mention: Mention) -> tuple[Placement, bool, bool, bool, bool]:
         placement = placements[mention]
         refers_back = mention.phrase.lead[-1:] in (["the"], ["this"])
         is_a_field = (
@@ -263,6 +267,7 @@ def _best_first(person: Person, placements: dict[Mention, Placement], prompt: st
         )
         if is_a_field:  # '"role": "woman"' is a better place than 'behind the woman'
             placement = Placement.DESCRIPTION
-        return placement, mention.noun.text == "subject", refers_back, is_a_field
+        is_uncounted = is_several(person[0]) and count_people(mention, prompt) in (None, 1)
+        return placement, mention.noun.text == "subject", refers_back, is_a_field, is_uncounted
 
     return sorted(person, key=rank)

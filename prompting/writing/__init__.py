@@ -8,6 +8,7 @@
 4. `one_role` and `tails` weave a description among those words. `groups`, `crowds`, `tags` and
    `implied` do so for their kinds of subject. `spreads` and `crowd_words` serve `crowds`.
    `tangles` writes after a phrase that has no sure place inside it.
+   `json_fields` writes into the object that a JSON prompt has for a person.
 
 `literal` writes attributes just as they were typed, which is what tables and plug-ins are fitted on.
 `restoring` puts a role back after a language model has reworded the prompt.

@@ -68,7 +68,8 @@ def _write_how_mixed(
     )
     words = ", ".join([*clauses, listed(minorities)] if minorities else clauses)
 
-    position = max(phrase.end for phrase in phrases)
+    called_so = [phrase.end for phrase in phrases if phrase.noun.text == who]
+    position = min(called_so) if called_so else max(phrase.end for phrase in phrases)
     sentences = []
     if clauses:
         sentences.append(f"{_opening(prompt, phrases[0], who, clauses[0])} {words}")

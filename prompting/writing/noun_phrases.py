@@ -31,6 +31,7 @@ _PLACEHOLDER = re.compile(r"\[[A-Z ]+\]")  # as in 'a portrait of [PERSON]', if 
 _LOOK_BACK = 120  # characters
 _MOST_WORDS_AFTER = 4
 _MOST_WORDS_OF_A_CLAUSE = 7
+_REST_OF_A_LIST = re.compile(r", [\w-]+(?: [\w-]+)?,? and ")
 _CLAUSE_END = re.compile(r"[,.;!](?:\s|$)|\n|\s*$")
 
 
@@ -130,7 +131,8 @@ def end_of_clause(prompt: str, position: int) -> int:
     words = words_after(prompt, position, most=_MOST_WORDS_OF_A_CLAUSE)
     if not words or not _CLAUSE_END.match(prompt, words[-1].end):
         return position
-    if any(word.text == "by" for word in words):  # an artist's name may follow
+    is_by_somebody = any(word.text == "by" for word in words)
+    if is_by_somebody or _REST_OF_A_LIST.match(prompt, words[-1].end):
         return position
     if any(
         classify(word.text) & WordKind.PERSON and word.text not in lists.COLOURS for word in words

@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 from ..minors.ages import minor_word
-from ..reading.lexicon import classify
+from ..reading.lexicon import classify, is_a_verb_for_one
 from ..reading.word_kinds import HUMAN, WordKind
 from ..reading.words import FUNCTION_WORDS
 from . import word_lists as lists
@@ -33,6 +33,7 @@ _PAINTED_SKIN = re.compile(
     re.IGNORECASE,
 )
 _LOOK_BACK = 24  # characters
+_FEWEST_IN_CAPITALS = 4  # words
 
 
 def write_role(prompt: str, phrase: NounPhrase, description: Description) -> list[Edit]:
@@ -54,6 +55,9 @@ def write_role(prompt: str, phrase: NounPhrase, description: Description) -> lis
             edits.append(_new_noun(prompt, phrase, noun))
         edits = _without_a_needless_adult(edits, phrase, description)
     edits = _fit_start(prompt, phrase, sorted(edits, key=lambda edit: (edit.start, edit.end)))
+
+    if _is_in_capitals(prompt, phrase):
+        edits = [replace(edit, text=edit.text.upper()) for edit in edits]
 
     has_tail = any(Slot.KIND < term.slot < Slot.ASIDE for term in description.terms)
     if has_tail and phrase.owned:
@@ -144,8 +148,8 @@ def _can_be_followed_by_descent(prompt: str, phrase: NounPhrase) -> bool:
     if not following or following[0].text in FUNCTION_WORDS:
         return True
     next_word = following[0].text
-    is_a_verb = classify(next_word) & WordKind.VERB or next_word.endswith(("ed", "ing", "ly"))
-    return bool(is_a_verb)
+    is_a_verb = WordKind.MOSTLY_VERB in classify(next_word) or is_a_verb_for_one(next_word)
+    return is_a_verb or next_word.endswith(("ed", "ing", "ly"))
 
 
 def _without_a_needless_adult(
@@ -160,6 +164,14 @@ def _without_a_needless_adult(
     return [
         replace(edit, end=adult.end + 1) if edit.start == adult.start else edit for edit in edits
     ]
+
+
+def _is_in_capitals(prompt: str, phrase: NounPhrase) -> bool:
+    """Whether the words around the noun are in capitals too, unlike those of 'A CEO at work'."""
+    around = prompt[max(0, phrase.start - _LOOK_BACK) : phrase.noun.end + _LOOK_BACK]
+    return (
+        bool(phrase.noun.text) and around.isupper() and len(around.split()) >= _FEWEST_IN_CAPITALS
+    )
 
 
 def _new_noun(prompt: str, phrase: NounPhrase, noun: str) -> Edit:

@@ -25,6 +25,7 @@ _ENDING_OF_AN_ADJECTIVE = re.compile(r"(?:ed|ing|ly|ful+|ous|ive|ic|ish|y)$|-")
 _BROKEN_WORD = re.compile(r"\b\w+ - $|\b\w\.$")  # as in 'ukiyo - e samurai' or '42 y.o man'
 # A number that counts nobody, as in 'portrait of 1 5 0 0 girl' or 'Rainbow six operator'.
 _STRAY_NUMBER = re.compile(r"\b(?!(?:of|with|and) )\w+ (?:\d+|two|three|four|five|six) $", re.I)
+_LATER_CAPITAL = re.compile(r"[\w,] [A-Z][a-z][\w-]* $")  # a capital that starts no sentence
 _TITLE = re.compile(r"(?:\w The|\b[Tt]he) [A-Z][a-z]")  # as in 'the Ice Queen'
 _WORDS_FOR_A_VIEW = lists.PICTURES_OF_SOMEBODY | {"face", "cartoon", "caricature", "character"}
 _LOOK_BACK = 24  # characters
@@ -63,7 +64,7 @@ def _has_a_sure_place(prompt: str, phrase: NounPhrase, slot: Slot) -> bool:
     lead = prompt[max(0, place - _LOOK_BACK) : place]
     if not before and (_BROKEN_WORD.search(lead) or _STRAY_NUMBER.search(lead)):
         return False
-    if len(before) > 1 and all(prompt[word.start].isupper() for word, _ in phrase.modifiers):
+    if _LATER_CAPITAL.search(lead) and not lead.isupper() and prompt[phrase.noun.start].isupper():
         return False  # the new words would stand in lower case inside a heading
     if any(its is not None and its > slot for _, its in before):
         return False
@@ -105,10 +106,14 @@ def _runs_on(prompt: str, phrase: NounPhrase) -> bool:
         return phrase.noun.text == "human"
     if not following or following[0] in FUNCTION_WORDS or is_a_verb_for_one(following[0]):
         return False
-    if following[0] in ("pose", "stance"):
+    if following[0] in ("pose", "stance", "design"):
         return True
     flags = classify(following[0])
-    if flags & (_DESCRIBING | WordKind.BODY) or following[0].endswith("ing"):
+    if (
+        flags & (_DESCRIBING | WordKind.BODY)
+        or following[0].endswith("ing")
+        or following[0] == "sat"
+    ):
         return False
     if WordKind.PERSON in flags:
         return True

@@ -192,7 +192,7 @@ FANTASY_BEINGS = _words(
 
 BUILD_WORDS = _words(
     "tall short slim slender skinny thin petite plump chubby fat curvy muscular athletic stocky "
-    "burly lanky plus-size giant tiny small big pregnant"
+    "burly lanky plus-size giant tiny miniature small big pregnant"
 )
 AGE_WORDS = _words(
     "young younger youthful old older elderly aged middle-aged teenage teenaged teen little mature"
@@ -205,7 +205,8 @@ NATIONALITIES = _words(
     "hungarian romanian russian ukrainian canadian australian brazilian argentinian european "
     "scandinavian nordic slavic parisian roman israeli singaporean soviet serbian croatian "
     "bulgarian slovak lithuanian latvian estonian belarusian albanian bosnian chilean colombian "
-    "venezuelan cuban breton catalan bavarian spartan western"
+    "venezuelan cuban breton catalan bavarian spartan western norse celtic gaelic germanic "
+    "saxon gallic venetian sicilian byzantine prussian balkan baltic slovenian"
 )
 PEOPLES_OF_HISTORY = _words("roman spartan soviet")
 """Like a faith, these make one name with the noun, as in 'a female Roman soldier'."""
@@ -222,7 +223,7 @@ KIND_WORDS = _words(
     "fast wedding bridal newborn boxing racing marketing cleaning nursing driving swimming "
     "animated anime manga chibi mech mecha cartoon fantasy sci-fi cyber cyberpunk steampunk gothic goth emo "
     "k-pop j-pop jedi ww1 ww2 wwi wwii ancient magical mystical cosmic eldritch demonic "
-    "dark urban extraterrestrial undead prehistoric renaissance baroque rogue"
+    "dark super urban extraterrestrial undead prehistoric renaissance baroque rogue"
 )
 """Adjectives that say what kind of person it is, and so stay beside the noun."""
 STYLE_WORDS = _words(

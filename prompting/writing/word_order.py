@@ -46,7 +46,7 @@ def with_slots(
             slot = following_slot or (Slot.KIND if following is noun else None)
         elif slot is None:
             qualifies = is_beside_the_noun and _qualifies(word.text, following, noun)
-            is_in_the_name = word.start >= span_start and word.text != "famous"
+            is_in_the_name = word.start >= span_start and word.text not in ("famous", "evil")
             slot = Slot.KIND if qualifies or is_in_the_name else None
         elif _names_a_calling(word.text, following, noun):
             slot = Slot.KIND
@@ -74,6 +74,8 @@ def _belongs_with(word: str, following: str, slot: Slot | None) -> bool:
         return True  # as in 'black belt'
     if (word, following) in _SET_PHRASES:
         return True
+    if word == "half":
+        return slot in (Slot.RACE, Slot.ORIGIN)
     if word == "single":
         return following in lists.PARENTS
     if slot is Slot.AGE:
