@@ -109,7 +109,10 @@ def test_the_members_of_a_group_are_described_in_an_object_each():
 
 def test_the_main_subjects_field_is_of_the_main_person():
     fields = {
-        "composition": {"summary": "The man's face fills the frame. The man looks left."},
+        "composition": {
+            "points": ["The man's face", "The man's coat"],
+            "shadow": "cast by the man",
+        },
         "analysis": {"primary_subject": "A Korean male in a raincoat"},
     }
     assert rewritten(fields, "race: black") == fields
@@ -131,7 +134,7 @@ def test_deep_json_is_read_without_recursion():
     "prompt",
     [
         "A woman reads on a train, with a watch and a couple of silver rings.",
-        "A woman reads on a train, seen from the perspective of a passenger.",
+        "A woman dances on a stage, and a camera films from the perspective of a spectator.",
         "A woman sits on a train, posing for a friend.",
         "A woman reads on a square. Remove all tourists in the background.",
         "A woman reads in a jungle, with a black panther near her.",
@@ -169,5 +172,5 @@ def test_the_members_of_a_pair_neither_follow_an_artist_nor_split_a_list(rest):
 
 
 def test_three_men_are_not_said_to_be_men():
-    texts = prompts("three men on a pier, 35mm", "age: young, elderly", 8)
+    texts = prompts("three men on a pier, 35mm", "age: young, elderly; race: black, asian", 8)
     assert not any("The men are" in text for text in texts)
