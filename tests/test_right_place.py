@@ -1,17 +1,13 @@
 """A role lands on its own person: beside their noun, in their JSON object, or in a sentence about them."""
 
 import json
-from dataclasses import replace
 
 import pytest
 
 from evenhand import prompts
 from evenhand.mix.parsing import parse_mix
 from evenhand.prompting.reading.json_outline import objects_for_people, string_at
-from evenhand.prompting.reading.parsed_prompt import parse_prompt
-from evenhand.prompting.reading.people import group_by_person
 from evenhand.prompting.reading.subjects import find_subjects
-from evenhand.prompting.reading.words import Tag
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -111,13 +107,13 @@ def test_the_members_of_a_group_are_described_in_an_object_each():
     assert [each["ethnicity"] for each in written["subjects"].values()] == ["Latino", "Latina"]
 
 
-def test_the_main_subjects_field_is_of_the_main_person():
-    prompt = json.dumps({"summary": "A man waits for a bus", "primary_subject": "A tall male"})
-    first, second = parse_prompt(prompt).mentions
-    # The tagger may take the second noun for somebody else.
-    words = [replace(word, tag=Tag.OTHER, is_best=False) for word in second.phrase.words]
-    second = replace(second, phrase=replace(second.phrase, words=words))
-    assert len(group_by_person([first, second], prompt)) == 1
+def test_a_list_of_things_between_two_nouns_does_not_make_them_two_people():
+    fields = {
+        "composition": {"focal_points": ["The man's face", "The man's coat"]},
+        "colours": [{"name": "camel"}, {"name": "green"}],
+        "subject_analysis": {"primary_subject": "A Korean male in his 30s wearing a raincoat"},
+    }
+    assert rewritten(fields, "race: black") == fields
 
 
 @pytest.mark.parametrize(

@@ -6,10 +6,11 @@ from itertools import pairwise
 from . import person_nouns as nouns
 from .bystanders import is_doubtful, without_the_crowd_again
 from .groups import count_people, is_several, without_collectives
+from .json_outline import string_at
 from .lexicon import is_a_verb_for_one
 from .mentions import Mention
 from .phrases import Phrase
-from .placement import Placement, is_a_whole_field, is_in_the_main_persons_field, placement_of
+from .placement import Placement, is_a_whole_field, placement_of
 from .words import POSSESSIVE_PRONOUNS
 
 Person = list[Mention]
@@ -156,16 +157,23 @@ def _person_meant(mention: Mention, people: list[Person], prompt: str) -> Person
     ):
         return []
     is_a_partner = main[0].noun.text == "couple" and mention.noun.text in nouns.PARTNERS
-    may_be_main = (
-        mention.is_main
-        or _refers_back(mention, main[0])
-        or is_in_the_main_persons_field(mention, prompt)
-    )
+    may_be_main = mention.is_main or _refers_back(mention, main[0])
     if is_a_partner or not may_be_main or not _could_be_one(main[0], mention):
         return []
-    if _NEXT_JSON_ITEM.search(prompt, *sorted((main[0].noun.start, mention.noun.start))):
+    if _are_two_json_items(main[0], mention, prompt):
         return []
     return [] if any(_are_two(other, mention) for other in main) else main
+
+
+def _are_two_json_items(one: Mention, other: Mention, prompt: str) -> bool:
+    """Whether they are in two objects of one list. Some other list may merely lie between them."""
+    starts = sorted((one.noun.start, other.noun.start))
+    if not _NEXT_JSON_ITEM.search(prompt, *starts):
+        return False
+    if is_several(one) != is_several(other):
+        return True
+    first, second = (string_at(prompt, start) for start in starts)
+    return not (first and second) or first.path[:1] == second.path[:1]
 
 
 def _says_who_it_is(mention: Mention, main: Person) -> bool:

@@ -16,7 +16,6 @@ _IDENTIFYING_KEY = re.compile(
 )
 _JOINED_WORDS = re.compile(r'"\w{1,40}_$')  # as in "focus_on_subject"
 _CLASSIFYING_KEY = re.compile(r"(?:.*[_ -])?(?:type|name|kind|class|category|role|gender|sex)")
-_MAIN_PERSONS_KEY = re.compile("(?:main|primary)[_ ](?:subject|character|person)")
 _DESCRIBING_KEY = re.compile("subject|person|prompt|descri|character|identity|scene|appearance")
 _SIDE_KEY = re.compile("camera|light|focus|framing|composition|angle|style|mood|note|background")
 _START_OF_A_LABEL = re.compile(r"(?:^|[\n.;|])[\W\d]*(?:[\w/&-]+ ){0,2}$")
@@ -70,13 +69,6 @@ def is_a_whole_field(mention: Mention, prompt: str) -> bool:
         return False
     is_all_of_it = (value.start, value.end) == (mention.words[0].start, mention.noun.end)
     return is_all_of_it and "_" not in prompt[value.start : value.end]
-
-
-def is_in_the_main_persons_field(mention: Mention, prompt: str) -> bool:
-    """Whether it opens the value of a JSON key such as "main_subject"."""
-    value = string_at(prompt, mention.noun.start)
-    is_theirs = value and value.path and _MAIN_PERSONS_KEY.fullmatch(value.path[-1])
-    return bool(is_theirs) and not (mention.phrase.before or mention.phrase.before_comma)
 
 
 def placement_of(mention: Mention, prompt: str) -> Placement:
