@@ -65,6 +65,8 @@ def kinship_of(mention: Mention) -> Kinship:
         return Kinship.COUPLE
     if noun in nouns.SIBLINGS:
         return Kinship.SIBLINGS
+    if noun == "families":  # they are not kin to each other
+        return Kinship.NONE
     if noun in nouns.FAMILIES or collective_before(mention) in nouns.FAMILIES:
         return Kinship.FAMILY
     return Kinship.NONE
@@ -77,6 +79,15 @@ def collective_before(mention: Mention) -> str:
         return ""
     collective = _last_word(before.words[-1])
     return collective if collective in nouns.COLLECTIVES else ""
+
+
+def is_a_number_of_things(mention: Mention) -> bool:
+    """Whether it is the 'couple' of 'a couple of rings'. People after it are a mention of their own."""
+    after = mention.phrase.after
+    is_last = mention.noun is mention.phrase.words[-1]
+    return (
+        mention.noun.text in ("couple", "pair") and is_last and bool(after and after.lead == ["of"])
+    )
 
 
 def without_collectives(mentions: list[Mention]) -> list[Mention]:

@@ -6,10 +6,11 @@ from itertools import pairwise
 from . import person_nouns as nouns
 from .bystanders import is_doubtful, without_the_crowd_again
 from .groups import count_people, is_several, without_collectives
+from .json_outline import string_at
 from .lexicon import is_a_verb_for_one
 from .mentions import Mention
 from .phrases import Phrase
-from .placement import Placement, placement_of
+from .placement import Placement, is_a_whole_field, placement_of
 from .words import POSSESSIVE_PRONOUNS
 
 Person = list[Mention]
@@ -49,7 +50,7 @@ def group_by_person(mentions: list[Mention], prompt: str) -> list[Person]:
         person_of[mention] = person
     for label, described in stands_for.items():
         person_of[described].append(label)
-    main, *others = (_best_first(person, placements) for person in people)
+    main, *others = (_best_first(person, placements, prompt) for person in people)
     certain = [main, *(each for each in others if not is_doubtful(each[0], prompt))]
     return _without_described_groups(without_the_crowd_again(certain), prompt)
 
@@ -159,9 +160,20 @@ def _person_meant(mention: Mention, people: list[Person], prompt: str) -> Person
     may_be_main = mention.is_main or _refers_back(mention, main[0])
     if is_a_partner or not may_be_main or not _could_be_one(main[0], mention):
         return []
-    if _NEXT_JSON_ITEM.search(prompt, *sorted((main[0].noun.start, mention.noun.start))):
+    if _are_two_json_items(main[0], mention, prompt):
         return []
     return [] if any(_are_two(other, mention) for other in main) else main
+
+
+def _are_two_json_items(one: Mention, other: Mention, prompt: str) -> bool:
+    """Whether they are in two objects of one list. Some other list may merely lie between them."""
+    starts = sorted((one.noun.start, other.noun.start))
+    if not _NEXT_JSON_ITEM.search(prompt, *starts):
+        return False
+    if is_several(one) != is_several(other):
+        return True
+    first, second = (string_at(prompt, start) for start in starts)
+    return not (first and second) or first.path[:1] == second.path[:1]
 
 
 def _says_who_it_is(mention: Mention, main: Person) -> bool:
@@ -250,11 +262,20 @@ def _is_in_a_list(phrase: Phrase) -> bool:
     return bool(follows_a_person) or phrase.lead[0] == "and"
 
 
-def _best_first(person: Person, placements: dict[Mention, Placement]) -> Person:
+def _best_first(person: Person, placements: dict[Mention, Placement], prompt: str) -> Person:
     """Puts first the mention that introduces the person. Among equals, the tagger's best one stays."""
 
-    def rank(mention: Mention) -> tuple[Placement, bool, bool]:
+    def rank(mention: Mention) -> tuple[Placement, bool, bool, bool, bool]:
+        placement = placements[mention]
         refers_back = mention.phrase.lead[-1:] in (["the"], ["this"])
-        return placements[mention], mention.noun.text == "subject", refers_back
+        is_a_field = (
+            placement == Placement.LABEL
+            and not nouns.is_among(mention.noun.text, nouns.VAGUE)
+            and is_a_whole_field(mention, prompt)
+        )
+        if is_a_field:  # '"role": "woman"' is a better place than 'behind the woman'
+            placement = Placement.DESCRIPTION
+        is_uncounted = is_several(person[0]) and count_people(mention, prompt) in (None, 1)
+        return placement, mention.noun.text == "subject", refers_back, is_a_field, is_uncounted
 
     return sorted(person, key=rank)
