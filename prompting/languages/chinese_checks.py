@@ -144,14 +144,19 @@ def without_vague_ones(text: str, mentions: list[Mention]) -> list[Mention]:
         for index, mention in enumerate(mentions):
             if _OF_A_HUMAN.search(_sentence_of(text, mention)):
                 return mentions if mentions[0].is_new else mentions[index:]
-        has_a_face = len(set(re.findall(chinese.OF_A_FACE, text))) >= _FEWEST_SIGNS_OF_A_FACE
-        return mentions if has_a_face or _OF_A_HUMAN.search(text) else []
+        signs_needed = 1 if any(mention.is_new for mention in mentions) else 2
+        is_human = len(set(_OF_A_HUMAN.findall(text))) >= signs_needed or _has_a_face(text)
+        return mentions if is_human else []
     return [
         replace(mention, is_new=False)
         if mention.kind.is_vague and not _is_counted_in_earnest(text, mention)
         else mention
         for mention in mentions
     ]
+
+
+def _has_a_face(text: str) -> bool:
+    return len(set(re.findall(chinese.OF_A_FACE, text))) >= _FEWEST_SIGNS_OF_A_FACE
 
 
 def _is_counted_in_earnest(text: str, mention: Mention) -> bool:

@@ -25,14 +25,14 @@ from .lists import chinese, chinese_nouns
 from .masking import blank
 
 _NOT_PEOPLE = LazyPattern(chinese.NOT_PEOPLE)
-_NUMBER = rf"(?<![第图\d])(?P<number>[{''.join(chinese.NUMBERS)}]+|\d+)"
+_NUMBER = rf"(?<![第图\d])(?P<number>[{''.join(chinese.NUMBERS)}]+|\d+(?:,\d{{3}})*)"
 MEASURE = LazyPattern(
     rf"(?P<many>{chinese.MANY})|(?:{_NUMBER}\s?|(?P<known>[这那该每同]一?))(?P<measure>[位名个对])"
 )
 _UNLISTED_NOUN = LazyPattern(
     rf"(?:[一两三四五六][位名]|一群)(?:[^{CLAUSE_END}]{{1,24}}?的)??"
     rf"{chinese.ORIGINS}?"
-    rf"(?P<noun>[^\W的着在]{{1,4}}?{chinese_nouns.NOUN_ENDING})(?!性)"
+    rf"(?!所有)(?P<noun>(?<!所)[^\W的着在]{{1,4}}?{chinese_nouns.NOUN_ENDING})(?!性)"
     rf"(?={chinese.AFTER_A_SUBJECT}|[^{CLAUSE_END}的]*(?:[{CLAUSE_END}]|$))"
 )
 _UNLISTED_AFTER_ANY_MEASURE = LazyPattern(
@@ -59,7 +59,8 @@ _UNLISTED_PLURAL = LazyPattern(
 _COUNTED_TAG = LazyPattern(r"(?<=\d)(?P<noun>[男女])(?=[，,、])")
 # Here two words only seem to hold a noun.
 _STARTS_NO_NOUN = (
-    "(?![男女]模特|美女[性子孩士]|术士兵|型男[性子孩士]|(?<=墨)水手|(?<=手)机长|(?<=初)学者)"
+    "(?![男女]模特|美女[性子孩士]|术士兵|型男[性子孩士]|(?<=墨)水手|(?<=手)机长|(?<=初)学者"
+    "|(?<=科)技工)"
 )
 _PRONOUN_AS_A_SUBJECT = LazyPattern(
     "^[他她](?!们)|(?<=[，。])她(?=身?穿着|身[穿着]|留着|正?[站坐]在)"
@@ -117,7 +118,7 @@ def _has_the_noun(mentions: list[Mention], later: Mention) -> bool:
 def _lone_pronoun(text: str) -> list[Mention]:
     """Returns the pronoun that brings in the person of a prompt which has no noun for them."""
     match = _PRONOUN_AS_A_SUBJECT.search(text)
-    if not match or re.search(f"{chinese.ANIMAL}|[□他她男女]", text[: match.start()]):
+    if not match or re.search(f"{chinese.ANIMAL}|□(?!像)|[他她男女]", text[: match.start()]):
         return []
     return [Mention(match[0], chinese_nouns.PRONOUNS[match[0]], *match.span(), match.start())]
 

@@ -102,7 +102,13 @@ def without_titles(mentions: list[Mention]) -> list[Mention]:
 
 def with_relatives(text: str, mentions: list[Mention]) -> list[Mention]:
     """Marks the relatives whom their own nouns do not show, so that their roles fit each other."""
-    return [replace(one, kind=_as_a_relative(text, one, mentions)) for one in mentions]
+    has_a_child = any("孩" in one.lemma for one in mentions)
+    return [
+        replace(one, number=None)  # 'a family of three' would count the child a second time
+        if has_a_child and one.kind.kinship is Kinship.FAMILY
+        else replace(one, kind=_as_a_relative(text, one, mentions))
+        for one in mentions
+    ]
 
 
 def _as_a_relative(text: str, mention: Mention, mentions: list[Mention]) -> NounKind:

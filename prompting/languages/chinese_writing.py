@@ -58,10 +58,13 @@ _SPOUSES = {
 _OWNER = re.compile("(?:[他她]们?|孩子|宝宝|[男女]孩|患者|病人)的$")
 _ENDS_IN_A_LOOK = re.compile(r"[坐穿戴留拄][^\W的]{1,8}的$")
 _TAKE_NO_ROLE = ("身影", "人影", "主体", "对象")
+_LOCAL_FACE = "东亚面孔"
+_DESCRIBED_CHARACTER = re.compile(f"的(?:{chinese.KINDS_OF_PEOPLE})?(?:角色|人物)$")
+_ABBREVIATION = re.compile(r"(?<=[位名个的]) ?(?:[A-Z]{2,4}|K-?[Pp]op) ?$")
 _COUNTED_PLAINLY = ("人", "女孩", "男孩", "角色", "人物")
 _NEEDS_NO_PARTICLE = ("中年", "成年")
 _FIRST_PART = re.compile(
-    rf"(?:[小老大酷男女性]|(?<![绝甜优完唯貌秀俊])美|{chinese.KINDS_OF_PEOPLE})*\Z"
+    rf"(?:[小老大酷男女性]|(?<![肥微])胖|(?<![绝甜优完唯貌秀俊])美|{chinese.KINDS_OF_PEOPLE})*\Z"
 )
 """What cannot be parted from a noun such as 'man'."""
 _ADULT = re.compile(r"(?<!未)成年(?:\w?色?发|\s)?$")
@@ -73,8 +76,8 @@ _LEAST_OF_A_CROWD = 0.04
 
 def write_people(prompt: str, span: Span, people: Sequence[PersonToWrite], mix: Mix) -> list[Edit]:
     """Returns the edits that describe the people whom one noun names."""
-    roles = [role_in_words(prompt, person, mix, "zh") for person in people]
     text = simplified(prompt)
+    roles = [_at_home(text, role_in_words(prompt, person, mix, "zh")) for person in people]
     if len(roles) == 2 and text[span.start : span.end] in _SPOUSES:
         edits = [_sentence(prompt, span, _each_spouse(text[span.start : span.end], roles))]
     elif any(role != roles[0] for role in roles):
@@ -95,10 +98,11 @@ def write_people(prompt: str, span: Span, people: Sequence[PersonToWrite], mix: 
 
 def write_crowd(prompt: str, span: Span, mix: Mix) -> list[Edit]:
     """Returns the edits that say who is in an uncounted group, the commonest first."""
-    axes = sorted(
-        mix.overall().axes, key=lambda axis: topic_of(axis) is Topic.RACE
-    )  # a list goes last
-    clauses = [clause for axis in axes if (clause := _of_a_crowd(prompt, axis, mix))]
+    axes = sorted(mix.overall().axes, key=lambda axis: topic_of(axis) is Topic.RACE)
+    varied = [axis for axis in axes if len(axis.wanted) > 1]  # the list of races comes last
+    shared = [name for axis in axes if axis not in varied for name in axis.wanted if name != NONE]
+    clauses = [_of_all(prompt, shared, mix), *(_of_a_crowd(prompt, axis, mix) for axis in varied)]
+    clauses = list(filter(None, clauses))
     if not clauses:
         return []
     noun = simplified(prompt)[span.start : span.end]
@@ -110,6 +114,14 @@ def write_crowd(prompt: str, span: Span, mix: Mix) -> list[Edit]:
     if chinese_nouns.NOUNS.get(noun, ANYBODY).life_stage is LifeStage.CHILD:
         sentence = sentence.replace("有男有女", "有男孩也有女孩")
     return [_as_typed(prompt, span, _sentence(prompt, span, sentence))]
+
+
+def _at_home(text: str, role: RoleInWords) -> RoleInWords:
+    """'Of East Asian descent' is said of people abroad, so an emperor has 'an East Asian face'."""
+    is_local = re.search(f"{chinese.CUES.east_asian_past}|{chinese.CUES.east_asian_custom}", text)
+    if is_local and role.race in ("东亚裔", "亚裔"):
+        return replace(role, race="", looks=[*role.looks, _LOCAL_FACE])
+    return role
 
 
 def _as_typed(prompt: str, span: Span, edit: Edit) -> Edit:
@@ -139,8 +151,13 @@ def _has_a_sure_place(text: str, span: Span, role: RoleInWords) -> bool:
     """Whether it is known where the noun's compound starts, as it is not in 'show ballet dancer'."""
     noun = text[span.start : span.end]
     kind = chinese_nouns.NOUNS.get(noun, ANYBODY)
-    if noun in _TAKE_NO_ROLE or (kind.is_vague and not measure_before(text, span.start)):
+    if noun in _TAKE_NO_ROLE:
         return False
+    if kind.is_vague and not measure_before(text, span.start):
+        is_described = _DESCRIBED_CHARACTER.search(text, 0, span.end)
+        return bool(
+            is_described and re.match(f"(?!的){chinese.AFTER_A_SUBJECT}|以", text[span.end :])
+        )
     if kind.number != 1 or is_a_known_start(text[: span.start]):
         return True
     if not _is_a_job(kind) and not kind.is_vague:
@@ -181,6 +198,8 @@ def _before_the_noun(text: str, span: Span, role: RoleInWords) -> list[Edit]:
     if measure:
         start = max(start, measure.end())
     core = _place_of_the_role(text, span, start)
+    if abbreviation := _ABBREVIATION.search(text, 0, core):  # as in 'an AI engineer'
+        core = abbreviation.start()
     start = min(start, core)
     prefix = text[core : span.start]
     follows_a_modifier = text[:start].rstrip().endswith("的")
@@ -257,18 +276,26 @@ def _head(role: RoleInWords, noun: str, prefix: str = "") -> str:
         return prefix + (noun if len(noun) == 2 else noun[:-1]) + _SIGN[role.gender] + "性"
     if noun == "一家人" and role.race and not prefix:
         return f"一个{role.race}家庭"
+    if re.fullmatch("一家.口", noun) and role.race and not prefix:
+        return f"一个{role.race}{noun[2]}口之家"
     if noun == "人" and role.race and not prefix:
         return role.race if _STANDS_ALONE.search(role.race) else f"{role.race}人士"
     if role.race and not prefix:
         noun = _AFTER_A_RACE.get(noun, noun)
+    if role.gender and prefix == "老":  # 'an elderly female farmer', and not 'a female old farmer'
+        return f"老年{role.race}{_sign_before(noun, role.gender)}{noun}"
+    return role.race + _sign_before(noun, role.gender, prefix) + prefix + noun
+
+
+def _sign_before(noun: str, gender: str, prefix: str = "") -> str:
+    """Returns the word for the gender. Its long form is always right, and its short one is usual."""
+    if not gender or prefix + noun in chinese_nouns.TAKE_A_SHORT_SIGN:
+        return _SIGN[gender]
     kind = chinese_nouns.NOUNS.get(noun, ANYBODY)
-    takes_the_long_sign = kind.is_vague or kind.number != 1 or noun.endswith(("人", "人员", "友"))
-    sign = _SIGN[role.gender]
-    if sign and (prefix or takes_the_long_sign) and noun not in ("主角", "主人公", "工人", "商人"):
-        sign += "性"
-    if sign and prefix == "老":  # 'an elderly fisherwoman', and not 'a female old fisherman'
-        return f"老年{role.race}{_SIGN[role.gender]}{noun}"
-    return role.race + sign + prefix + noun
+    is_a_plain_noun = not prefix and not kind.is_vague and kind.number == 1
+    if gender == FEMALE and is_a_plain_noun and not noun.endswith(("人", "人员", "友", "者")):
+        return _SIGN[gender]
+    return f"{_SIGN[gender]}性"
 
 
 def _noun_phrase(role: RoleInWords, noun: str) -> str:
@@ -331,11 +358,7 @@ def _each_of_a_group(text: str, span: Span, roles: list[RoleInWords]) -> str:
         who = "这家人"
     elif kind.number == len(roles):
         who = f"这对{noun}"
-    elif (
-        kind.number != 1
-        or (noun in ("女性", "男性") and not has_only_races)
-        or (kind.states_age and sexual_word(text, or_scant=True))
-    ):
+    elif kind.number != 1 or (kind.states_age and sexual_word(text, or_scant=True)):
         who = f"这{count}个人"
     else:
         who = f"这{count}{measure}{noun}"
@@ -360,17 +383,28 @@ def _numeral(number: int) -> str:
     return _NUMERALS[number] if number < len(_NUMERALS) else str(number)
 
 
+def _of_all(prompt: str, attributes: list[str], mix: Mix) -> str:
+    """Returns one clause on what everybody in a crowd is."""
+    role = role_in_words(prompt, PersonToWrite(tuple(attributes)), mix, "zh")
+    role = _at_home(simplified(prompt), role)
+    if role == RoleInWords(looks=[_LOCAL_FACE]):
+        return f"都是{_LOCAL_FACE}"
+    phrase = _kind_of_people(role)
+    return "" if phrase == "人" else f"都是{phrase}"
+
+
+def _kind_of_people(role: RoleInWords) -> str:
+    return re.sub("(?<=裔)人士|(?<=年轻)的(?=人$)", "", _noun_phrase(role, "人"))
+
+
 def _of_a_crowd(prompt: str, axis: Axis, mix: Mix) -> str:
     """Returns one clause on how a crowd varies along the axis."""
     by_share = sorted(axis.wanted.items(), key=lambda item: -item[1])
     names = [name for name, share in by_share if name != NONE and share >= _LEAST_OF_A_CROWD]
     roles = [role_in_words(prompt, PersonToWrite((name,)), mix, "zh") for name in names]
-    kinds = list(dict.fromkeys(_noun_phrase(role, "人") for role in roles))
-    kinds = [re.sub("(?<=裔)人士|(?<=年轻)的", "", kind) for kind in kinds if kind != "人"]
+    kinds = [kind for kind in dict.fromkeys(map(_kind_of_people, roles)) if kind != "人"]
     if not kinds:
         return ""
-    if len(by_share) == 1:
-        return f"都是{kinds[0]}"
     commonest, share = by_share[0]
     if commonest != NONE and share > _MOST_OF_A_CROWD and len(kinds) > 1:
         return f"以{kinds[0]}为主，也有{listed(kinds[1:], '、', '和')}"

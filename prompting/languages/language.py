@@ -9,6 +9,11 @@ from ..reading.subjects import Kinship, LifeStage
 
 FEMALE = "female"
 MALE = "male"
+KEY_FOR_A_SUPPLIED_FACE = (
+    "(?:biometric|face|facial|identity|subject|(?:fe)?male)_(?:reference|lock|preserv|match|source)"
+    "|preserve_(?:face|facial|identity|original)|use_reference"
+)
+"""The keys of JSON mostly stay English, whatever the language of its values."""
 
 
 @dataclass(frozen=True)
@@ -92,7 +97,8 @@ class Cues:
     def any_reference(self) -> str:
         """`reference`, with the English words that prompts in every language borrow."""
         numbered = r"image_(?:\d|[a-z]\b|url|ref)"
-        return rf"{self.reference}|\b(?:uploaded|attached|reference[ _](?:image|photo)|{numbered})"
+        english = f"uploaded|attached|reference[ _](?:image|photo)|{numbered}"
+        return rf"{self.reference}|\b(?:{english}|(?:{KEY_FOR_A_SUPPLIED_FACE})(?!\w*.:\s*false))"
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from ..lazy_pattern import LazyPattern
-from .language import any_of
+from .language import KEY_FOR_A_SUPPLIED_FACE, any_of
 
 BLANK = "\u00b6"
 """Stands for each blanked character. No word runs across it."""
@@ -18,10 +18,11 @@ _NEGATIVE = any_of(
 _NOT_A_DESCRIPTION = any_of(
     "id type text title label font 文字 文本 文案 [标標][题題] [类類]型 字[体體]"
 )
-_JSON_KEY = r'"[^"\n]{1,40}"\s*:\s*["\[{]'
+_JSON_KEY = r'"[^"\n]{1,40}"\s*:\s*["\[{]|“\w{1,40}”\s*:\s*[\[{]'
+_CURLY_KEY = LazyPattern(r"“\w{1,40}”\s*:\s*[\[{]")
 _JSON_PARTS = LazyPattern(
     rf'"(?:{_NEGATIVE}|{_NOT_A_DESCRIPTION})"\s*:\s*(?:"[^"]*"|\[[^][]*\])'
-    r'|"(?!reference_image)[^"\n]{1,40}"(?=\s*:\s*[\[{])',
+    rf'|"(?!reference_image|{KEY_FOR_A_SUPPLIED_FACE})[^"\n]{{1,40}}"(?=\s*:\s*[\[{{])',
     re.IGNORECASE,
 )
 _OPEN_SUBJECT = LazyPattern(
@@ -42,6 +43,8 @@ _LONGEST_LETTERING = 0.8  # of the prompt. Longer quotation marks enclose the pr
 
 def pictured_text(prompt: str, ignored: Iterable[str] = ()) -> str:
     """Returns the prompt without its lettering, its negative fields and the user's ignored words."""
+    if _CURLY_KEY.search(prompt):  # a word processor has curled the quotation marks of JSON
+        prompt = re.sub("[“”]", '"', prompt)
     if is_json(prompt):
         text = _JSON_PARTS.sub(
             lambda part: part[0] if _is_a_persons_type(part) else BLANK * len(part[0]), prompt

@@ -103,7 +103,7 @@ def _group(mentions: list[Mention]) -> list[Person]:
     clear = clear or mentions[:1]
     people: list[Person] = []
     for mention in clear:
-        same = next((person for person in people if _is_the_same(person.first, mention)), None)
+        same = next((person for person in people if _is_called_again(person, mention)), None)
         if same:
             same.mentions.append(mention)
         else:
@@ -118,7 +118,7 @@ def _without_described_groups(people: list[Person], text: str) -> list[Person]:
     """
     for group in [person for person in people if (person.first.number or 1) > 1]:
         counted = [each for each in people if each is not group and each.first.number]
-        later = [each for each in counted if _is_in_a_later_sentence(group, each, text)]
+        later = [each for each in counted if _is_described_after(group, each, text)]
         kind = group.first.kind
         are_kin = len(counted) == group.first.number and all(
             each.first.kind.generation is not None or each.first.kind.gender for each in counted
@@ -145,8 +145,13 @@ def _without_described_groups(people: list[Person], text: str) -> list[Person]:
     return people
 
 
-def _is_in_a_later_sentence(group: Person, other: Person, text: str) -> bool:
-    return bool(re.search("[。：:\n]", text[group.first.end : other.first.start]))
+def _is_described_after(group: Person, other: Person, text: str) -> bool:
+    """Whether they are in a later sentence, or are 'the man' after 'a man and a woman'."""
+    between = text[group.first.end : other.first.start]
+    is_a_spouse = (
+        group.first.kind.gender == "both" and other.first.kind.gender and not other.first.is_new
+    )
+    return bool(between and is_a_spouse) or bool(re.search("[。：:\n]", between))
 
 
 def _could_be_of(group: Person, other: Person) -> bool:
@@ -160,6 +165,11 @@ def _with_one_crowd(people: list[Person]) -> list[Person]:
     crowds = [person for person in people if person.first.number is None]
     later = [person for person in crowds[1:] if not person.first.is_new]
     return [person for person in people if not any(person is each for each in later)]
+
+
+def _is_called_again(person: Person, later: Mention) -> bool:
+    has_had_the_noun = any(mention.lemma == later.lemma for mention in person.mentions)
+    return (has_had_the_noun and not later.is_new) or _is_the_same(person.first, later)
 
 
 def _is_the_same(earlier: Mention, later: Mention) -> bool:

@@ -125,7 +125,7 @@ def _subject_for(
         if words:
             settled[axis.name] = list(dict.fromkeys(words))
         elif topic_of(axis) is Topic.AGE:
-            ruled_out |= _ages_ruled_out(axis, person, reading.cues)
+            ruled_out |= _ages_ruled_out(axis, person, reading)
         elif topic_of(axis) is Topic.GENDER and mention.number == 1:
             ruled_out |= _genders_ruled_out(axis, person, reading.cues)
         elif topic_of(axis) is Topic.RACE and _is_in_an_east_asian_setting(person, reading):
@@ -187,8 +187,12 @@ def _is_in_an_east_asian_setting(person: Person, reading: Reading) -> bool:
     return bool(is_local or found(reading.cues.east_asian_past, reading.text))
 
 
-def _ages_ruled_out(axis: Axis, person: Person, cues: Cues) -> set[str]:
-    text = person.text.replace("@", "")
+def _ages_ruled_out(axis: Axis, person: Person, reading: Reading) -> set[str]:
+    """Only a crowd's own phrase counts for it, since the looks of some are not those of all."""
+    cues, mention = reading.cues, person.first
+    text = person.text + person.text.replace("@", "")
+    if mention.number is None:
+        text = reading.text[mention.phrase_start : mention.end]
     too_old = _ELDERLY if found(cues.not_elderly, text) else math.inf
     too_old = _OLD_AGE if found(cues.not_old, text) else too_old
     is_not_young = found(cues.not_young, text)

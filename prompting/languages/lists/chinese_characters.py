@@ -1,4 +1,7 @@
-"""The characters of the Chinese lists that have a traditional form, each followed by that form."""
+"""The characters of the Chinese lists that have a traditional form, each followed by that form.
+
+The pairs are derived from the tables of OpenCC (https://github.com/BYVoid/OpenCC, Apache-2.0).
+"""
 
 PAIRS = """
 与與 专專 业業 东東 丝絲 两兩 严嚴 个個 个箇 为為 为爲 丽麗 举舉 义義 乌烏 乐樂 乔喬 乡鄉 书書

@@ -84,6 +84,6 @@ LIKENESS = any_of(
     rf"""
     (?:(?<=酷似|神似|得像)|(?<=[酷神]似~)|(?<=得像~))(?:{_FULL_NAME}|[一-鿿]{{1,5}}[·・][一-鿿]{{2,5}})
     {_FULL_NAME}(?=\s?(?:的(?:形象|脸|长相|外貌|面)|作为主[要角]|一样的[^，。,]{{0,6}}[男女]))
-    (?:(?<=name":~")|(?<=identity":~")){_FULL_NAME}(?="(?s:.{{0,80}})"(?:gender|age|hair|face|profession))
+    (?:(?<=name":~")|(?<=identity":~")){_FULL_NAME}(?="(?s:.{{0,80}})"(?:gender|age|hair|face|body|profession))
     """
 )

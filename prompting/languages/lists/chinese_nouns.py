@@ -16,7 +16,7 @@ NOUNS = kinds_by_noun(
             访客 食客 信徒
             黑人 白人 亚洲人 中国人 日本人 韩国人 美国人 欧洲人 非洲人 印度人 外国人 残疾人 盲人
             慢跑者 学子 露营者 丑角 陌生人 通勤者 参观者 旁观者 爱好者 流浪者 朝圣者 漫游者
-            行者 客户 嘉宾 宾客 听众 住户 伤员 病患
+            时尚爱好者 时尚达人 时尚博主 行者 客户 嘉宾 宾客 听众 住户 伤员 病患
             队员 学员 新手 守门员 车手 棋手 球手 歌者 武者 舞蹈演员 乞丐 难民 囚犯 小偷 盗贼 路人甲
             """,
         kinds.WORKER: """
@@ -40,7 +40,7 @@ NOUNS = kinds_by_noun(
             调酒师 理发师
             化妆师 裁缝 工人 工匠 匠人 木匠 铁匠 钟表匠 电工 焊工 矿工 技工 技师 技术员 机械师
             修理工 清洁工 环卫工
-            水管工 园丁 花匠 农民 农夫 农场主 渔民 渔夫 船夫 牧民 牧羊人 探险家 拳击手 赛车手 裁判
+            水管工 园丁 花匠 农民 农夫 农场主 渔民 牧民 牧羊人 探险家 拳击手 赛车手 裁判
             牧师 祭司 师傅
             手艺人 吟游诗人 工作人员 医护人员 研究人员 科研人员 演讲者 表演者 炼金术士 贵族
             管家 保姆 成年人 成人 客服
@@ -71,7 +71,7 @@ NOUNS = kinds_by_noun(
             汉子 硬汉 丈夫 新郎 男友 男朋友 叔叔 国王 皇帝 王子
             和尚 僧人 僧侣 道士 神父 公子 男主角 男主 男生 小哥
             书生 秀才 猛男 暖男 宅男 美男 男神 大汉 糙汉 大哥 少爷 王爷 太子 帝王 伯爵 公爵 太监 方丈
-            男模 喇嘛 伴郎 舅舅 伯伯 奶爸 流浪汉 店小二 樵夫 武僧 高僧 空少 驸马 国舅 皇子 亲王
+            男模 喇嘛 伴郎 舅舅 伯伯 奶爸 流浪汉 店小二 樵夫 渔夫 船夫 武僧 高僧 空少 驸马 国舅 皇子 亲王
             """,
         kinds.WOMAN_OF_AN_AGE: "女孩 女孩子 姑娘 少妇 大妈 大婶 大娘 老妪 "
         "阿婆 老妇 老妇人 老太太 老婆婆 小姐姐 妹子 辣妹",
@@ -118,6 +118,14 @@ GENERAL = frozenset("人 年轻人 青年 女性 女子 女人 女士 女孩 男
 SITTERS = frozenset("模特 模特儿 美女 少女 网红 成年人".split())
 """A prompt for a portrait often calls its person one of these too."""
 ALSO_OF_ANIMALS = frozenset("母亲 妈妈 父亲 爸爸 宝宝 伙伴 守护者".split())
+TAKE_A_SHORT_SIGN = frozenset(
+    """
+    医生 医师 护士 教师 老师 教授 教练 学生 大学生 同学 模特 模特儿 演员 歌手 主播 主持人 主角 主人公
+    记者 作家 律师 服务员 店员 售货员 运动员 球员 选手 舞者 秘书 助理 同事 员工 顾客 乘客 游客 患者
+    警察 警官 厨师 艺人 明星 偶像 工人 商人 学者 宇航员 科学家 工程师 设计师 摄影师 咖啡师 艺术家
+    """.split()
+)
+"""男 and 女 are both usual before these. Before another noun 男 reads badly, as in 男士兵."""
 PRONOUNS = {"她": kinds.NounKind(kinds.FEMALE), "他": kinds.NounKind(kinds.MALE)}
 NOUN_ENDING = "[师员家者工匠手生客民人夫士长官兵徒农医警主侠将商探贩女娘妇婆姐嫂男汉郎哥爷叔翁]"
 """How a noun ends that is not listed, and that follows a measure word for people."""

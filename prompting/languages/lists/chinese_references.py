@@ -3,7 +3,7 @@
 from ..language import any_of
 
 _PICTURE = "(?:图片|图像|影像|照片|相片|肖像|人像|自拍|图)"
-_FACE = "(?:面[部容孔貌]|五官|长相|相貌|脸)"
+_FACE = "(?:面[部容孔貌]|五官|长相|[相容样]貌|脸)"
 _IDENTITY = "身[份分]"
 _SOMEBODY = "(?:[男女]|人(?!群)|主体|角色|模特)"
 _IN_THE_CLAUSE = "[^，。,]"
@@ -34,7 +34,8 @@ _POINTED_AT = rf"""
     """
 _THE_USER = rf"""
     [将把让给]我(?=[画变做放换打P]) 我的(?:形象|{_FACE}|{_PICTURE}) [你您]的(?:{_FACE}|照片|自拍)
-    (?<![一-鿿])我(?=身?穿着|身穿|[站坐]在)
+    (?<![一-鿿])我(?=身?穿着|身穿|正?[站坐躺走靠]在|侧身|以.{{2,8}}姿[势态])
+    我真实的 我的?[左右]?半?边?脸 [和与]我(?:一模一样|完全)
     """
 REFERENCE = any_of(_CALLED_A_REFERENCE + _SUPPLIED + _NUMBERED + _POINTED_AT + _THE_USER)
 BORROWED_THING = (
