@@ -106,6 +106,7 @@ def test_a_person_with_no_usual_noun_phrase_is_found(prompt, expected):
         "一位女子坐在船头。夕阳下，一位女性望着远方。",
         '{"gender": "女性", "identity": "钟表匠"}',
         '{"intro": "主角穿着斗篷", "gender": "女性", "identity": "一位高贵的人物"}',
+        "一个小孩子站在雨里。孩子身穿雨衣",
         "一位成年人 男性 站在门口",
         "一位年轻人 留着短发的男性 站在门口",
         "一位骑士，作为 古堡 的守护者，站在门口",
@@ -214,3 +215,79 @@ def test_traditional_characters_are_read_and_written():
     assert written("一位偵探穿著風衣，旁邊是一隻鸚鵡廚師", "race: black").count("黑人") == 1
     assert written("廣場上的人群", VARIED).startswith("廣場上的人群。人群中有男有女")
     assert written("一位財經評委", "race: black") == "一位黑人財經評委"
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "一位女士抱着一只可爱的小猫",
+        "一位画家扎着马尾",
+        "一位女士微微脸红",
+        "一位男士天真地笑着",
+        "一位园丁在系丝带",
+        "一位教授走在校园里",
+        "一位女士穿着泳装",
+    ],
+)
+def test_what_anybody_may_be_or_do_leaves_old_age_open(prompt):
+    assert "年长" in written(prompt, "age: elderly")
+
+
+@pytest.mark.parametrize("prompt", ["一位可爱的店员", "一位天真的店员", "一位梳着丸子头的店员"])
+def test_a_youthful_look_rules_out_only_old_age(prompt):
+    assert written(prompt, "age: elderly") == prompt
+    assert "中年" in written(prompt, "age: middle-aged")
+
+
+@pytest.mark.parametrize("prompt", ["一位成熟的男士", "一位留着白胡子的木匠"])
+def test_a_mature_look_rules_out_youth(prompt):
+    assert written(prompt, "age: young") == prompt
+
+
+def test_one_persons_looks_do_not_narrow_the_ages_of_a_crowd():
+    assert "年长" in written("一群乘客望着一张黑发海报", "age: elderly")
+
+
+@pytest.mark.parametrize(
+    ("prompt", "mix", "expected"),
+    [
+        ("一名士兵在站岗", "gender: male", "一名男性士兵在站岗"),
+        ("一位旅行者在休息", "gender: female", "一位女性旅行者在休息"),
+        ("一位渔夫在撒网", "gender: female", "一位渔夫在撒网"),
+        ("一位 AI 工程师在开会", "race: black", "一位黑人 AI 工程师在开会"),
+        ("一位科技工程师在开会", "race: black", "一位黑人科技工程师在开会"),
+        ("一位女性扮演康复治疗师的角色", "race: black", "一位黑人女性扮演康复治疗师的角色"),
+        ("桥头的旗袍女子回眸一笑", "race: black", "桥头的黑人旗袍女子回眸一笑"),
+        ("留着绿发的角色站在桥上", "race: black", "留着绿发的黑人角色站在桥上"),
+        ("庙会上的一群游客", "race: east asian, black", "庙会上的一群游客。这些游客都是东亚面孔。"),
+    ],
+)
+def test_a_role_is_worded_as_a_native_writer_would(prompt, mix, expected):
+    assert written(prompt, mix) == expected
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "一座大理石雕像，一位骑士举着长剑",
+        "一个戴着草帽的火焰角色",
+        "海报，庆祝达到 8,000 名粉丝",
+        "一排白杨立在路边，仿佛一队士兵。",
+        "一张图表，体现对不同人群的关怀",
+        "一幅静物画。画家使用了冷色，他偏爱蓝色",
+        "黑白肖像，我侧身靠着墙，主体穿着大衣",
+        '{"subject": "一位女子在看书", "face": {"preserve_original": true}}',
+        '{"a": "女性", "b": "图1中的女性", "c": "她是一位高管", "d": "女性，作为一位高管站着"}',
+    ],
+)
+def test_a_figure_that_is_not_ours_to_cast_is_left_alone(prompt):
+    assert written(prompt) == prompt
+
+
+def test_json_with_curled_quotation_marks_is_read():
+    assert "黑人女子" in written("{“subject”: {“description”: “一位女子在看书”}}")
+
+
+def test_members_of_a_pair_or_a_family_are_described_once():
+    assert written("一男一女背靠背，女人在笑，男人在看书", "race: black").count("黑人") == 2
+    assert "分别是" not in written("一家三口带着一个小孩", "age: young, elderly; race: black")

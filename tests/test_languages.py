@@ -47,7 +47,7 @@ LANGUAGES = ("zh", "ja", "ko", "es", "pt", "fr", "de", "ru")
         ("一位家长在等候", "一位年长的黑人母亲在等候"),
         (
             "ein müder Mensch im Park",
-            "ein müder Mensch im Park. Der Mensch ist eine ältere Schwarze Frau.",
+            "ein müder Mensch im Park. Es ist eine ältere Schwarze Frau.",
         ),
         ("Porträt einer jungen blonden Frau", "Porträt einer jungen blonden Schwarzen Frau"),
         ("Das Mädchen liest", "Das Mädchen liest. Es ist ein Schwarzes Mädchen."),
@@ -316,3 +316,67 @@ def test_the_chinese_locale_is_complete():
         assert set(inputs) <= set(texts["inputs"]), key
         assert all(set(entry) == {"name", "tooltip"} for entry in texts["inputs"].values())
         assert len(texts["outputs"]) == len(nodes[key]["output"]), key
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "una gorra de enfermera en la mesa",
+        "un tren de pasajeros en la estación",
+        "una mariposa mecánica en un jardín",
+        "un libro para niños sobre el mar",
+        "une montagne avec un contraste élevé",
+        "ein Tisch mit ein paar Äpfeln",
+        "Una botella de perfume en un estudio con luz suave. El sujeto ocupa el centro del encuadre.",
+        "柔らかな光が差し込むスタジオに置かれた香水の瓶。被写体は中央に配置し、背景は淡い灰色でぼかす。レンズは標準、影はやわらかく。",
+        "カスタムメイドの棚",
+        "탁자 위의 간호사 모자",
+        "Ne modifiez pas le visage. Une femme dans un parc",
+        "una mujer en un parque, usa image1",
+    ],
+)
+def test_a_noun_that_brings_nobody_in_gets_no_role(prompt):
+    assert written(prompt) == prompt
+
+
+@pytest.mark.parametrize(
+    ("prompt", "mix"),
+    [
+        ("una mujer del sur de Asia en un parque", "race: black"),
+        ("uma mulher sul-asiática no parque", "race: black"),
+        ("un homme de race noire dans la rue", "race: black"),
+        ("une femme dans la rue. Ethnicité : coréenne", "race: black"),
+        ("una mujer con la piel de un tono oliva", "race: black"),
+        ("女性の家にいる女性アイドル", "gender: male"),
+        ("여성의 집에 있는 여성 가수", "gender: male"),
+        ("una persona con falda", "gender: male"),
+        ("eine Frau mit langem schwarzem Haar", "age: elderly"),
+        ("江戸時代の侍", "race: black"),
+    ],
+)
+def test_what_another_language_states_is_kept(prompt, mix):
+    assert written(prompt, mix) == prompt
+
+
+@pytest.mark.parametrize(
+    ("prompt", "expected"),
+    [
+        ("una mujer elegante con sombrero", "una mujer negra elegante con sombrero"),
+        ("un guerrero cansado", "un guerrero cansado. El guerrero es negro."),
+        ("Die Frau liest ein Buch", "Die Schwarze Frau liest ein Buch"),
+        ("Lachende junge Frau mit Hut", "Lachende junge Schwarze Frau mit Hut"),
+        ("кот спит у женщины", "кот спит у женщины. Это чернокожая женщина."),
+        (
+            "una mujer en un parque. Una mujer sonríe.",
+            "una mujer negra en un parque. Una mujer sonríe.",
+        ),
+        ("公園の女性。モデルは笑っている。", "公園の黒人女性。モデルは笑っている。"),
+        ("看護師と彼女の犬", "黒人の看護師と彼女の犬"),
+    ],
+)
+def test_one_person_gets_one_role_in_a_natural_place(prompt, expected):
+    assert written(prompt, "race: black") == expected
+
+
+def test_a_later_sentence_can_set_somebody_beside_the_first():
+    assert written("公園の女性。隣に看護師がいる。", "race: black").count("黒人") == 2

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ...mix.axes import Mix
 from ...mix.cast import Span
 from ..reading.subjects import LifeStage
 from ..writing.edits import Edit, PersonToWrite
 from .grammar import AsianGrammar
-from .language import ANYBODY, FEMALE, MALE, SPOUSES, Mention, any_of
+from .language import ANYBODY, FEMALE, MALE, SPOUSES, Mention, NounKind, any_of
 from .lists import japanese, korean
 from .masking import blank
 from .sentences import add_sentence, examples_of, listed
@@ -26,11 +27,18 @@ def find_mentions(text: str, grammar: AsianGrammar, users_nouns: tuple[str, ...]
     mentions: list[Mention] = []
     for match in re.finditer(pattern, text):
         kind = grammar.nouns.get(match[0], ANYBODY)
+        compound = re.search(grammar.compound, text[: match.start()])
+        kind = _with_gender_of(compound[0] if compound else "", kind)
         if mentions and text[mentions[-1].end : match.start()] in (" ", grammar.link):
             if kind.is_vague:
                 continue
             if mentions[-1].kind.generation is None and kind.generation is None:
-                mentions.pop()
+                described = mentions.pop().kind
+                kind = replace(
+                    kind,
+                    gender=kind.gender or described.gender,
+                    states_age=kind.states_age or described.states_age,
+                )
         before, after = text[: match.start()], text[match.end() :]
         count = re.search(grammar.count_before, before) or re.match(grammar.count_after, after)
         number = kind.number
@@ -43,6 +51,14 @@ def find_mentions(text: str, grammar: AsianGrammar, users_nouns: tuple[str, ...]
         start = max(clause.start() if clause else 0, mentions[-1].end if mentions else 0)
         mentions.append(Mention(match[0], kind, *match.span(), start, number))
     return mentions
+
+
+def _with_gender_of(prefix: str, kind: NounKind) -> NounKind:
+    """Adds the gender that the start of a compound states, as in 'female idol'."""
+    for gender, signs in ((FEMALE, "女|여[성자]"), (MALE, "男|남[성자]")):
+        if not kind.gender and re.search(signs, prefix):
+            return replace(kind, gender=gender, is_vague=False)
+    return kind
 
 
 def write_people(
@@ -96,7 +112,10 @@ def _sentence(
         phrases.append(_person(role, grammar, is_a_child))
     last = grammar.phrases.last_in_a_list if len(phrases) == 2 else grammar.comma
     everybody = listed(phrases, grammar.comma, last).replace("아이과", "아이와")  # after a vowel
-    sentence = pattern.format(noun="その人たち" if kind.is_plain else noun, role=everybody)
+    sentence = pattern.format(
+        noun="その人たち" if kind.is_plain or kind.gender in (FEMALE, MALE) else noun,
+        role=everybody,
+    )
     return [add_sentence(prompt, span.end, sentence, grammar.full_stop, grammar.space)]
 
 

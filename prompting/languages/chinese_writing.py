@@ -59,7 +59,8 @@ _OWNER = re.compile("(?:[他她]们?|孩子|宝宝|[男女]孩|患者|病人)的
 _ENDS_IN_A_LOOK = re.compile(r"[坐穿戴留拄][^\W的]{1,8}的$")
 _TAKE_NO_ROLE = ("身影", "人影", "主体", "对象")
 _LOCAL_FACE = "东亚面孔"
-_DESCRIBED_CHARACTER = re.compile(f"的(?:{chinese.KINDS_OF_PEOPLE})?(?:角色|人物)$")
+"""It suits a crowd at home, since 'of East Asian descent' is said of people abroad."""
+_DESCRIBED_CHARACTER = re.compile(f"的(?:{chinese.KINDS_OF_PEOPLE})?角色$")
 _ABBREVIATION = re.compile(r"(?<=[位名个的]) ?(?:[A-Z]{2,4}|K-?[Pp]op) ?$")
 _COUNTED_PLAINLY = ("人", "女孩", "男孩", "角色", "人物")
 _NEEDS_NO_PARTICLE = ("中年", "成年")
@@ -77,7 +78,7 @@ _LEAST_OF_A_CROWD = 0.04
 def write_people(prompt: str, span: Span, people: Sequence[PersonToWrite], mix: Mix) -> list[Edit]:
     """Returns the edits that describe the people whom one noun names."""
     text = simplified(prompt)
-    roles = [_at_home(text, role_in_words(prompt, person, mix, "zh")) for person in people]
+    roles = [role_in_words(prompt, person, mix, "zh") for person in people]
     if len(roles) == 2 and text[span.start : span.end] in _SPOUSES:
         edits = [_sentence(prompt, span, _each_spouse(text[span.start : span.end], roles))]
     elif any(role != roles[0] for role in roles):
@@ -114,14 +115,6 @@ def write_crowd(prompt: str, span: Span, mix: Mix) -> list[Edit]:
     if chinese_nouns.NOUNS.get(noun, ANYBODY).life_stage is LifeStage.CHILD:
         sentence = sentence.replace("有男有女", "有男孩也有女孩")
     return [_as_typed(prompt, span, _sentence(prompt, span, sentence))]
-
-
-def _at_home(text: str, role: RoleInWords) -> RoleInWords:
-    """'Of East Asian descent' is said of people abroad, so an emperor has 'an East Asian face'."""
-    is_local = re.search(f"{chinese.CUES.east_asian_past}|{chinese.CUES.east_asian_custom}", text)
-    if is_local and role.race in ("东亚裔", "亚裔"):
-        return replace(role, race="", looks=[*role.looks, _LOCAL_FACE])
-    return role
 
 
 def _as_typed(prompt: str, span: Span, edit: Edit) -> Edit:
@@ -386,7 +379,9 @@ def _numeral(number: int) -> str:
 def _of_all(prompt: str, attributes: list[str], mix: Mix) -> str:
     """Returns one clause on what everybody in a crowd is."""
     role = role_in_words(prompt, PersonToWrite(tuple(attributes)), mix, "zh")
-    role = _at_home(simplified(prompt), role)
+    local = f"{chinese.CUES.east_asian_past}|{chinese.CUES.east_asian_custom}"
+    if role.race in ("东亚裔", "亚裔") and re.search(local, simplified(prompt)):
+        role = replace(role, race="", looks=[*role.looks, _LOCAL_FACE])
     if role == RoleInWords(looks=[_LOCAL_FACE]):
         return f"都是{_LOCAL_FACE}"
     phrase = _kind_of_people(role)

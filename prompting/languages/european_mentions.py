@@ -15,9 +15,19 @@ GRAMMARS = {
 }
 WORD = re.compile(r"(?:grand-)?[^\W_]+")
 _LONGEST_LEAD = 4  # words from an article to its noun
-_BEFORE_A_RUSSIAN_GENITIVE = re.compile(r"(?:\w{3,}[ое]й|портрет|фото\w*|лицо) $", re.IGNORECASE)
+_BEFORE_A_RUSSIAN_GENITIVE = re.compile(
+    r"(?:\w{3,}[ое]й|портрет|фото\w*|лицо|руках|\b(?:у|возле|около|от)) $", re.IGNORECASE
+)
 """After it, a form such as 'женщины' is 'of a woman', and not 'women'."""
 _ONLY_SPACES = re.compile(r"[\s'’-]*")
+_JOINS_TWO_NOUNS = re.compile(r"\w (?:de |d['’])$", re.IGNORECASE)
+_SHOWS_PEOPLE = (
+    r"retrato|portrait|[fp]h?oto\w*|image[nm]?|selfie|dibujo|desenho|dessin|pintura|peinture|il+ustra\w+"
+    r"|cuerpo (?:entero|completo)|corpo inteiro|rostro|rosto|visage|gros plan|primer plano"
+    r"|equip[oe]|équipe|par|pareja|casal|couple|fam[ií]l\w+"
+    r"|llen[oa]|chei[oa]|pleine?|rodead[oa]|entourée?|cercad[oa]|fila|file|\w*(?:enas|aines)"
+)
+"""After one of these, 'of' and a noun with no article name somebody."""
 _SMALLEST_COUNT = 2
 _SHORTEST_PART = 4  # letters of a German compound
 
@@ -36,9 +46,9 @@ class Noun:
 
 
 def noun_called(word: str, grammar: EuropeanGrammar) -> Noun | None:
-    """Looks the word up as typed, and then as if its accents had been left out."""
+    """Looks the word up. It may lack the accents of the noun, but may not have others."""
     forms = _forms(grammar.code)
-    noun = forms.get(word.lower()) or forms.get(fold(word))
+    noun = forms.get(word.lower())
     if not noun and grammar.code == "de" and word[:1].isupper():
         return _german_compound(word, forms)
     return noun
@@ -81,8 +91,10 @@ def find_mentions(
         following = noun_called(words[index + 1][0], grammar) if index + 1 < len(words) else None
         if not is_the_users and not _names_people(text, mention, noun, grammar):
             continue
-        is_an_adjective = noun.lemma == "Junge" and word[0].islower() and not text.islower()
-        if is_an_adjective or (following and noun.lemma in ("joven", "jovem", "Junge")):
+        is_no_noun = grammar.code == "de" and word[0].islower() and not text.islower()
+        if is_no_noun or (following and noun.lemma in ("joven", "jovem", "Junge")):
+            continue
+        if not is_the_users and _only_describes(text, mention, mentions, grammar):
             continue
         if mentions and _ONLY_SPACES.fullmatch(text, mentions[-1].end, word.start()):
             mentions[-1] = _with_what_it_says(mentions[-1], mention.kind)
@@ -166,11 +178,29 @@ def _names_people(text: str, mention: Mention, noun: Noun, grammar: EuropeanGram
         if noun.lemma == "modelo" and is_a_scale_model and not mention.kind.gender:
             return False
         opens_the_prompt = not text[: mention.phrase_start].strip()
-        is_counted = mention.is_new or mention.number is None
+        is_counted = mention.is_new or (mention.number is None and bool(lead))
         return (is_counted or opens_the_prompt) and (
             len(lead) <= 1 or noun.kind.states_age or grammar.code == "de"
         )
     return True
+
+
+def _only_describes(
+    text: str, mention: Mention, earlier: list[Mention], grammar: EuropeanGrammar
+) -> bool:
+    """Whether it is the noun of 'a nurse's cap' or 'a passenger train', with no article of its own."""
+    before = text[: mention.start]
+    if grammar.code == "ru":
+        return False
+    if _JOINS_TWO_NOUNS.search(before) and not grammar.adjectives_lead:
+        return not re.search(
+            f"(?:{_SHOWS_PEOPLE}|{grammar.many})s? d[e'’] ?$", before, re.IGNORECASE
+        )
+    if mention.phrase_start < mention.start or not earlier:
+        return False
+    follows_a_noun = _ONLY_SPACES.fullmatch(text, earlier[-1].end, mention.start)
+    is_in_a_list = re.search(rf"(?:[^\w\s-]|{grammar.cues.companion})\s*$", before, re.IGNORECASE)
+    return not follows_a_noun and not is_in_a_list
 
 
 def _with_what_it_says(mention: Mention, second: NounKind) -> Mention:

@@ -32,6 +32,16 @@ _STARTS_A_PREDICATE = (
     r"(?:(?:sen|acos|dei)tad[oa]|(?:par|apoy|apoi|tumb)ad[oa]|vestid[oa]|assise?|debout|(?:allongé|vêtu)e?"
     r"|\w+ (?:un[ae]?|uma?|el|l[ae]|les|su|son|sa))\b"
 )
+_ADJECTIVE = (
+    r"(?:jove[nm]|mayor|elegante|élégante?|sonriente|sorridente|souriante?|atraente|confiante|feliz"
+    r"|(?:hermos|guap|bonit|bell|lind|atractiv|adult|madur|estilos|delgad|musculos|atl[eé]tic|rubi|loir"
+    r"|pelirroj|ruiv|idos)[oa]|blonde?|brune|musclée?|adulte)\b"
+)
+_USUAL_ADJECTIVES = re.compile(rf" {_ADJECTIVE}(?:(?:,| y| e| et)? {_ADJECTIVE})*")
+_GERMAN_LEAD = re.compile(
+    r"\b(?:d(?:e[mnrs]|ie)|(?:jung|schön|hübsch|blond|brünett|elegant|\w+isch)(?P<ending>e[nr]?)) $",
+    re.IGNORECASE,
+)
 _LEADS_IN_FRENCH = ("jeune",)
 
 
@@ -48,9 +58,24 @@ def write_people(
         return _sentence(prompt, span, grammar.phrases.each_is, roles, grammar)
     if edit := _in_the_phrase(prompt, span, noun, roles[0], grammar):
         return [edit]
-    if noun.kind.gender and all(mention.lemma == noun.lemma for mention in mentions):
+    others = [one for one in mentions if one.lemma != noun.lemma and one.start < span.start]
+    if (noun.kind.gender and not others) or (noun.kind.is_plain and len(mentions) == 1):
         return _sentence(prompt, span, grammar.phrases.it_is, roles, grammar)
-    return _sentence(prompt, span, grammar.phrases.one_is, roles, grammar)
+    pattern = grammar.phrases.one_is
+    if qualities := _qualities(prompt, span, noun, roles[0], grammar):
+        pattern = pattern.replace("{role}", qualities)
+    return _sentence(prompt, span, pattern, roles, grammar)
+
+
+def _qualities(
+    prompt: str, span: Span, noun: Noun, role: RoleInWords, grammar: EuropeanGrammar
+) -> str:
+    """Returns 'Black and elderly', where 'the warrior is a person who' would say too much."""
+    if grammar.adjectives_lead or role != RoleInWords(age=role.age, race=role.race):
+        return ""
+    index = -1 if _gender_in_grammar(prompt, span, noun, grammar) == FEMALE else 0
+    forms = [entry.split("/")[index] for entry in (role.race, role.age) if entry]
+    return grammar.phrases.last_in_a_list.join(forms)
 
 
 def write_crowd(prompt: str, span: Span, mix: Mix, grammar: EuropeanGrammar) -> list[Edit]:
@@ -78,10 +103,14 @@ def _in_the_phrase(
     lead = lead_of(prompt, span.start, grammar)
     article = lead[0][0].lower() if lead else ""
     word = prompt[span.start : span.end]
-    sport = _SPORT.match(prompt, span.end)
-    end = sport.end() if sport else span.end
+    closely_bound = _SPORT.match(prompt, span.end) or _own_adjectives(
+        prompt, span, noun, role, grammar
+    )
+    end = closely_bound.end() if closely_bound else span.end
     if role.is_a_child or not _has_room(prompt, replace(span, end=end), noun, article, grammar):
         return None
+    if grammar.code == "de" and article not in grammar.new and prompt[: span.start].strip():
+        return _before_a_german_noun(prompt, span, noun, role, grammar)
     gender = _gender_in_grammar(prompt, span, noun, grammar)
     start, opening = span.start, ""
     if role.gender and (role.gender != gender or noun.kind.is_plain):
@@ -99,12 +128,37 @@ def _in_the_phrase(
     elif role.gender and noun.kind.is_vague:
         return None
     is_oblique = grammar.code == "de" and (opening.strip() or article) not in _GERMAN_NOMINATIVES
+    if closely_bound and closely_bound.re is _USUAL_ADJECTIVES and " " not in role.race:
+        word = _described(word, gender, RoleInWords(race=role.race), grammar)  # it stays closest
+        role = replace(role, race="")
     word += prompt[span.end : end]
-    phrase = opening + _described(word, gender, role, grammar, is_oblique)
+    phrase = opening + _described(word, gender, role, grammar, "en" if is_oblique else "")
     opens_a_sentence = prompt[start].isupper() and (opening or grammar.code != "de" or not start)
-    if opens_a_sentence and grammar.code != "de":
+    if opens_a_sentence and grammar.code != "de" and not word.isupper():
         phrase = phrase.replace(word, word.lower(), 1)
     return Edit(start, end, _capital(phrase) if opens_a_sentence else phrase)
+
+
+def _own_adjectives(
+    prompt: str, span: Span, noun: Noun, role: RoleInWords, grammar: EuropeanGrammar
+) -> re.Match[str] | None:
+    """Returns the usual adjectives after a noun such as 'woman'. A role may follow them."""
+    if role.gender or grammar.adjectives_lead or noun.kind.is_vague:
+        return None
+    return _USUAL_ADJECTIVES.match(prompt, span.end)
+
+
+def _before_a_german_noun(
+    prompt: str, span: Span, noun: Noun, role: RoleInWords, grammar: EuropeanGrammar
+) -> Edit | None:
+    """With no indefinite article, the role takes the ending that the word before the noun shows."""
+    before = _GERMAN_LEAD.search(prompt, 0, span.start)
+    if not before or role.gender or not noun.kind.gender:
+        return None
+    word = prompt[span.start : span.end]
+    is_nominative = (before[0].strip().lower(), noun.gender) in (("die", FEMALE), ("der", MALE))
+    ending = "e" if is_nominative else before["ending"] or "en"
+    return Edit(span.start, span.end, _described(word, noun.gender, role, grammar, ending))
 
 
 def _has_room(prompt: str, span: Span, noun: Noun, article: str, grammar: EuropeanGrammar) -> bool:
@@ -113,14 +167,15 @@ def _has_room(prompt: str, span: Span, noun: Noun, article: str, grammar: Europe
     if after.startswith("-") or prompt[: span.start].endswith("-"):
         return False
     if grammar.code == "de":
-        opens_the_prompt = not prompt[: span.start].strip()
-        return noun.lemma not in NEUTER and (article in grammar.new or opens_the_prompt)
+        return noun.lemma not in NEUTER
     if grammar.code == "ru":
         return prompt[span.start : span.end].lower().replace("ё", "е") == noun.lemma.replace(
             "ё", "е"
         )
     is_a_compound = re.match(r" (?:d['’]affaires|de neg[oó]cios)", after)
-    is_free = re.match(rf"\s*(?:$|[^\w\s]|{grammar.free_after}|{_STARTS_A_PREDICATE})", after)
+    is_free = re.match(
+        rf"\s*(?:$|[^\w\s]|{grammar.free_after}|{_STARTS_A_PREDICATE}|\w+mente?\b)", after
+    )
     return bool(is_free) and not is_a_compound
 
 
@@ -138,6 +193,8 @@ def _noun_for(gender: str, noun: Noun, article: str, grammar: EuropeanGrammar) -
 def _is_free_to_change(prompt: str, span: Span, lead_words: int, grammar: EuropeanGrammar) -> bool:
     """Whether nothing else in the prompt may agree with the noun's gender, or repeat the noun."""
     before, after = prompt[: span.start], prompt[span.end :]
+    if re.search(r"\b(?:de|a|à|em) (?:la|a) $", before):  # the masculine would merge with it
+        return False
     if lead_words > 1 or _RUSSIAN_ADJECTIVE.search(before):
         return False
     if not lead_words and grammar.code != "ru" and before.strip():
@@ -165,7 +222,8 @@ def _sentence(
     people = [_person(role, noun, grammar) for role in roles]
     has_lists = any(grammar.phrases.last_in_a_list in person for person in people)
     everybody = listed(people, "; " if has_lists else ", ", grammar.phrases.last_in_a_list)
-    sentence = pattern.format(noun=article + noun.lemma, role=everybody)
+    pronoun = grammar.phrases.pronouns.get("" if noun.lemma in NEUTER else noun.kind.gender, "")
+    sentence = pattern.format(noun=article + noun.lemma, pronoun=pronoun, role=everybody)
     return [add_sentence(prompt, span.end, _capital(sentence), full_stop=".", space=" ")]
 
 
@@ -186,9 +244,9 @@ def _person(role: RoleInWords, noun: Noun, grammar: EuropeanGrammar) -> str:
 
 
 def _described(
-    word: str, gender: str, role: RoleInWords, grammar: EuropeanGrammar, is_oblique: bool = False
+    word: str, gender: str, role: RoleInWords, grammar: EuropeanGrammar, ending: str = ""
 ) -> str:
-    """Returns the noun with the role around it. In German, an oblique case ends adjectives in -en."""
+    """Returns the noun with the role around it. `ending` replaces that of a German adjective."""
     leading, adjectives, phrases = [], [], []
     order = [role.race, role.age, *role.looks]
     if grammar.adjectives_lead:
@@ -201,7 +259,7 @@ def _described(
         masculine, agrees, feminine = entry.partition("/")
         form = feminine if agrees and gender == FEMALE else masculine
         if agrees and grammar.adjectives_lead:
-            leading.append(f"{feminine}n" if is_oblique else form)
+            leading.append(feminine.removesuffix("e") + ending if ending else form)
         elif grammar.code == "fr" and form in _LEADS_IN_FRENCH:
             leading.append(form)
         elif " " in form:

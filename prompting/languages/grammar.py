@@ -22,6 +22,8 @@ class Phrases:
     with_word: str = ""
     it_is: str = ""
     """Like `one_is`, for a noun such as 'woman', which the role would only repeat."""
+    pronouns: Mapping[str, str] = field(default_factory=dict)
+    """What `{pronoun}` stands for in `it_is`."""
 
 
 @dataclass(frozen=True)

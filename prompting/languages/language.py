@@ -90,13 +90,17 @@ class Cues:
     """Words that ask to keep somebody's looks, which needs a picture of them."""
     companion: str = "(?!)"
     """Words that set one more person beside another."""
+    another: str = "(?!)"
+    """Words by which a later sentence brings in somebody else, such as 'behind' or 'another'."""
+    of_a_human: str = "(?!)"
+    """Words for hair, clothes or the like, which show that a 'subject' is a human."""
     likeness: str = "(?!)"
     """A name that says whose face somebody has, wherever it stands."""
 
     @property
     def any_reference(self) -> str:
         """`reference`, with the English words that prompts in every language borrow."""
-        numbered = r"image_(?:\d|[a-z]\b|url|ref)"
+        numbered = r"image_(?:\d|[a-z]\b|url|ref)|image ?[1-9]\b"
         english = f"uploaded|attached|reference[ _](?:image|photo)|{numbered}"
         return rf"{self.reference}|\b(?:{english}|(?:{KEY_FOR_A_SUPPLIED_FACE})(?!\w*.:\s*false))"
 

@@ -15,6 +15,11 @@ _CAPITALISED_WORDS = re.compile(r"[A-Z][a-z-]+(?:[ -](?:de )?[A-Z][a-z-]+)+")
 _STYLE_BEFORE = re.compile(
     r"(?:(?:e?st[iy]l\w*|стил\w+)(?: \w+)?|灵感来[自源]于?) ?$", re.IGNORECASE
 )
+_FIELDS = {
+    Topic.AGE: r'\b(?:age|age_\w+|edad|idade|âge|Alter|возраст|年齢|나이|연령)[" *]*: ?"?[^",\n]*\d',
+    Topic.RACE: r'\b(?:ethnicity|race|etni\w+|ethni\w+|raza|raça|民族|人種|인종|민족)[" *\xa0]*: ?"?\w+',
+}
+"""A field or a labelled line states its topic, whatever the words of its value."""
 _STYLE_AFTER = re.compile(r"[ -]?的?(?:[风風]|스타일|Stil)")
 
 
@@ -52,6 +57,7 @@ def stated_in(text: str, cues: Cues) -> dict[Topic, list[str]]:
     stated = {}
     for topic, pattern in cues.topics.items():
         words = found(pattern, text) + found(pattern, text.replace("@", ""))
+        words += found(_FIELDS[topic], text) if topic in _FIELDS else []
         if words:
             stated[topic] = [word.replace("@", "").strip() for word in words]
     return stated
@@ -183,6 +189,8 @@ def _is_the_same(earlier: Mention, later: Mention) -> bool:
         return False
     if later.kind.is_vague or later.kind.is_plain or earlier.kind.is_vague:
         return True
+    if later.kind == earlier.kind and later.kind.states_age and later.start - earlier.end > 1:
+        return True  # as 'the kid' is after 'a child'
     is_beside = later.phrase_start - earlier.end <= _COMPANION_REACH
     is_a_job = not earlier.kind.gender
     genders = {earlier.kind.gender, later.kind.gender} - {""}

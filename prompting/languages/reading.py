@@ -16,6 +16,7 @@ from .language import found
 from .lists import chinese
 from .masking import pictured_text
 from .people import find_people
+from .pictured import pictured_mentions
 from .subjects import Reading, read_subjects, settled_anywhere
 
 _OTHER_SCRIPTS = re.compile("[\u0400-\u04ff\u3040-\ud7af]")
@@ -93,8 +94,11 @@ def _find_mentions(prompt: str, text: str, language: str, users_nouns: tuple[str
         mentions = chinese_mentions.find_mentions(text, tuple(map(simplified, users_nouns)))
         return Reading(prompt, language, text, mentions, chinese.CUES)
     if language in asian.GRAMMARS:
+        cues = asian.GRAMMARS[language].cues
         mentions = asian.find_mentions(text, asian.GRAMMARS[language], users_nouns)
-        return Reading(prompt, language, text, mentions, asian.GRAMMARS[language].cues)
-    grammar = european_mentions.GRAMMARS[language]
-    mentions = european_mentions.find_mentions(text, grammar, users_nouns)
-    return Reading(prompt, language, text, mentions, grammar.cues)
+    else:
+        grammar = european_mentions.GRAMMARS[language]
+        cues = grammar.cues
+        mentions = european_mentions.find_mentions(text, grammar, users_nouns)
+    mentions = pictured_mentions(text, mentions, cues, users_nouns)
+    return Reading(prompt, language, text, mentions, cues)

@@ -62,13 +62,14 @@ GRAMMAR = EuropeanGrammar(
     | {"cette": FEMALE, "sa": FEMALE, "l": "", "les": "", "son": "", "ses": ""},
     numbers="deux trois quatre cinq six",
     many="groupe|foule|beaucoup|plusieurs",
-    not_a_person=r"\b(?:sans|comme(?: une?)?|déguisée? en|(?:costume|tenue|forme|style|pas) d[e'’])",
-    free_after=r"(?:dans|avec|d[eu]|des|d['’]\w+|qui|sur|sous|devant|à|aux?|et|en|sans|par|pour|\w{3,}ant)\b",
+    not_a_person=r"\b(?:sans|pour|comme(?: si)?(?: une?)?|déguisée? en"
+    r"|(?:costume|tenue|forme|style|pas) d[e'’])",
+    free_after=r"(?:dans|avec|d[eu]|des|d['’]\w+|qui|sur|sous|devant|à|aux?|et|en|sans|par|pour|se|\w{3,}ant)\b",
     agrees=r"\b(?:\w{2,}ée?|il|elle|assise?|seule?|vêtue?|beau|belle|grande?)\b",
     definite={MALE: "Le ", FEMALE: "La "},
     other_article={"un": "une", "le": "la", "ce": "cette"},
     need_an_article=frozenset(
-        "scientifique humain adulte patient passant chef pilote marié".split()
+        "humaine scientifique humain adulte patient passant chef pilote marié".split()
     ),
     cues=Cues(
         female=whole_words("elle enceinte féminine?"),
@@ -80,7 +81,8 @@ GRAMMAR = EuropeanGrammar(
             ),
             Topic.RACE: rf"@\w+(?:[ ,-]+\w+){{0,4}}?[ ,-]+{_ORIGIN}\b|@\w+ (?:âgée? )?(?:noire?"
             rf"|blanc(?:he)?)s?\b"
-            r"|\b(?:afro-\w+|autochtones?|d.origine \w+|d.Asie)",
+            r"|\b(?:afro-\w+|autochtones?|d.origine \w+|de (?:race|type) \w+|d.Asie"
+            r"|(?:sud|est)-asiatiques?|Moyen-Orient)",
             Topic.SKIN: r"\b(?:peau|teint) (?:\w+ ){0,2}(?:clair|foncé|mat|blanc|noir|pâle|bronzé"
             r"|hâlé|de porcelaine)",
             Topic.HAIR: whole_words("cheveux chevelure blonde? rousse roux chauve tresses"),
@@ -88,13 +90,17 @@ GRAMMAR = EuropeanGrammar(
             Topic.EYES: r"\byeux (?:bleus|verts|marron|noirs|gris)",
             Topic.BUILD: whole_words("mince musclée? athlétique svelte corpulente?"),
         },
-        reference=r"(?:image|photo\w*|visage|portrait)s? (?:de référence|joint|ci-joint|télécharg"
+        reference=r"(?:image|photo\w*|visage|portrait|personne)s? (?:de référence|joint|ci-joint|télécharg"
         r"|télévers|import|origina|d.origine|fourni|[12]\b)"
         r"|\b(?:cette|ma|mon|ce) (?:image|photo|visage|portrait|personne)|(?<=personne )(?:de|sur) "
         r"l.{1,2}(?:image|photo)|comme référence|joignez",
         same_face=r"\bmêmes? (?:visage|traits)|(?:utilis|gard|conserv|préserv|sans (?:changer"
-        r"|modifier))\w* (?:\w+[ '’]){0,3}(?:visage|traits|identité)",
+        r"|modifier)|ne (?:chang|modifi))\w* (?:\w+[ '’]){0,3}(?:visage|traits|identité)",
         companion=r"\b(?:et|avec|côté)\b",
+        another=whole_words("autre côté derrière face fond arrière gauche droite deuxième et avec"),
+        of_a_human=whole_words("cheveux peau visage porte vêtue? vêtements chemise sourire"),
+        not_elderly=r"\bcheveux\b[^.]{0,30}\b(?:noirs|bruns|châtains?|foncés|roux)|\b(?:bikini|mini-?jupe)",
+        not_male=whole_words(r"jupe talons~hauts bikini robe(?!~d)"),
         named=LATIN_NAME,
         not_old=whole_words("enceinte étudiante?s? élèves? princesse"),
         not_young=whole_words("rides ridée? grisonnante?s?"),

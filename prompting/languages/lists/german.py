@@ -71,7 +71,7 @@ GRAMMAR = EuropeanGrammar(
     known=dict.fromkeys(_ARTICLES.split(), ""),
     numbers="zwei drei vier fünf sechs",
     many="gruppe|menge|viele[nr]?|mehrere[nr]?|einige",
-    not_a_person=r"\b(?:ohne|keine?[mnr]?|als|wie(?: eine?)?|Maßstab \S+)",
+    not_a_person=r"\b(?:ohne|für|keine?[mnr]?|als(?: ob eine?)?|wie(?: eine?)?|Maßstab \S+)",
     free_after="",
     agrees=r"\b(?:er|sie|sein\w{0,2}|ihr\w{0,2}|ihm|ihn)\b|, (?:\w+ )?(?:der|die|dessen|deren|de[mn])\b",
     definite={MALE: "Der ", FEMALE: "Die "},
@@ -86,7 +86,7 @@ GRAMMAR = EuropeanGrammar(
                 r"(?:jung|jünger|älter|alt|betagt|klein)e[mnrs]?,?~(?:\w+,?~){0,2}@\w+ \d+.?jährig\w* "
                 r"\d+~Jahre\w* mittleren~Alters (?:Anfang|Mitte|Ende)~(?:\d0|\w+[zß]ig) \w+zigern"
             ),
-            Topic.RACE: rf"\b(?:{_ORIGIN}|schwarze[mnrs]?|weiße[mnrs]?) (?:\w+e[mnrs]? )?@|\w+ "
+            Topic.RACE: rf"\b(?:{_ORIGIN}|schwarze[mnrs]?|weiße[mnrs]?) (?:\w+e[mnrs]?,? ){{0,3}}@|\w+ "
             rf"(?:Herkunft|Abstammung)",
             Topic.SKIN: r"\b(?:hell|dunk|blass|braun|gebräunt|oliv|porzellan)\w*,? (?:\w+ )?(?:Haut"
             r"|Teint)|\w+häutig|Porzellanhaut|blasse[mnr]? @",
@@ -100,8 +100,15 @@ GRAMMAR = EuropeanGrammar(
         r"|\b(?:diese[sm]|mein\w{0,2}) (?:Bild|Foto|Porträt|Gesicht)|(?<=Person )(?:auf dem|im) "
         r"(?:Bild|Foto)",
         same_face=r"(?:gleiche|selbe)[ns]? Gesicht|Gesicht\w* (?:\w+ ){0,5}(?:beibehalten|unverändert"
-        r"|nicht (?:ver)?ändern)",
+        r"|nicht (?:ver)?ändern)|ändere (?:\w+ ){1,2}Gesicht\w* nicht",
         companion=r"\b(?:und|mit|neben)\b",
+        another=whole_words(
+            r"andere\w? weitere\w? zweite\w? \w*neben \w*hinter\w* links rechts und mit"
+        ),
+        of_a_human=whole_words(r"\w*haare?n? Haut Gesicht trägt Kleidung Hemd Lächeln"),
+        not_elderly=r"\b(?:schwarz|\w*braun|dunkl|rot)e[mns]?,? (?:\w+,? ){0,2}Haar"
+        r"|\b(?:brünett|Bikini|Minirock)",
+        not_male=whole_words(r"\w*kleid Minirock High~Heels Bikini"),
         named=FAMOUS_NAME,
         not_old=whole_words(r"schwanger\w* Student\w* Schüler\w* Prinzessin"),
         not_young=whole_words(r"Falten~im~Gesicht faltig\w* grauhaarig\w*"),
@@ -110,7 +117,8 @@ GRAMMAR = EuropeanGrammar(
         person={FEMALE: "eine Frau", MALE: "ein Mann", "": "eine Person"},
         child={FEMALE: "ein Mädchen", MALE: "ein Junge", "": "eine Person"},
         one_is="{noun} ist {role}",
-        it_is="Es ist {role}",
+        it_is="{pronoun} ist {role}",
+        pronouns={FEMALE: "Sie", MALE: "Er", "": "Es"},
         each_is="Jede Person der Gruppe ist {role}",
         group_is="Es sind {role}",
         crowd_has="Die Gruppe ist gemischt, zu ihr gehören zum Beispiel {role}",

@@ -3,6 +3,7 @@
 _FAMOUS = (
     "Einstein|Napol[eé][oó]n|Messi|Ronaldo|Neymar|Trump|Biden|Obama|Putin|Macron|Merkel|Musk|Shakira"
     "|Batman|Superman|Spider-?man|Jes[uú]s"
+    "|(?:persona|pessoa) famosa|personne célèbre|berühmten? Pers\\w+"
 )
 _NOT_A_GIVEN_NAME = (
     "(?!(?:Una?|Uma?|Une|El|L[ae]s?|Los|[OA]s?|En|Em|No|Na|Dans|Nano|Foto|Photo|Retrato|Portrait|Cre\\w+"

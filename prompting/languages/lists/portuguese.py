@@ -64,13 +64,15 @@ GRAMMAR = EuropeanGrammar(
     | {"esta": FEMALE, "os": "", "as": FEMALE, "seu": MALE, "sua": FEMALE},
     numbers="dois/duas três quatro cinco seis",
     many="grupo|multidão|muit[oa]s|vári[oa]s",
-    not_a_person=r"\b(?:sem|como(?: uma?)?|(?:fantasi\w+|vestid[oa]|traje|roupa|forma|estilo|carro) de)",
-    free_after=r"(?:em|com|d[eoa]|n[oa]s?|numa?|que|sobre|sob|ao?|à|e|sem|por|para|\w+[aei]ndo)\b",
+    not_a_person=r"\b(?:sem|para|como(?: se)?(?: uma?)?"
+    r"|(?:fantasi\w+|vestid[oa]|traje|roupa|forma|estilo|carro) de)",
+    free_after=r"(?:em|com|d[eoa]|n[oa]s?|numa?|que|sobre|sob|ao?|à|e|sem|por|para|se|\w+[aei]ndo)\b",
     agrees=r"\b(?:\w{2,}[ai]d[oa]|el[ea]|del[ea]|sozinh[oa]|alt[oa]|bonit[oa]|séri[oa])\b",
     definite={MALE: "O ", FEMALE: "A "},
     other_article={"um": "uma", "outro": "outra", "o": "a", "do": "da", "este": "esta"},
     need_an_article=frozenset(
-        "modelo jovem médico humano executivo mecânico piloto policial".split()
+        "modelo jovem médico humano executivo mecânico piloto policial "
+        "humana mecânica executiva jardineira".split()
     ),
     cues=Cues(
         female=whole_words("ela dela grávida vestida feminin[oa]"),
@@ -82,21 +84,27 @@ GRAMMAR = EuropeanGrammar(
             + r"|@\w+ (?:mais )?(?:velh|madur)[oa]s?\b",
             Topic.RACE: rf"@\w+(?:[ ,-]+\w+){{0,5}}?[ ,]+(?:{_ORIGIN})\b|@\w+ (?:jovem |idos[oa] "
             rf"|\w+in[oa] )?(?:negr|branc|pret)[oa]s?\b"
-            r"|\b(?:afro\w+|indígenas?|(?:raça|origem|etnia|ascendência) \w+)",
-            Topic.SKIN: r"\bpele (?:\w+ ){0,2}(?:clara|escura|morena|branca|negra|pálida|bronzeada|de "
-            r"porcelana)",
+            r"|\b(?:afro\w+|indígenas?|(?:raça|origem|etnia|ascendência) \w+"
+            r"|(?:sul|leste|sudeste)[ -](?:da Ásia|asiátic\w+)|Oriente Médio|Médio Oriente)",
+            Topic.SKIN: r"\bpele\b[^.,]{0,25}\b(?:clar|escur|moren|branc|negr|pálid|bronzead|oliv|porcelan)",
             Topic.HAIR: whole_words("cabelos? loir[oa] ruiv[oa] careca tranças"),
             Topic.FACIAL_HAIR: whole_words("barba bigode barbudo"),
             Topic.EYES: r"\bolhos (?:azuis|verdes|castanhos|pretos|escuros)",
             Topic.BUILD: whole_words("magr[oa] gord[oa] musculos[oa] atlétic[oa] esbelt[oa]"),
         },
-        reference=r"(?:image[mn]|foto\w*|rosto)s? (?:de referência|anex|em anexo|enviad|carregad"
+        reference=r"(?:image[mn]|foto\w*|rosto|pessoa)s? (?:de referência|anex|em anexo|enviad|carregad"
         r"|original|fornecid|[12]\b)"
         r"|\b(?:d?esta|d?essa|minha|meu|este) (?:imagem|foto|rosto|retrato|pessoa)|transforme a "
         r"(?:imagem|foto)|(?<=pessoa )[dn]a (?:imagem|foto)|como referência",
         same_face=r"\bmesm[oa]s? (?:rosto|traços)|(?:mant[eé]|preserv|sem (?:alterar|mudar)|não "
         r"(?:alter|mud))\w* (?:\w+ ){0,3}(?:rosto|traços|identidade|características faciais)",
         companion=r"\b(?:e|com|lado)\b",
+        another=whole_words(
+            "outr[oa] junto lado atrás frente fundo esquerda direita segund[oa] e com"
+        ),
+        of_a_human=whole_words("cabelos? pele rosto veste vestindo roupas? camisa sorriso"),
+        not_elderly=r"\bcabelos?\b[^.]{0,30}\b(?:pret|castanh|escur|ruiv)o|\b(?:biquíni|minissaia)",
+        not_male=whole_words(r"saia minissaia salto~alto biquíni um~vestido"),
         named=LATIN_NAME,
         not_old=whole_words("grávida estudantes? alun[oa]s? princesa"),
         not_young=whole_words("rugas grisalh[oa]s?"),

@@ -67,17 +67,19 @@ GRAMMAR = EuropeanGrammar(
     | {"los": "", "las": FEMALE, "su": "", "sus": "", "mi": ""},
     numbers="dos tres cuatro cinco seis",
     many="grupo|multitud|much[oa]s|vari[oa]s",
-    not_a_person=r"\b(?:sin|como(?: una?)?|(?:disfra\w+|vestid[oa]|traje|ropa|forma|estilo|coche|cara) de)",
-    free_after=r"(?:en|con|de|del|que|sobre|bajo|junto|frente|al?|y|sin|por|para|\w+[ae]ndo)\b",
+    not_a_person=r"\b(?:sin|para|como(?: si)?(?: \w+ hubiera \w+)?(?: una?)?"
+    r"|(?:disfra\w+|vestid[oa]|traje|ropa|forma|estilo|coche|cara) de)",
+    free_after=r"(?:en|con|de|del|que|sobre|bajo|junto|frente|al?|y|sin|por|para|se|\w+[ae]ndo)\b",
     agrees=r"\b(?:\w{2,}[ai]d[oa]|él|ella|sol[oa]|alt[oa]|guap[oa]|seri[oa]|content[oa])\b",
     definite={MALE: "El ", FEMALE: "La "},
     other_article={"un": "una", "otro": "otra", "el": "la", "este": "esta"},
     need_an_article=frozenset(
-        "modelo joven médico científico humano ejecutivo mecánico piloto".split()
+        "modelo joven médico científico humano ejecutivo mecánico piloto "
+        "mecánica científica ejecutiva jardinera".split()
     ),
     cues=Cues(
         female=whole_words("ella embarazada vestida femenin[oa]"),
-        male=whole_words("él barba bigote barbudo masculino"),
+        male=whole_words("él barba bigote barbudo masculino está~(?:sentad|vestid|posicionad)o"),
         topics={
             Topic.AGE: whole_words(
                 r"j[oó]ven(?:es)? ancian[oa]s? mayor(?:es)? viej[oa]~@\w+ "
@@ -87,20 +89,28 @@ GRAMMAR = EuropeanGrammar(
             Topic.RACE: rf"@\w+(?:[ ,-]+\w+){{0,5}}?[ ,]+(?:{_ORIGIN}|japon[eé]s\w*|español\w*"
             rf"|franc[eé]s\w*|árabes?)\b"
             r"|@\w+ (?:joven |mayor |\w+in[oa] )?(?:negr|blanc)[oa]s?\b|\b(?:afro\w+|indígenas?"
-            r"|(?:raza|origen|rasgos) \w+)",
-            Topic.SKIN: r"\b(?:piel|tez) (?:\w+ ){0,2}(?:clara|oscura|morena|blanca|negra|pálida|bronceada)",
+            r"|(?:raza|origen|rasgos|ascendencia) \w+|(?:sur|sud|este|sudeste)-? ?(?:de Asia|asiátic\w+)"
+            r"|Asia (?:oriental|del)|Oriente Medio|Medio Oriente)",
+            Topic.SKIN: r"\b(?:piel|tez)\b[^.,]{0,25}"
+            r"\b(?:clar|oscur|moren|blanc|negr|pálid|broncead|oliv|porcelan|trigueñ)",
             Topic.HAIR: whole_words("pelo cabellos? melena rubi[oa] pelirroj[oa] calv[oa] trenzas"),
             Topic.FACIAL_HAIR: whole_words("barba bigote barbudo"),
             Topic.EYES: r"\bojos (?:azules|verdes|marrones|negros|grises)",
             Topic.BUILD: whole_words("delgad[oa] gord[oa] musculos[oa] atlétic[oa] esbelt[oa]"),
         },
-        reference=r"(?:imagen|foto\w*|rostro|cara)e?s? (?:de referencia|adjunt|subid|cargad|original"
-        r"|proporcionad|[12]\b)"
+        reference=r"(?:imagen|foto\w*|rostro|cara|persona)e?s? (?:de referencia|adjunt|subid|cargad"
+        r"|que (?:se )?sub|original|proporcionad|[12]\b)|\bfigura [12]\b"
         r"|\b(?:esta|mi) (?:imagen|foto|cara|persona|mujer)|(?<=persona )de la (?:imagen|foto)|como "
         r"referencia",
-        same_face=r"\bmism[oa]s? (?:rostro|cara|rasgos)|(?:mant[eé]n|conserv|sin cambiar|no cambi)\w* "
-        r"(?:\w+ ){0,3}(?:rostro|cara|rasgos|identidad)",
+        same_face=r"\bmism[oa]s? (?:rostro|cara|rasgos)|(?:mant[eé]n|conserv|sin cambiar"
+        r"|no (?:cambi|modifi|alter))\w* (?:\w+ ){0,3}(?:rostro|cara|rasgos|identidad)",
         companion=r"\b(?:y|con|junto)\b",
+        another=whole_words(
+            "otr[oa] junto lado detrás frente fondo izquierda derecha segund[oa] y con"
+        ),
+        of_a_human=whole_words("pelo cabellos? piel rostro lleva viste ropa camisa sonrisa"),
+        not_elderly=r"\b(?:pelo|cabello|melena)\b[^.]{0,30}\b(?:negr|castañ|oscur|roj)[oa]|\b(?:bikini|minifalda)",
+        not_male=whole_words(r"falda minifalda tacones bikini un~vestido"),
         named=LATIN_NAME,
         not_old=whole_words("embarazada estudiantes? alumn[oa]s? princesa"),
         not_young=whole_words("arrugas canas canos[oa]"),
