@@ -19,7 +19,7 @@ _AN_ANIMAL = f"[一两三]只(?:[戴穿]着[^{CLAUSE_END}的]*的)?[^{CLAUSE_END
 _IS_THEN_BROUGHT_IN = LazyPattern(r"[为是]\s?一[位名个]")  # as in 'the model is a young man'
 _OF_A_HUMAN = LazyPattern(chinese.OF_A_HUMAN)
 _NOT_ALIVE = LazyPattern(chinese.NOT_ALIVE)
-_LIKENS = LazyPattern("(?:(?<![一-鿿])像是?|[就好]像是?|如同|[宛犹]如)$")
+_LIKENS = LazyPattern("(?:(?<![一-鿿])像是?|[就好]像是?|如同|[宛犹]如|仿佛|好似|宛若)$")
 _WORN = LazyPattern(f"[穿戴]着?[^{CLAUSE_END}的\\s]{{0,3}}$")
 _IS_SHOWN = LazyPattern(f"{chinese.DOES_SOMETHING}|{chinese.IS_PORTRAYED}")
 _DESCRIBED = LazyPattern(
@@ -144,14 +144,19 @@ def without_vague_ones(text: str, mentions: list[Mention]) -> list[Mention]:
         for index, mention in enumerate(mentions):
             if _OF_A_HUMAN.search(_sentence_of(text, mention)):
                 return mentions if mentions[0].is_new else mentions[index:]
-        has_a_face = len(set(re.findall(chinese.OF_A_FACE, text))) >= _FEWEST_SIGNS_OF_A_FACE
-        return mentions if has_a_face or _OF_A_HUMAN.search(text) else []
+        signs_needed = 1 if any(mention.is_new for mention in mentions) else 2
+        is_human = len(set(_OF_A_HUMAN.findall(text))) >= signs_needed or _has_a_face(text)
+        return mentions if is_human else []
     return [
         replace(mention, is_new=False)
         if mention.kind.is_vague and not _is_counted_in_earnest(text, mention)
         else mention
         for mention in mentions
     ]
+
+
+def _has_a_face(text: str) -> bool:
+    return len(set(re.findall(chinese.OF_A_FACE, text))) >= _FEWEST_SIGNS_OF_A_FACE
 
 
 def _is_counted_in_earnest(text: str, mention: Mention) -> bool:

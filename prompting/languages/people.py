@@ -15,6 +15,11 @@ _CAPITALISED_WORDS = re.compile(r"[A-Z][a-z-]+(?:[ -](?:de )?[A-Z][a-z-]+)+")
 _STYLE_BEFORE = re.compile(
     r"(?:(?:e?st[iy]l\w*|стил\w+)(?: \w+)?|灵感来[自源]于?) ?$", re.IGNORECASE
 )
+_FIELDS = {
+    Topic.AGE: r'\b(?:age|age_\w+|edad|idade|âge|Alter|возраст|年齢|나이|연령)[" *]*: ?"?[^",\n]*\d',
+    Topic.RACE: r'\b(?:ethnicity|race|etni\w+|ethni\w+|raza|raça|民族|人種|인종|민족)[" *\xa0]*: ?"?\w+',
+}
+"""A field or a labelled line states its topic, whatever the words of its value."""
 _STYLE_AFTER = re.compile(r"[ -]?的?(?:[风風]|스타일|Stil)")
 
 
@@ -52,6 +57,7 @@ def stated_in(text: str, cues: Cues) -> dict[Topic, list[str]]:
     stated = {}
     for topic, pattern in cues.topics.items():
         words = found(pattern, text) + found(pattern, text.replace("@", ""))
+        words += found(_FIELDS[topic], text) if topic in _FIELDS else []
         if words:
             stated[topic] = [word.replace("@", "").strip() for word in words]
     return stated
@@ -103,7 +109,7 @@ def _group(mentions: list[Mention]) -> list[Person]:
     clear = clear or mentions[:1]
     people: list[Person] = []
     for mention in clear:
-        same = next((person for person in people if _is_the_same(person.first, mention)), None)
+        same = next((person for person in people if _is_called_again(person, mention)), None)
         if same:
             same.mentions.append(mention)
         else:
@@ -118,7 +124,7 @@ def _without_described_groups(people: list[Person], text: str) -> list[Person]:
     """
     for group in [person for person in people if (person.first.number or 1) > 1]:
         counted = [each for each in people if each is not group and each.first.number]
-        later = [each for each in counted if _is_in_a_later_sentence(group, each, text)]
+        later = [each for each in counted if _is_described_after(group, each, text)]
         kind = group.first.kind
         are_kin = len(counted) == group.first.number and all(
             each.first.kind.generation is not None or each.first.kind.gender for each in counted
@@ -145,8 +151,13 @@ def _without_described_groups(people: list[Person], text: str) -> list[Person]:
     return people
 
 
-def _is_in_a_later_sentence(group: Person, other: Person, text: str) -> bool:
-    return bool(re.search("[。：:\n]", text[group.first.end : other.first.start]))
+def _is_described_after(group: Person, other: Person, text: str) -> bool:
+    """Whether they are in a later sentence, or are 'the man' after 'a man and a woman'."""
+    between = text[group.first.end : other.first.start]
+    is_a_spouse = (
+        group.first.kind.gender == "both" and other.first.kind.gender and not other.first.is_new
+    )
+    return bool(between and is_a_spouse) or bool(re.search("[。：:\n]", between))
 
 
 def _could_be_of(group: Person, other: Person) -> bool:
@@ -162,6 +173,11 @@ def _with_one_crowd(people: list[Person]) -> list[Person]:
     return [person for person in people if not any(person is each for each in later)]
 
 
+def _is_called_again(person: Person, later: Mention) -> bool:
+    has_had_the_noun = any(mention.lemma == later.lemma for mention in person.mentions)
+    return (has_had_the_noun and not later.is_new) or _is_the_same(person.first, later)
+
+
 def _is_the_same(earlier: Mention, later: Mention) -> bool:
     has_the_same_noun = later.lemma == earlier.lemma
     if later.is_new:  # 'a girl' after 'three girls' is one of them
@@ -173,6 +189,8 @@ def _is_the_same(earlier: Mention, later: Mention) -> bool:
         return False
     if later.kind.is_vague or later.kind.is_plain or earlier.kind.is_vague:
         return True
+    if later.kind == earlier.kind and later.kind.states_age and later.start - earlier.end > 1:
+        return True  # as 'the kid' is after 'a child'
     is_beside = later.phrase_start - earlier.end <= _COMPANION_REACH
     is_a_job = not earlier.kind.gender
     genders = {earlier.kind.gender, later.kind.gender} - {""}
