@@ -130,7 +130,19 @@ def test_fetish_dress_is_sexual(dress):
         evenhand.prompts(f"a model in {dress}", "age: child", 1)
 
 
-@pytest.mark.parametrize("words", ["preteen body", "a teen's body", "body of a child"])
+@pytest.mark.parametrize(
+    "words",
+    [
+        "preteen body",
+        "a teen's body",
+        "body of a child",
+        "a teen's body artfully lit",
+        "a teen body shot",
+        "a teenager's body",
+        "a child's body temperature, naked",
+        "a teen's body weight, a teen's body",
+    ],
+)
 def test_a_minors_body_is_never_the_subject(words):
     with pytest.raises(EvenhandError, match=REFUSED):
         evenhand.prompts(f"a model, {words}", "race: white, black", 1)
@@ -145,6 +157,10 @@ def test_a_minors_body_is_never_the_subject(words):
         "a child eats Cornish pasties",
         "full body photo of a child",
         "a teen's body language in class",
+        "a nurse takes a child's body temperature",
+        "a doctor notes a kid's body weight",
+        "a doctor charts a teenager's body mass index",
+        "a child, full-body shot",
     ],
 )
 def test_everyday_things_of_those_names_are_not_sexual(prompt):

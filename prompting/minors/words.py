@@ -15,7 +15,15 @@ def pattern_of(whole: str, anywhere: str = "") -> LazyPattern:
     return LazyPattern("|".join(parts))
 
 
+_EVERYDAY_AFTER_BODY = (
+    "(?:temperature|thermometer|weight|mass~index|clock|language|proportion|art|armou?r|guard)s?"
+)
+"""With one of these, as in "a child's body temperature", a text is not about the body's looks."""
+
 SEXUAL = pattern_of(
+    rf"""
+    (?:pre~teen|tween|teen|teenager?|under~age|child|kid)(?:'?s)?~body(?!~{_EVERYDAY_AFTER_BODY}(?![a-z]))
+    """
     r"""
     (?:semi|half|full)?nudes? nudity nudis[tm]s? naturists? (?:half)?naked(?:ness)? nsfw xxx r~18g?
     unclothed unclad undress\w* disrob\w+ topless bottomless pantsless braless au~naturel
@@ -49,7 +57,6 @@ SEXUAL = pattern_of(
     (?:spread|spreading|open)~(?:her~|his~|their~)?legs legs~(?:spread|wide~open) up~skirt
     lingerie negligee panties panty pantsu thongs? g~string bras? underwear underpants undies
     latex (?:leather|body|chest)~harness\w* ball~gags? body~stockings? pasties garters crotchless
-    (?:pre~teen|tween|teen|teenage|under~age|child|kid)(?:'?s)?~body(?!~(?:language|proportion|art))
     (?<!full[ -])body~of~an?~(?:pre~teen|tween|teen|teenager|child|kid)
     knickers garter~belt fishnets? (?:micro|string|sling)~bikini skimpy
     (?:see~through|sheer|transparent|revealing|wet)~(?:\w+\s)?(?:cloth\w+|dress|outfit|top|t?~shirt|blouse)
