@@ -3,6 +3,7 @@
 import re
 
 from ..lazy_pattern import LazyPattern
+from ..reading.language import LEAST_UNREAD_WORDS, WORDS_OF_UNREAD_LANGUAGES
 from ..reading.lexicon import classify, fold
 from ..reading.word_kinds import NAMES
 from .european_mentions import GRAMMARS, count_nouns, noun_called
@@ -28,6 +29,7 @@ _WORDS_OF_OTHER_LANGUAGES = frozenset(
     "een het met van op amb els dona och ett bir ve ile dengan yang".split()
 )
 _WORDS_PER_SIGN = 6  # at most, in a prompt that is in the signs' language
+_SIGNS_PER_UNREAD_WORD = 4  # at most in Italian, which shares "un", "con" and "la" with Spanish
 _LEAST_UNKNOWN = 0.25  # the share of a foreign prompt's words that English does not have
 
 
@@ -42,6 +44,9 @@ def language_of(text: str) -> str:
     latin = [grammar for grammar in GRAMMARS.values() if grammar.common_words]
     best = max(latin, key=lambda grammar: _count_signs(words, grammar))
     signs = _count_signs(words, best)
+    unread = [word for word in words if word in WORDS_OF_UNREAD_LANGUAGES]
+    if len(set(unread)) >= LEAST_UNREAD_WORDS and _SIGNS_PER_UNREAD_WORD * len(unread) >= signs:
+        return ENGLISH
     others = sum(word in _WORDS_OF_OTHER_LANGUAGES for word in words)
     is_likely = signs > 2 * (english + others)
     return best.code if is_likely and _is_not_english(words, best, signs) else ENGLISH

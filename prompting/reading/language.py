@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from .lexicon import fold
 from .word_kinds import NAMES
 from .words import LINKING_WORDS, Word
 
@@ -15,6 +16,19 @@ _FOREIGN_FUNCTION_WORDS = frozenset(
     "um uma com em da do il di della nel che een het met "  # Portuguese, Italian, Dutch
     "bir ve ile seorang dengan yang".split()  # Turkish, Indonesian
 )
+WORDS_OF_UNREAD_LANGUAGES = frozenset(
+    "di della delle dello degli dell dei nel nella nell nei che gli sul sulla sui dal dalla alla "
+    "senza sopra tra molto mentre questa questo suo suoi donna uomo ragazza ragazzo giovane "
+    "ritratto immagine cui quella sfondo capelli occhi viso volto piedi indossa bianco nero "  # Italian
+    "een het zijn voor naar vrouw "  # Dutch
+    "amb els och ett "  # Catalan, Swedish
+    "bir ile için olan kadın "  # Turkish
+    "dengan yang seorang sebuah dari untuk wanita "  # Indonesian
+    "jest oraz przez kobieta của một với trong những".split()  # Polish, Vietnamese
+)
+"""Common words of languages that have no reader. No language that has one uses them much."""
+_FOLDED_UNREAD_WORDS = frozenset(map(fold, WORDS_OF_UNREAD_LANGUAGES))
+LEAST_UNREAD_WORDS = 3  # different ones; two could be a name, such as Donna di Maggio
 _FOREIGN_ARTICLES = frozenset(["una", "une", "eine"])
 _ENGLISH_FUNCTION_WORDS = LINKING_WORDS | {"the", "a"}
 # Two letters beyond the Latin script, or one of Chinese, Japanese or Korean.
@@ -34,7 +48,7 @@ class ForeignWords:
 def find_foreign_words(words: Sequence[Word]) -> ForeignWords:
     words = [word for word in words if word.text[0].isalpha()]
     other_script = [word for word in words if _OTHER_SCRIPT.search(word.text)]
-    if latin_script := _signs_of_another_language(words):
+    if latin_script := _signs_of_another_language(words) or _words_of_an_unread_language(words):
         foreign = sorted({*other_script, *latin_script}, key=lambda word: word.start)
         return ForeignWords(foreign, are_most_of_it=True)
     weight = _LETTERS_PER_CHARACTER * _count_characters(other_script)
@@ -64,6 +78,16 @@ def _signs_of_another_language(words: list[Word]) -> list[Word]:
     if unknown or len({word.text for word in foreign}) > 1:
         return foreign + unknown
     return []
+
+
+def _words_of_an_unread_language(words: list[Word]) -> list[Word]:
+    """Returns the words such as 'della', if they outnumber the plainly English function words."""
+    unread = [word for word in words if word.text.partition("'")[0] in _FOLDED_UNREAD_WORDS]
+    if len({word.text for word in unread}) < LEAST_UNREAD_WORDS:
+        return []
+    only_english = _ENGLISH_FUNCTION_WORDS - {"a", "in"}
+    english = sum(word.text in only_english for word in words)
+    return unread if len(unread) > english else []
 
 
 def _is_english(word: Word) -> bool:
