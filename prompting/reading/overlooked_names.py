@@ -12,19 +12,29 @@ _BEFORE_A_CREDIT = frozenset("by style and a an on in at wearing wears".split())
 _BEFORE_A_LIKENESS = frozenset(
     "like alike lookalike resembling resembles resemblance likeness".split()
 )
+_AFTER_A_LIKENESS = frozenset(("resemblance", "likeness"))
+_FACES = frozenset(("face", "features"))
+_SIGNS_OF_A_LIKENESS = _BEFORE_A_LIKENESS | {"inspired"}
 _DOUBLES = frozenset(("look-alike", "lookalike", "look alike"))
 _LOOK_BACK = 4  # words
+_LOOK_AHEAD = 3  # words
 
 
 def name_of_a_likeness(words: list[Word]) -> list[int]:
     """Returns the places of a well-known name whose face somebody is to have."""
-    if not any(word.text in _BEFORE_A_LIKENESS for word in words):
+    if not any(word.text in _SIGNS_OF_A_LIKENESS or word.is_possessive for word in words):
         return []
-    places = places_of_names([word.text for word in words])
-    before = words[max(0, places[0] - _LOOK_BACK) : places[0]] if places else []
-    is_dressed_up = any(word.text.startswith("dress") for word in before)
-    is_a_likeness = any(word.text in _BEFORE_A_LIKENESS for word in before)
-    return places if is_a_likeness and not is_dressed_up else []
+    for name in _in_a_row(places_of_names([word.text for word in words])):
+        before = [word.text for word in words[max(0, name[0] - _LOOK_BACK) : name[0]]]
+        after = [word.text for word in words[name[-1] + 1 : name[-1] + 1 + _LOOK_AHEAD]]
+        if any(text.startswith("dress") for text in before):
+            continue
+        is_inspired = before[-2:] == ["inspired", "by"] and _FACES.intersection(before)
+        owns_the_face = words[name[-1]].is_possessive and _FACES.intersection(after[:2])
+        is_resembled = _AFTER_A_LIKENESS.intersection(after)
+        if _BEFORE_A_LIKENESS.intersection(before) or is_inspired or owns_the_face or is_resembled:
+            return name
+    return []
 
 
 def name_of_the_person(words: list[Word]) -> list[int]:

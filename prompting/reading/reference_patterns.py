@@ -16,7 +16,8 @@ _FACE = (
 _THING = (
     r"(?:products?|logos?|packag\w+|bottles?|items?|objects?|outfits?|cloth\w+|dress|garments?|"
     r"jacket|shirt|shoes|bag|style|palette|colou?rs|layout|composition|pose|background|room|"
-    r"building|car|food|dish|cat|dog|pet|text|lighting|design|furniture|sofa|map|landscape)"
+    r"building|car|food|dish|cat|dog|pet|text|lighting|design|furniture|sofa|map|landscape|"
+    r"aesthetic|mood|costume)"
 )
 
 PICTURE = LazyPattern(
@@ -31,6 +32,7 @@ PICTURE = LazyPattern(
     rf"(?:this|the|these) (?:\w+ )?{_PICTURE}|take this {_PICTURE}|image from subject"
     rf"|(?:the|my|as|in|from|match(?:es)?) {_REFERENCE}(?! (?:sheet|to|book))"
     rf"|(?:given|provided|attached|upload(?:ed)?) (?:{_REFERENCE}|ref|celebrity)"
+    r"|(?:elements|everything(?: else)?) in the (?:image|photo) (?:exactly )?(?:as|the same|unchanged)"
     r"|(?:the|my) attachment|(?:image|img) ?\d\.(?:png|jpe?g)"
     rf"|user(?:-provided)? (?:face|{_PICTURE})|(?:uploaded|attached) (?:file|icon|avatar)s?"
     rf"|(?:uploaded|attached) (?:\w+ ){{2}}{_PICTURE}|{_PICTURE} (?:that )?i(?: will|'ll| am going to) \w+"
@@ -48,6 +50,7 @@ GIVEN_PERSON = LazyPattern(
     rf"|{_PERSON} from (?:a|this|my) (?:{_PICTURE}|icon|avatar)"
     rf"|these (?:two|three|four|\d+) {_PERSON}|(?:about|for|with) this person|the person (?:shown|pictured)"
     rf"|(?:turn|transform|convert|change|replace|remove) (?:the|any) {_PERSON}"
+    rf"|(?:keep|maintain|preserve|retain|reproduce) the (?:original {_PERSON}|character's)"
     r"|(?:keep|maintain|preserve) the (?:\w+, ){0,3}person(?=[,.])"
     rf"|^(?:make|have|give|dress|put|let) the {_PERSON}"
     r"|(?:photo(?:graph)?|picture|portrait|image|selfie|shot|version|close-up) of "
@@ -76,7 +79,7 @@ KEPT_FACE = LazyPattern(
     r"|stays?|remains?)"
     r" (?:\w+ |100% )?(?:the same|same|identical|untouched|intact|preserved|recogni[sz]able)\b"
     rf"|\b{_FACE} (?:must|should)(?: not|n't| never) (?:be )?(?:chang|alter)\w+"
-    r"|\bfaces? without (?:any )?(?:chang|alter)\w+|\bfacial \w+ lock\b"
+    r"|\b(?:faces?|features) without (?:any )?(?:chang|alter)\w+|\bfacial \w+ lock\b"
     r"|\bpreserv\w+ (?:\w+ ){0,3}likeness"
     r"|\bsame face as\b"
     r"|\b(?:only )?change (?:only )?(?:the|his|her|their) (?:hair|cloth|outfit)"
@@ -115,6 +118,7 @@ THE_PICTURE = LazyPattern(rf"the {_PICTURE}\b(?!'s| (?:of|studio|frame|booth|gal
 ABOUT_A_FACE = LazyPattern(rf"\b{_FACE}\b")
 THING = LazyPattern(rf"\b{_THING}\b")
 THING_BEFORE = LazyPattern(
-    rf"\b{_THING}(?: (?:shown|seen|exactly|as|taken))* (?:in|from|of|on)(?: the| my)? $"
+    rf"\b{_THING}(?: (?:is|are|shown|seen|exactly|as|taken|same|identical|similar))*"
+    r" \(?(?:as|to|in|from|of|on|like|match(?:es|ing)|(?:should )?follows?)(?: the| my)? $"
 )
 THING_AFTER = LazyPattern(rf" (?:only )?(?:(?:of|as|for) (?:an? |the |my )?(?:\w+ )?)?{_THING}\b")

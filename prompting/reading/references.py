@@ -111,7 +111,7 @@ def _the_same_person(text: str) -> re.Match[str] | None:
     first = FIRST_PERSON.search(text)
     opens_with_it = first and first["same"] and first.start() < _OPENING and _is_first(first, text)
     if first and opens_with_it:
-        is_described = not first[0].endswith(("person", "character", "subject"))
+        is_described = not first[0].endswith(("person", "character", "characters", "subject"))
         only_ties_views = has_several_views and is_described and first[0].startswith("same")
         if not only_ties_views:
             return first
