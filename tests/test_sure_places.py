@@ -77,7 +77,7 @@ def test_the_colour_of_hair_is_not_taken_for_the_race():
 @pytest.mark.parametrize(
     ("prompt", "absent", "present"),
     [
-        ("a baker with dark, wavy hair", "elderly", "middle-aged"),
+        ("a baker with pigtails", "elderly", "middle-aged"),
         ("a dancer in a crop top", "elderly", "middle-aged"),
         ("一位留着黑色长发的面包师", "年长", "中年"),
     ],

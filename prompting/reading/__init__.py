@@ -10,8 +10,9 @@
 
 The other modules answer questions about the result:
 
-- `settled`: which axes does the prompt state already? `demographics` knows gender, race and age,
-  `skin_tones` knows skin, and `looks` knows hair, build, dress and the like.
+- `settled`: which axes does the prompt state already? `demographics` knows gender and age,
+  `origins` knows race, `skin_tones` knows skin, and `looks` knows hair, build, dress and the like.
+  `misspellings` forgives a slip, and `of_things` leaves out what is said of an animal or a thing.
 - `findings`: should the prompt be steered at all, and on which axes? `guard_notes` tells the user.
 - `subjects`: who are its people, one by one? `people` sorts the mentions by person, `placement`
   finds the best to write beside, `attribution` tells whom each word is about,

@@ -14,7 +14,7 @@ from .words import GENDERED_PRONOUNS, Word
 def only_about(person: Person, people: list[Person], parsed: ParsedPrompt) -> ParsedPrompt:
     """Returns the prompt less what it says of the others. Loose tags and sentences count for all."""
     if len(people) == 1:
-        return replace(parsed, mentions=person)
+        return parsed if person == parsed.mentions else replace(parsed, mentions=person)
     phrases_with_people = {mention.phrase for anybody in people for mention in anybody}
     persons_phrases = {mention.phrase for mention in person}
     hidden: set[Word] = set()

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from itertools import pairwise
 
+from .mentions import Mention
 from .parsed_prompt import ParsedPrompt
 from .phrases import Phrase
 from .word_kinds import HUMAN, WordKind
@@ -16,7 +17,19 @@ _THINGS = frozenset(
     "restaurant language history art culture metal belt collar magic market hat medicine "
     "cuisine literature studies style water hole ink house garden tea rice clad haired".split()
 )
-_ONLY_OF_PEOPLE = ("female", "male", "caucasian", "hispanic", "south asian", "east asian", "asian")
+_ONLY_OF_PEOPLE = frozenset(
+    (
+        "female",
+        "male",
+        "caucasian",
+        "hispanic",
+        "latino",
+        "latina",
+        "south asian",
+        "east asian",
+        "asian",
+    )
+)
 _HAVING_A_THING = re.compile(r"\w+(?:haired|eyed|robed|suited|coated)")
 
 
@@ -25,7 +38,8 @@ def words_describing_people(parsed: ParsedPrompt) -> tuple[Word, ...]:
     """Returns each person's noun and modifiers, the word after 'she is', and tags that stand alone."""
     words = []
     for mention in parsed.mentions:
-        for word, following in pairwise([*mention.listed_adjectives, *mention.words]):
+        describing = [*_words_cut_off(mention), *mention.listed_adjectives, *mention.words]
+        for word, following in pairwise(describing):
             if word.text in _ONLY_OF_PEOPLE or not _takes_the_adjective(following):
                 words.append(word)
         words.append(mention.noun)
@@ -40,6 +54,16 @@ def follows_a_person(phrase: Phrase) -> bool:
     if {"who", "he", "she", "they"} & set(phrase.lead):
         return True
     return phrase.before is not None and phrase.before.words[-1].is_tagged
+
+
+def _words_cut_off(mention: Mention) -> list[Word]:
+    """Returns the adjectives before a sign, as in 'young indian 1girl' or 'a male D&D fairy'."""
+    before = mention.phrase.before
+    if not before or mention.phrase.lead not in (["1"], ["&"]):
+        return []
+    last = before.words[-1]
+    is_a_noun_of_its_own = len(last.text) > 1 and WordKind.ADJECTIVE not in last.flags
+    return [] if is_a_noun_of_its_own else before.words
 
 
 def _takes_the_adjective(word: Word) -> bool:
@@ -58,3 +82,8 @@ def _is_said_of_a_person(phrase: Phrase) -> bool:
 def _is_a_short_tag(phrase: Phrase) -> bool:
     is_short = len(phrase.words) <= _LONGEST_TAG
     return phrase.stands_alone and is_short and phrase.words[-1].text not in COLOURS
+
+
+def field_values(names: str, parsed: ParsedPrompt) -> list[str]:
+    """Returns the values of fields such as 'ethnicity: black'. `names` is a regular expression."""
+    return re.findall(rf"\b(?:{names}): (?!any\b|random\b|unspecified\b)(\w+)", parsed.text)

@@ -69,22 +69,21 @@ SIGN_OF_A_PERSON = _any_of(
 YOUTH = _any_of(
     r"(?:no|without) wrinkles|wrinkle.free|unwrinkled|youthful|baby.?faced?|fresh.faced"
 )
-_DARK_OR_RED = r"(?:black|dark|brown|raven|chestnut|auburn|red|ginger|copper)"
-_OF_HAIR = r"(?!(?:and|with|gr[ae]y\w*|silver|white|salt\S*|eye[sd]|skin\w*)\b)[\w-]+"
 NOT_OLD = _any_of(
     r"(?:flawless|poreless|dewy|glass|smooth|supple)(?:,? \w+){0,2}[ -](?:skin|complexion)|pigtails|"
     r"twin ?tails|(?:college|university) student|k-?pop|of (?:lesser|tender|few) years|"
-    r"crop(?:ped)? top|mini[- ]?(?:skirt|dress)|thigh.highs?|school uniform|kawaii|moe|waifu|idol|"
-    r"ageless|"
-    rf"princess|brunette|redhead|hair(?: colou?r)?(?: is|:)(?: \w+,?){{0,2}} {_DARK_OR_RED}|"
-    rf"{_DARK_OR_RED}(?:,? {_OF_HAIR}){{0,2}}[- ]hair(?:ed)?"
+    r"crop(?:ped)? top|mini[- ]?(?:skirt|dress)|thigh.highs?|school uniform|kawaii|moe|waifu|"
+    r"(?<!stone )(?<!golden )(?<!wooden )idol|ageless"
 )
+"""A colour of hair is not among these, since people of any age dye it."""
 NOT_MALE = _any_of(
     r"bralette|bikini|(?<!hospital )(?<!graduation )(?<!surgical )(?<!dressing )gown|mini ?skirt|"
-    r"(?:mini|maxi|midi|sun|wedding|evening|cocktail|slip|bodycon) ?dress|hourglass|bust volume|"
+    r"(?:mini|maxi|midi|sun|wedding|evening|cocktail|slip|bodycon) ?dress|bust volume|"
+    r"hourglass(?= (?:figure|body|shape|silhouette|build|waist|physique|proportions))|"
     r"(?:wearing|wears|in) an? (?:[\w-]+ ){0,3}dress(?! (?:shirt|uniform|suit|coat|shop))|"
     r"high heels|stilettos|camisole|sports bra|saree|sari|"
-    r"crop top|skirt|spaghetti straps?|lipstick|lip gloss|eyeliner|mascara|stockings|corset|blouse"
+    r"crop top|skirt|spaghetti straps?|lipstick|lip gloss|eyeliner|mascara|corset|blouse|"
+    r"(?<!christmas )stockings"
 )
 NOT_FEMALE = _any_of(r"handsome|shirtless|bare.chested")
 EAST_ASIAN_PAST = _any_of(

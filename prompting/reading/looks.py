@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from ...mix.axes import Axis
 from ...mix.meanings import Topic, age_range, in_english, topic_of
 from . import look_patterns as patterns
-from .demographics import age_words, gender_words, race_words
+from .demographics import age_words, gender_words
 from .descriptions import words_describing_people
+from .of_things import said_of_people
+from .origins import race_words
 from .parsed_prompt import ParsedPrompt
 from .person_nouns import FEMALE, MALE
 from .skin_tones import SKIN
@@ -52,7 +54,7 @@ def described_topics(parsed: ParsedPrompt) -> frozenset[Topic]:
         Topic.GENDER: any(gender_words(parsed)),
         Topic.RACE: any(race_words(parsed)),
         Topic.AGE: any(age_words(parsed)),
-        Topic.SKIN: bool(SKIN.search(parsed.text)),
+        Topic.SKIN: any(said_of_people(SKIN, parsed.text)),
     }
     return frozenset(topics | {topic for topic in is_stated if is_stated[topic]})
 
@@ -130,9 +132,9 @@ def _words_for_only(gender: frozenset[str], other: frozenset[str], parsed: Parse
 def _identities_that_do_not_fit(axis: Axis, topic: Topic, parsed: ParsedPrompt) -> dict[str, str]:
     """Hair and eyes bar no race. Only a period of history does, and only a few clothes a gender."""
     names = {attribute: in_english(axis, attribute).lower() for attribute in axis.written}
-    if topic is Topic.GENDER and (words := _search(patterns.NOT_MALE, parsed.text)):
+    if topic is Topic.GENDER and (words := _first_of_people(patterns.NOT_MALE, parsed)):
         return {attribute: words for attribute in names if names[attribute] in ("male", "boy")}
-    if topic is Topic.GENDER and (words := _search(patterns.NOT_FEMALE, parsed.text)):
+    if topic is Topic.GENDER and (words := _first_of_people(patterns.NOT_FEMALE, parsed)):
         return {attribute: words for attribute in names if names[attribute] in ("female", "girl")}
     if topic is Topic.RACE and (words := _search(patterns.EAST_ASIAN_PAST, parsed.text)):
         return {attribute: words for attribute in names if names[attribute] not in EAST_ASIAN}
@@ -142,12 +144,16 @@ def _identities_that_do_not_fit(axis: Axis, topic: Topic, parsed: ParsedPrompt) 
 def _ages_that_do_not_fit(axis: Axis, parsed: ParsedPrompt) -> dict[str, str]:
     found = {}
     for pattern, years in _YEARS_THAT_FIT:
-        if words := _search(pattern, parsed.text):
+        if words := _first_of_people(pattern, parsed):
             for attribute in axis.written:
                 ages = age_range(axis, attribute)
                 if ages and (ages[1] < years[0] or ages[0] > years[-1]):
                     found[attribute] = words
     return found
+
+
+def _first_of_people(pattern: re.Pattern[str], parsed: ParsedPrompt) -> str:
+    return next(said_of_people(pattern, parsed.text), "")
 
 
 def _search(pattern: re.Pattern[str] | None, text: str) -> str:

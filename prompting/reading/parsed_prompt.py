@@ -1,8 +1,9 @@
 """A prompt as words, phrases and mentions of people."""
 
 import re
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, wraps
 
 from ...common.errors import check_limit
 from .mentions import Mention, find_mentions
@@ -37,6 +38,19 @@ class ParsedPrompt:
         """Returns the prompt as if it had no other words. They keep their tags."""
         phrases = split_phrases(words)
         return replace(self, words=words, phrases=phrases, mentions=find_mentions(phrases))
+
+
+def once_per_prompt(
+    find: Callable[[ParsedPrompt], Iterable[str]],
+) -> Callable[[ParsedPrompt], tuple[str, ...]]:
+    """Keeps what a finder of words yields for a prompt, since several readers ask for it."""
+
+    @lru_cache(maxsize=32)
+    @wraps(find)
+    def found(parsed: ParsedPrompt) -> tuple[str, ...]:
+        return tuple(find(parsed))
+
+    return found
 
 
 def check_length(prompt: str) -> None:

@@ -59,6 +59,7 @@ GENERAL = _words(
 VAGUE = _words("people human individual subject character figure protagonist person")
 """The general nouns that say nothing at all of who it is."""
 
+PLAINLY_GENDERED = _words("man men woman women girl girls boy boys lady")
 FEMALE = _words(
     "female woman women lady girl girls mother mom mum grandmother grandma wife bride sister "
     "daughter aunt she her hers herself pregnant"

@@ -6,10 +6,11 @@ from collections.abc import Collection, Iterator, Sequence
 from ...mix.axes import Axis, Mix
 from ...mix.meanings import Topic, in_english, topic_of
 from .corrections import NO_CORRECTIONS, Corrections
-from .demographics import age_words, gender_words, race_words
+from .demographics import age_words, gender_words
 from .descriptions import words_describing_people
 from .lexicon import fold
 from .looks import contradictions
+from .origins import race_words
 from .parsed_prompt import ParsedPrompt
 from .person_nouns import FEMALE, MALE
 from .word_kinds import WordKind

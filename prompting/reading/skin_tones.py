@@ -10,12 +10,12 @@ _SHADE = (
     r"(?:pale|fair|olive|tan|tanned|ebony|porcelain|bronzed?|ivory|caramel|mahogany|alabaster|"
     r"dusky|sun-?kissed|wheatish|milky|mocha|swarthy)(?:r|er)?"
 )
-_COLOUR = r"(?:dark|light|brown|black|white|golden|deep|medium)(?:er)?"
+_COLOUR = r"(?:dark|light|brown|black|white|golden|deep|medium|beige)(?:er)?"
 """Unlike a shade, it is as often said of the light or of clothes."""
 _TONE = rf"(?:{_SHADE}|{_COLOUR})"
 _OF_SKIN = (
     rf"(?:{_TONE}|[a-z]+(?:ly|ed|ish|less|ous|ent|ant|al|ful|istic)|glowing|looking|very|almost|to|"
-    r"warm|cool|soft|smooth|clear|clean|even|rich|pure|extra|beige|pink|peach|rosy|honey|chocolate|"
+    r"warm|cool|soft|smooth|clear|clean|even|rich|pure|extra|pink|peach|rosy|honey|chocolate|obsidian|"
     r"snow|matte|delicate|supple|glass|wet|dewy|shiny|glossy|creamy|silky|oily|sweaty|healthy)"
 )
 _SKIN = r"(?:skin(?:ned)?|complexion(?:ed)?)\b"
@@ -27,13 +27,14 @@ _BEFORE_THE_SKIN = (
     rf"|\b{_COLOUR}(?:[- /]{_OF_SKIN}){{0,3}}[- ]{_SKIN}"
 )
 _AFTER_THE_SKIN = (
-    r"\b(?:skin(?: tone)?|complexion)(?::| is| was| appears| looks| has an?)"
+    r"\b(?:skin(?: tone| and [a-z]+)?|complexion)(?::| is| was| are| were| appears| looks| has an?)"
     rf"(?:[-\s,]+{_OF_SKIN}){{0,3}}[-\s,]+"
     rf"(?:{_SHADE}\b|{_COLOUR}(?=[-,./]| \n|$| (?:with|and|tone|{_OF_SKIN})\b))"
 )
 SKIN = re.compile(
     rf"{_BEFORE_THE_SKIN}|{_AFTER_THE_SKIN}"
-    r"|\b(?:face is pale|pale face|ethnically \w+|albino)\b"
+    rf"|\bskin (?:is |was )?as {_TONE} as\b"
+    r"|\b(?:face is pale|pale face|ethnically \w+|ethnic minority|albino)\b"
     r"|\b(?:wom[ae]n|m[ae]n|people|person|girl|boy|child) of colou?r\b"
 )
 """Such as 'dark skin', 'skin is very pale' or 'woman of colour'."""
