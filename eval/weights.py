@@ -1,7 +1,7 @@
 """Loads the networks of finders and readers, from a models folder or else from the hub."""
 
 import pickle
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -72,15 +72,21 @@ class Weights:
         folder: str,
         working_memory: int = USUAL_WORKING_MEMORY,
         dtype: torch.dtype | None = None,
+        settings: Mapping[str, Any] | None = None,
     ) -> Network:
-        """Loads the transformers class `architecture` from `models/<folder>/`, or from the hub."""
+        """Loads the transformers class `architecture` from `models/<folder>/`, or from the hub.
+
+        `settings` replace those of the model's own configuration.
+        """
 
         def load() -> Network:
             folders = self.folders(folder)
-            module = load_pretrained(architecture, repository, folders, progress=self.progress())
+            module = load_pretrained(
+                architecture, repository, folders, progress=self.progress(), settings=settings
+            )
             return Network(module.to(dtype) if dtype else module, self.placement(working_memory))
 
-        return self.once((architecture, repository, dtype), load)
+        return self.once((architecture, repository, dtype, str(settings)), load)
 
     def once(self, key: Hashable, load: Callable[[], Loaded]) -> Loaded:
         """Returns what `load` returns, calling it only the first time that `key` is asked for."""
@@ -104,6 +110,7 @@ def load_pretrained(
     folders: Sequence[Path],
     advice: str = "",
     progress: Progress = silent,
+    settings: Mapping[str, Any] | None = None,
 ) -> Any:
     """Loads a transformers model, frozen. If that fails, `advice` is added to the error's remedy."""
     import transformers
@@ -115,9 +122,9 @@ def load_pretrained(
     try:
         download_weights(source, progress)
         model_class = getattr(transformers, architecture)
-        # DETR's file has the backbone's weights too, but transformers 4 would fetch them again.
-        overrides = {"use_pretrained_backbone": False} if architecture.startswith("Detr") else {}
-        config = model_class.config_class.from_pretrained(source, revision=revision, **overrides)
+        config = model_class.config_class.from_pretrained(
+            source, revision=revision, **(settings or {})
+        )
         network, loading_info = model_class.from_pretrained(
             source, config=config, revision=revision, output_loading_info=True, weights_only=True
         )

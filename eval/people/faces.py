@@ -27,6 +27,7 @@ _TURNED_CROP_SCALE = 1.8
 _TURNED_CROP_SIZE = 80
 _MIN_TURNED_AREA = _TURNED_CROP_SIZE**2 / 10  # a smaller face in that crop is somebody else's
 _MIN_TURNED_CONFIDENCE = 0.99
+_UPRIGHT_CONFIDENCE = 0.999  # the detector is not this sure of a face that is upside down
 _TURNED_DOUBT_RATIO = 3  # the detector must doubt the turned face this many times less
 
 
@@ -138,9 +139,11 @@ def _fix_if_upside_down(image: Image.Image, face: Face) -> Face:
 
     MTCNN often finds a face that is upside down, and then takes its eyes for the mouth.
     """
+    if face.confidence > _UPRIGHT_CONFIDENCE:
+        return face
     left, top, right, bottom = square_around(face.box, _TURNED_CROP_SCALE)
     crop = image.crop((left, top, right, bottom)).resize((_TURNED_CROP_SIZE, _TURNED_CROP_SIZE))
-    candidates = _detect(crop.rotate(180), _PYRAMID_STEP)
+    candidates = _detect(crop.rotate(180), _PYRAMID_STEP, skipped_levels=1)
     if not candidates or area(candidates[0].box) <= _MIN_TURNED_AREA:
         return face
     turned = candidates[0]

@@ -29,6 +29,8 @@ from .silhouettes import Silhouette, Tracer
 from .skin_and_hair import mark_skin_and_hair
 
 DETR = "facebook/detr-resnet-50"
+# Its file has the backbone's weights too, but transformers 4 would fetch them again.
+_DETR_SETTINGS = {"use_pretrained_backbone": False}
 
 # The areas to which a picture is scaled for DETR. Each finds some people whom the other misses.
 _QUICK_PIXELS = 448**2
@@ -43,7 +45,9 @@ class PhotoFinder:
     def __init__(self, weights: Weights, takes_background: bool = False) -> None:
         self.weights = weights
         self.takes_background = takes_background
-        self.detr = weights.network("DetrForObjectDetection", DETR, MODELS_FOLDER)
+        self.detr = weights.network(
+            "DetrForObjectDetection", DETR, MODELS_FOLDER, settings=_DETR_SETTINGS
+        )
 
     def find(self, picture: Picture) -> list[Person]:
         """Returns everybody from left to right, by the detectors alone. It is quick, for audits."""

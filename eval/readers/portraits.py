@@ -28,6 +28,8 @@ PERCEIVED_HEADS = Path(__file__).with_name("perceived.safetensors")
 FACE_AND_TONE_HEADS = Path(__file__).with_name("face_and_tone.safetensors")
 """Whether a face shows, and its skin tone, which `tools/face_and_tone.py` fits."""
 
+# On a processor these save a fifth of the time, and change an embedding less than bfloat16 itself does.
+_QUICKER_IN_BFLOAT16 = {"attn_implementation": "eager", "hidden_act": "gelu"}
 _CROP_SCALE = 2.4  # times the face's size, which takes in the hair and shoulders
 # The chance that a portrait shows a face must reach this. A sure detector is seldom overruled, and a
 # body that the picture's top cuts off is likely to have lost its head.
@@ -46,7 +48,10 @@ class Portraits:
     def __init__(self, weights: Weights) -> None:
         dtype = quickest_dtype(weights.device())
         self.description = f"{SIGLIP} in {str(dtype).removeprefix('torch.')}"
-        self._siglip = weights.network("SiglipVisionModel", SIGLIP, MODELS_FOLDER, dtype=dtype)
+        settings = _QUICKER_IN_BFLOAT16 if dtype == torch.bfloat16 else None
+        self._siglip = weights.network(
+            "SiglipVisionModel", SIGLIP, MODELS_FOLDER, dtype=dtype, settings=settings
+        )
         self._known: WeakKeyDictionary[Picture, dict[Box, Scores]] = WeakKeyDictionary()
 
     def scores(self, picture: Picture, people: Sequence[Person]) -> list[Scores]:
