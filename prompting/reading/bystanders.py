@@ -66,8 +66,9 @@ def _is_behind_the_camera(mention: Mention) -> bool:
 
 def _is_to_be_removed(mention: Mention) -> bool:
     phrase = mention.phrase
-    follows_a_verb = phrase.before and DETERMINERS.issuperset(phrase.lead)
-    earlier = [*(phrase.before.words[-1:] if follows_a_verb else []), *mention.modifiers]
+    earlier = list(mention.modifiers)
+    if phrase.before and DETERMINERS.issuperset(phrase.lead):
+        earlier += phrase.before.words[-1:]
     return not mention.noun.is_possessive and any(word.text in _REMOVING for word in earlier)
 
 
