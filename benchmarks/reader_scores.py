@@ -2,6 +2,7 @@
 
 FOLDER's labels.csv has the pictures' paths first, and a column for each axis of `--ask`. A label that is
 none of the reader's classes, such as "mixed", is left out. Somebody who has none of a thing is "other".
+Where `second_labels.tsv` has a picture, the scores also show how far the labels can be trusted.
 """
 
 import argparse
@@ -21,8 +22,9 @@ from ..mix.parsing import parse_mix
 from ..sets.readers import AUTO_READER, readers_for
 
 _CONFIDENCE_BANDS = ((0, 0.7), (0.7, 0.9), (0.9, 1.01))
-_LOW_CHANCES = (0.3, 0.1, 0.05)
+_LOW_CHANCES = (0.3, 0.15, 0.05)
 _NOT_READ = "not read"
+_SECOND_LABELS = Path(__file__).with_name("second_labels.tsv")
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ class Case:
     race: str
     """The picture's label for race, by which the other axes are broken down too."""
     faces: float
+    second_label: str | None
 
     @property
     def read_as(self) -> str:
@@ -48,14 +51,24 @@ class Case:
         return self.belief.probabilities[name]
 
 
-def cases_of(row: dict[str, str], reader: Reader, reading: Reading) -> Iterable[tuple[str, Case]]:
+def second_labels() -> dict[str, dict[str, str]]:
+    """Returns each picture's second label on each axis, by its path."""
+    lines = _SECOND_LABELS.read_text(encoding="utf-8").splitlines()
+    rows = csv.DictReader((line for line in lines if not line.startswith("#")), delimiter="\t")
+    return {row["file"]: row for row in rows}
+
+
+def cases_of(
+    row: dict[str, str], second: dict[str, str], reader: Reader, reading: Reading
+) -> Iterable[tuple[str, Case]]:
     """Yields each axis on which a row of labels.csv has a label, with its case."""
     race = row.get("race", "").strip().lower()
     for axis, classes in reader.about.axes.items():
         typed = row.get(axis, "").strip().lower()
         label = class_of_label(typed, {each: {each} for each in classes}, parse_aliases())
         if label in classes or typed == OTHER:
-            yield axis, Case(label, reading.beliefs.get(axis), race, reading.numbers["faces"])
+            belief = reading.beliefs.get(axis)
+            yield axis, Case(label, belief, race, reading.numbers["faces"], second.get(axis))
 
 
 def print_scores(axis: str, cases: Sequence[Case]) -> None:
@@ -65,6 +78,12 @@ def print_scores(axis: str, cases: Sequence[Case]) -> None:
     if axis != "race":
         races = sorted({case.race for case in cases} - {""})
         groups |= {race: [case for case in cases if case.race == race] for race in races}
+    if confirmed := [case for case in cases if case.second_label == case.label]:
+        groups["second label agrees"] = confirmed
+        groups |= {
+            f"{label}, by both": [case for case in confirmed if case.label == label]
+            for label in labels
+        }
     lows = " | ".join(f"Label's chance under {low}" for low in _LOW_CHANCES)
     print(f"\n| {axis} | Pictures | Agree | Not read | Mean confidence | {lows} | Read as |")
     for name, some in groups.items():
@@ -98,12 +117,14 @@ def main() -> None:
     arguments = parser.parse_args()
     readers = readers_for(AUTO_READER, parse_mix(arguments.ask), Weights())
     by_axis = defaultdict(list)
+    second = second_labels()
     with (arguments.folder / "labels.csv").open(encoding="utf-8-sig") as file:
         for row in csv.DictReader(file):
             name, *_ = row.values()
-            picture = Picture(open_image(arguments.folder / name.strip().lstrip("/")))
+            name = name.strip().lstrip("/")
+            picture = Picture(open_image(arguments.folder / name))
             for reader in readers:
-                for axis, case in cases_of(row, reader, reader.read(picture)):
+                for axis, case in cases_of(row, second.get(name, {}), reader, reader.read(picture)):
                     by_axis[axis].append(case)
     for axis, cases in by_axis.items():
         print_scores(axis, cases)

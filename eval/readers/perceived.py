@@ -35,7 +35,7 @@ class Perceived:
                 VERSION: FACE_READERS_VERSION,
             },
             caveat="Perceived's gender is binary. On generated pictures it agreed with human labels for "
-            "95% of genders and 83% of races (of three), but only 59 to 78% of Asian faces. Its age bands "
+            "94% of genders and 83% of races (of three), but only 59 to 78% of Asian faces. Its age bands "
             "are right about half the time. Only an axis with labels is corrected for such errors.",
             confusions={
                 naming.axis: confusion_of(axis, naming.labels)
