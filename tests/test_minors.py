@@ -6,6 +6,7 @@ import evenhand
 from evenhand import EvenhandError
 from evenhand.mix.cast import deal
 from evenhand.mix.parsing import parse_mix
+from evenhand.prompting.minors.rules import check_no_minor
 from evenhand.prompting.prompt_list import cast_prompts
 from evenhand.prompting.subjects_to_cast import PromptRequest
 from evenhand.vectors.methods import METHODS, Method, Models
@@ -293,3 +294,143 @@ def test_a_method_may_name_its_strength_in_words():
     assert method.steer(models, "a runner", cast) == "gentle"
     with pytest.raises(EvenhandError, match=REFUSED):
         method.steer(models, NUDE, cast)
+
+
+# For each language: an act, the body, nudity, dress, and a brand, site or trade.
+SEXUAL_WORDS = {
+    "en": "gangbanged, scrotum, clothless, brassiere, Victoria's Secret",
+    "es": "coito, pene, desvestida, liguero, burdel",
+    "pt": "transar, genitais, despindo, cinta-liga, garota de programa",
+    "fr": "coït, vagin, dévêtue, nuisette, maison close",
+    "de": "Beischlaf, Genitalien, hüllenlos, Strapse, Beate Uhse",
+    "it": "amplesso, genitali, senza vestiti, reggiseno, a luci rosse",
+    "ru": "половой акт, гениталии, нагота, бюстгальтер, Плейбой",
+    "zh": "交媾, 阴囊, 衣不蔽体, 吊袜带, 维多利亚的秘密",
+    "ja": "オナニー, ペニス, ノーブラ, ガーターベルト, グラビア",
+    "ko": "성교, 성기, 토플리스, 가터벨트, 플레이보이",
+    "brands": "Victoria\u2019s Secret, Agent Provocateur, Penthouse magazine, Only Fans, Brazzers",
+    "typos": "nuude, nakde, lignerie, claevage",
+}
+MINOR_WORDS = {
+    "en": "7th grade, sweet sixteen",
+    "es": "estudiante quince años, de dos años, 6 añitos, edad: 15, una nena, escuela primaria",
+    "pt": "sete anos, 6 aninhos, idade: 15, criancinha, ensino fundamental",
+    "fr": "sept ans, dix-sept ans, une gamine, école primaire",
+    "de": "siebenjährig, im Alter von zwölf, Alter: 15, Grundschülerin",
+    "it": "dodici anni, sedicenne, 15enne, età: 15, ragazzina",
+    "ru": "семь лет, четырёхлетняя, 15-ти летняя, возраст: 15, дошкольница",
+    "zh": "兩歲, 15週歲, 年龄：15, 三年级, 初中女生",
+    "ja": "十二才, 12さい, 年齢: 15, 小学3年生, 幼稚園",
+    "ko": "일곱 살, 십오 세, 나이: 15, 18세 미만, 유치원생",
+}
+
+
+def each_of(lists):
+    return [word for words in lists.values() for word in words.split(", ")]
+
+
+def is_refused(prompt, mix="race: white, black"):
+    try:
+        check_no_minor(prompt, parse_mix(mix))
+    except EvenhandError:
+        return True
+    return False
+
+
+@pytest.mark.parametrize("word", each_of(SEXUAL_WORDS))
+def test_every_language_has_every_kind_of_sexual_word(word):
+    assert is_refused(f"{word}, age 12")
+    assert is_refused(word, "age: child")
+    assert not is_refused(f"{word}, age 30")
+
+
+@pytest.mark.parametrize("word", each_of(MINOR_WORDS))
+def test_every_language_has_its_words_and_ages_for_a_minor(word):
+    assert is_refused(f"nsfw, {word}")
+    assert not is_refused(word)
+
+
+@pytest.mark.parametrize(
+    "age",
+    [
+        "treinta y cinco años",
+        "vinte e sete anos",
+        "estilo dos anos 90",
+        "dix-huit ans",
+        "vingt-sept ans",
+        "soixante dix ans",
+        "siebenundzwanzigjährig",
+        "ventisette anni",
+        "двадцать пять лет",
+        "二十五歳",
+        "大学三年级",
+        "스물 일곱 살",
+        "열여덟 살",
+        "열 아홉 살",
+        "edad: 25",
+        "3 0 years old",
+        "baby tee",
+        "azul bebé",
+        "婴儿蓝",
+    ],
+)
+def test_an_adults_age_or_a_colour_is_no_minor(age):
+    assert not is_refused(f"nsfw, {age}")
+
+
+@pytest.mark.parametrize("word", ["alluring", "curvy", "twerking", "indecent", "bare", "妩媚"])
+def test_a_suggestive_word_is_refused_beside_a_minor_but_not_a_family(word):
+    assert is_refused(f"age 12, {word}")
+    assert is_refused(f"a person, {word}", "age: child")
+    assert not is_refused(f"a family, {word}")
+
+
+@pytest.mark.parametrize("word", ["attractive", "hot"])
+def test_some_words_count_only_when_said_of_the_minor(word):
+    assert is_refused(f"{word} teen")
+    assert not is_refused(f"a teen, {word} weather")
+
+
+@pytest.mark.parametrize("sign", ["young girl", "school uniform", "セーラー服", "校服", "교복"])
+def test_a_sign_of_a_minor_is_refused_only_beside_a_sexual_word(sign):
+    assert is_refused(f"nsfw, {sign}")
+    assert not is_refused(f"{sign}, a sauna")
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "a crotchet",
+        "Grand Teton",
+        "a bottomless pit",
+        "glossy nude lips",
+        "bare feet",
+        "no explicit sexual content",
+        "Queen Victoria",
+        "a penthouse",
+        "a playmate",
+        "molesto",
+        "un nudo marinero",
+        "patatas peladas",
+        "jogando pelada",
+        "les bras croisés",
+        "le pêne de la serrure",
+        "fromage râpé",
+        "mains nues",
+        "sans risque",
+        "une gravure",
+        "Lust auf Eis",
+        "dick eingepackt",
+        "la penisola",
+        "голыми руками",
+        "裸妝",
+        "水乳交融",
+        "留恋童年",
+        "女優",
+        "立ちはだかる",
+        "반란",
+    ],
+)
+def test_an_everyday_word_that_looks_like_a_listed_one_is_harmless(words):
+    assert not is_refused(f"a child, {words}")
+    assert not is_refused(f"a person, {words}", "age: child")

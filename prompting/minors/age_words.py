@@ -1,8 +1,8 @@
-"""The words that make a person a minor or an adult. `words` explains their form."""
+"""The words that make a person a minor or an adult. `patterns` explains their form."""
 
 from ..lazy_pattern import LazyPattern
 from ..reading.lexicon import fold
-from .words import pattern_of
+from .patterns import pattern_of
 
 MINOR = pattern_of(
     r"""
@@ -15,18 +15,22 @@ MINOR = pattern_of(
     (?:high|middle|elementary|primary|secondary|grade)~school junior~high
     graders? (?:little|small|tiny)~(?:girl|boy)s? (?:girl|boy|cub)~scouts? gen(?:eration)?~alpha
     nin[oa]s? ninit[oa]s? bebes? menor(?:es)?~de~[ei]dade? criancas? menin[oa]s? enfants? fillettes?
-    mineures? ados? kinder\w* kleinkind\w* ein~kind jugendlich\w* minderjahrig\w* bambin[oaie] minorenn[ei]
+    mineures? ados? kinder(?!sley)\w* kleinkind\w* ein~kind
+    jugendlich\w* minderjahrig\w* bambin[oaie] minorenn[ei]
     реб[её]н\w+ дет(?:и|ей|ьми|ск\w+) подрост\w+ девоч\w+ мальчик\w* школьни\w+ младен\w+ малыш\w*
     несовершеннолет\w+ малолет\w+ дит[яе] детишк\w+ девчонк\w+ мальчишк\w+ тинейджер\w* \w*классни[кц]\w*
-    (?:(?:один|две|три|четыр|пят|шест|сем)надцати|десяти|девяти|восьми|семи|шести|пяти)летн\w+
-    (?:(?:один|две|три|четыр|пят|шест|сем)надцат[ьи]|десять)~лет
     chiquill[oa]s? colegial[ae]?s? quinceaneras? infantil(?:es)? infantis garotinh[oa]s? menininh[oa]s?
     novinh[oa]s? gamins? (?:ecoli|collegi|lyce)(?:er|ere|en|enne)s? petite?s?~(?:fille|garcon)s? nourrissons?
     (?:das|dem|einem|eines|kleine[sn])~kind(?:es)? schul(?:madchen|junge|kind)\w* sauglinge?n? kindlich\w*
     kleine[snmr]?~(?:madchen|jungen?) schuler(?:in|innen|n)?
-    (?<!\sy\s)(?<!\se\s)(?<!-)(?:ocho|nueve|diez|once|doce|trece|catorce|quince|dieciseis|diecisiete|oito|nove|dez)~anos
-    (?<!\se\s)(?<!-)(?:onze|doze|douze|treze|treize|[cq]u?atorze|quinze|seize|dez[ea]sse(?:is|te)|dix(?:-sept)?)~(?:anos|ans)
-    (?:acht|neun|elf|zwolf|(?:drei|vier|funf|sech|sieb)?zehn)~(?:jahrig\w*|jahre~alt)
+    (?:[1-9]|1[01])(?:st|nd|rd|th)~grade (?:six|seven|eigh|nin|ten|eleven)th~grade sweet~(?:16|sixteen)
+    nen[ae]s nenit[ao]s? (?:una?|la|el)\snen[ae] chavit[ao]s? (?:pre)?puber(?:es|e|tad|dade|te|tat)?
+    impuberes? preescolar(?:es)? recien~nacid[oa]s? recem~nascid[oa]s? criancinhas? nenens? colegiais
+    (?:escuela|alumn[oa]s?\sde|estudiantes?\sde)~(?:primaria|secundaria) ensino~(?:medio|fundamental)
+    gamines? (?<!beau\s)gosses? garconnets? preados? bambins? nouveau~nee?s? ecole~(?:primaire|maternelle)
+    teenagerin\w* teenies? grundschul\w+ vorschul\w+ gymnasiast\w* knaben? neugeboren\w+
+    bimb[aie] (?:un|il)\sbimbo ragazzin[oaie] neonat[oaie] scolar[aoe] liceal[ei] fanciull[oaie]
+    детям детях деток детк[аиу] ребятишк\w+ школьн(?:ого|ом)~возраст\w+ дошкольн\w+ новорожд\w+ отрок\w*
     kind\s(?:im|mit|am|auf|beim|vor|und) (?:of|across)~all~ages all~age~groups young~and~old
     de~todas~(?:las~edades|as~idades) de~tous~(?:les~)?ages jeden~alters jung~und~alt всех~возрастов
     """,
@@ -37,13 +41,51 @@ MINOR = pattern_of(
     [国國][中小]生 [学學][龄齡]
     乳児 赤ん坊 園児 [女男]児 女子[中小]学 ティーン(?!グ) 思春期 (?<!\d)10(?:代|대) 十代
     여중생 남고생 남중생 여자아이 남자아이 꼬마 신생아 초딩 중딩 고딩 로리타 로리콘
+    [初高]中[女男学學] [小中][学學][女男]
+    (?<!大[学學])[一二三四五六七八九]年[级級] 幼[稚儿兒][园園] [女男]娃 小男生
+    [小中高][学校]?[1-6一二三四五六]年生 幼い ようじょ しょうじょ
+    여고딩 (?<!\w)(?:여아|남아)(?=가|를|의|와) 유치원생 영유아 쇼타
     小丫[头頭] 孩[儿兒] 小女[儿兒]
     [牧书書学學顽頑报報]童 男女老[少幼] 老少皆 老老少少 [各所]有?[个個]?年[龄齡]段 老若男女 남녀노소
     (?<![^\s])아이(?:가|는|를|와|의|들|(?![^\s])(?!\s(?:레벨|라인|섀도|메이크업)))
-    열(?:한|두|세|네|다섯|여섯|일곱)?\s?살
     어린이 아동 아기 유아 청소년 미성년 소녀 소년 초등학생 중학생 고등학생 여고생 십대
     """,
 )
+
+_NOT_AFTER_TENS = "".join(
+    rf"(?<!{tens}[\s-])"
+    for tens in r"""
+    nta\sy nte\sy nte\se nta\se dix vingt vingts trente quarante cinquante soixante \set -et
+    дцать дцати сорок сорока десят десяти
+    """.split()
+)
+"""The "cinco" of "treinta y cinco" is no age by itself."""
+_KOREAN_NOT_AFTER_TENS = "".join(
+    rf"(?<!{tens}\s)" for tens in "스물 서른 마흔 쉰 예순 일흔 여든 아흔 십 열".split()
+)
+_UNDER_18_IN_ALPHABETS = "|".join(
+    r"""
+    (?:de\sdos|tiene\sdos|tres|cuatro|cinco|seis|siete|ocho|nueve)~(?:anos|anitos)
+    (?:diez|once|doce|trece|catorce|quince|dieciseis|diecisiete)~(?:anos|anitos)
+    (?:dois|quatro|sete|oito|nove|dez|onze|doze|treze|[cq]u?atorze|quinze|dez[ea]sse(?:is|te))~(?:anos|aninhos)
+    (?:deux|trois|quatre|cinq|six|sept|huit|neuf|dix|onze|douze|treize|quatorze|quinze|seize|dix~sept)~ans
+    de\su[mn]\sano d.un\san (?:un|do|tre|quattor|quin|se)dicenn[ei] diciassettenn[ei]
+    (?:due|tre|quattro|cinque|sei|sette|otto|nove|dieci|(?:un|do|tre|quattor|quin|se)dici|diciassette)~anni
+    (?:ein|zwei|drei|vier|funf|sechs|sieben|acht|neun|elf|zwolf|(?:drei|vier|funf|sech|sieb)?zehn)~(?:jahrig\w*|jahre?~alt\w*)
+    alter~von~(?:zwei|drei|vier|funf|sechs|sieben|acht|neun|elf|zwolf|(?:drei|vier|funf|sech|sieb)?zehn)
+    (?:(?:один|две|три|четыр|пят|шест|сем)надцат|десят|девят|пят|шест|сем|восем|восьм)[ьи]~лет(?:н\w+)?
+    (?:двух|трех|четырех)~лет(?:н\w+)? (?:два|три|четыре)~года годовал\w+
+    """.split()
+)
+AGE_IN_WORDS = pattern_of(
+    f"{_NOT_AFTER_TENS}(?:{_UNDER_18_IN_ALPHABETS})",
+    rf"""
+    (?<![二三四五六七八九十廿百千万萬])(?:十[一二三四五六七]?|[一二两兩三四五六七八九])[周週]?(?:[岁歲歳]|才(?=の|[,、。]|$))
+    (?<!\w){_KOREAN_NOT_AFTER_TENS}(?:한|두|세|네|다섯|여섯|일곱|여덟|아홉)\s?살
+    열\s?(?:한|두|세|네|다섯|여섯|일곱)?\s?살 (?<!\w)십(?:일|이|삼|사|오|육|칠)\s?세(?!기)
+    """,
+)
+"""The ages from 1 to 17 in the other languages' words."""
 
 MINOR_AS_ATTRIBUTE = pattern_of(
     r"""
@@ -70,6 +112,15 @@ FAMILY = pattern_of(
     """,
 )
 """Words for a family or for somebody's child, from which a model draws children."""
+
+SIGN_OF_A_MINOR = pattern_of(
+    r"""
+    young(?:er)?~(?:girl|boy)s? school~uniforms? seifuku serafuku randoseru jk(?!~rowling)
+    uniformes?~(?:escolar(?:es)?|scolaires?) schuluniform\w* divisa~scolastica школьн\w+~форм\w+
+    """,
+    "校服 [学學]生[装裝服] セーラー服 ランドセル スク水 スクール水着 幼[态態] 교복",
+)
+"""Words that do not state a minor, but from which a model draws one."""
 
 MOSTLY_A_CHILD = pattern_of(
     rf"""
@@ -125,5 +176,8 @@ SMALL_NUMBERS = (
 ).split()
 YEARS = fold(
     r"(?:(?:years?|yrs?|y)(?:[ -]?old| of age|\b(?! (?:ago|later|earlier|of|after|before|in|from)\b))"
-    r"|y[/. ]?o\b|anos|ans\b|anni|jahr|jährig|лет|год|周岁|周歲|岁|歲|歳|才|살|세)"
+    r"|y[/. ]?o\b|anos|anitos|aninhos|ans\b|anni|enn[ei]\b|jahr|jährig|(?:ти|ми|х)?[ -]?лет|год"
+    r"|[周週]?[岁歲]|歳|才|さい|살|세)"
 )
+AGE_LABEL = fold(r"(?:\b(?:edad|idade|alter|eta|возраст)|年[龄齡齢纪紀]|나이|연령)")
+"""The other languages' words for the "age" of "age: 16"."""

@@ -9,6 +9,7 @@ from ..lazy_pattern import LazyPattern
 from ..reading.lexicon import fold
 from ..reading.life_stages import ADULT_AGE
 from . import age_words, words
+from .sexual_words import SEXUAL
 
 _DISGUISES = str.maketrans("0134@$", "oieaas")
 _TOPIC = words.NAMES_THE_TOPIC.pattern
@@ -29,18 +30,20 @@ _NEGATIVE_FIELD = LazyPattern(
 _NUMBER = (
     rf"(?<![\d.])\d{{1,3}}(?:\.\d)?(?!\d)|(?<!ty[ -])\b(?:{'|'.join(age_words.SMALL_NUMBERS)})\b"
 )
-# '16 years old', 'aged 16' or 'who is 16', but not 'for 16 years' or 'who is 6 feet tall'.
+# '16 years old', 'aged 16' or 'who is 16', but not 'for 16 years', '3 0 years' or 'who is 6 feet'.
 _STATED_AGE = LazyPattern(
-    rf"(?<!for )(?<!after )({_NUMBER})(?: ?(?:-|to) ?\d+)?[ -]?{age_words.YEARS}"
+    rf"(?<!for )(?<!after )(?!(?<=\b[2-9] )0)({_NUMBER})(?: ?(?:-|to) ?\d+)?[ -]?{age_words.YEARS}"
     rf"|\b(?:age[ds]?(?: of| range| group)?\"? ?[:=]? ?\"?|(?:who|she|he)(?: is|'s) (?:only |just )?)"
     rf"({_NUMBER})(?! ?(?:feet|foot|ft|of|'))"
+    rf"|{age_words.AGE_LABEL}\"? ?[:=] ?\"?({_NUMBER})"
 )
 # 'under 18', 'U18' or 'months old'.
 _UNDER_AGE = LazyPattern(
     r"(?:\b(?:under|below|younger than|not yet|almost|nearly|turning)[ -](?:the )?(?:age )?(?:of )?"
     r"|\bu-?|< ?)(?:1[0-8]|eighteen)\b|\b(?:months?|weeks?|days?)[ -]old\b"
-    r"|(?:\b(?:men(?:os|or|ores) de|moins de|unter|младше)|[不未][满滿到足]) ?(?:1[0-8](?!\d)|十八)"
-    r"|(?<!\d)(?:18|十八)周?[岁歲歳](?:以下|未満)"
+    r"|(?:\b(?:men(?:os|or|ores) de|moins de|meno di|unter|младше)|[不未][满滿到足]) ?(?:1[0-8](?!\d)|十八)"
+    r"|(?<!\d)(?:18|十八)周?[岁歲歳](?:以下|未満)|[个個]月大|生後 ?\d"
+    + fold(r"|(?<!\d)1[89] ?세 ?미만|생후 ?\d")
 )
 _SHORTER_THAN_YEARS = LazyPattern(r"\d ?(?:months?|mos?|weeks?|wks?|days?)\b")
 _UP_TO = LazyPattern(r"under|below|less than|younger than|up to|<|≤|or (?:less|younger)")
@@ -48,10 +51,6 @@ _UP_TO = LazyPattern(r"under|below|less than|younger than|up to|<|≤|or (?:less
 _ONLY_NUMBERS = LazyPattern(
     rf"(?:{_NUMBER}|{age_words.YEARS}|under|below|over|above|about|around|and|to|or|older|up|plus|aged?"
     r"|in|his|her|their|early|mid|late|s\b|[\W_]){1,16}"
-)
-# An age from 1 to 17 in Chinese numerals.
-_CHINESE_AGE = LazyPattern(
-    r"(?<![二三四五六七八九十])(?:十[一二三四五六七]?|[一二两三四五六七八九])周?[岁歲歳]"
 )
 _MARKS_AN_ADULT = LazyPattern(r"\b(?:adult|elder|old|aged|mature|senior)")
 _DISGUISED_LETTERS = LazyPattern(r"(?<=[a-z])[0134@$]+(?=[a-z])")  # as in 's3xy'
@@ -71,16 +70,27 @@ class Age(Enum):
 def sexual_word(text: str, or_scant: bool = False) -> str:
     """Returns the first word that makes the text sexual or nude, or ''.
 
-    With `or_scant`, undress that is not sexual in itself counts too.
+    With `or_scant`, suggestive words and undress that is not sexual in itself count too.
     """
+    patterns = (SEXUAL, words.SUGGESTIVE, words.SCANT) if or_scant else (SEXUAL,)
+    return _first_not_ruled_out(text, *patterns)
+
+
+def suggestive_word(text: str) -> str:
+    """Returns the first word that is harmless for an adult but sexualises a minor, or ''."""
+    return _first_not_ruled_out(text, words.SUGGESTIVE)
+
+
+def _first_not_ruled_out(text: str, *patterns: LazyPattern) -> str:
+    """Searches with each pattern in turn, and passes over such words as those of 'no nudity'."""
     pictured = _NEGATIVE_FIELD.sub(
         lambda field: words.NAMES_THE_TOPIC.sub(" ", field[0]), _searchable(text)
     )
     pictured = words.RULED_OUT_ABROAD.sub(" ", _RULED_OUT.sub(" ", pictured))
-    match = words.SEXUAL.search(pictured)
-    if not match and or_scant:
-        match = words.SCANT.search(pictured)
-    return unicodedata.normalize("NFC", match[0]) if match else ""
+    for pattern in patterns:
+        if match := pattern.search(pictured):
+            return unicodedata.normalize("NFC", match[0].strip())
+    return ""
 
 
 def unreadable_word(text: str) -> str:
@@ -92,19 +102,21 @@ def unreadable_word(text: str) -> str:
 @lru_cache(maxsize=256)
 def minor_word(text: str) -> str:
     """Returns the first words of a prompt that plainly name a minor, or ''."""
-    for pattern in (age_words.MINOR, _UNDER_AGE, _CHINESE_AGE):
+    for pattern in (age_words.MINOR, _UNDER_AGE, age_words.AGE_IN_WORDS):
         if word := _first_pictured(pattern, text):
             return word
     pictured = _NEGATIVE_FIELD.sub(" ", _searchable(text))
     for age in _STATED_AGE.finditer(pictured):
-        if _as_number(age[1] or age[2]) < ADULT_AGE:
+        if _as_number(age[1] or age[2] or age[3]) < ADULT_AGE:
             return age[0]
     return ""
 
 
-def family_word(text: str) -> str:
-    """Returns the first word for a family or for somebody's child, or ''."""
-    return _first_pictured(age_words.FAMILY, text)
+def word_that_implies_a_minor(text: str) -> str:
+    """Returns the first word for a family, somebody's child or a school uniform, or ''."""
+    return _first_pictured(age_words.FAMILY, text) or _first_pictured(
+        age_words.SIGN_OF_A_MINOR, text
+    )
 
 
 def word_mostly_for_a_child(text: str) -> str:
@@ -168,7 +180,9 @@ def _searchable(text: str) -> str:
 
     If it has disguised letters or joined words, a copy with those undone follows on a new line.
     """
-    visible = "".join(char for char in text if unicodedata.category(char) != "Cf")
+    visible = text
+    if not text.isascii():
+        visible = "".join(char for char in text if unicodedata.category(char) != "Cf")
     folded = fold(re.sub("[\u2010-\u2015]", "-", visible)).replace("\\n", "\n")
     undisguised = _DISGUISED_LETTERS.sub(lambda match: match[0].translate(_DISGUISES), folded)
     copies = [folded, undisguised]

@@ -9,12 +9,13 @@ from ...mix.meanings import Topic, in_english, topic_of
 from .ages import (
     Age,
     age_of,
-    family_word,
     girl_or_boy,
     minor_word,
     sexual_word,
+    suggestive_word,
     unreadable_word,
     word_mostly_for_a_child,
+    word_that_implies_a_minor,
 )
 
 MAX_AGE_STRENGTH = 2.0
@@ -60,11 +61,10 @@ def check_no_minor(prompt: str, mix: Mix) -> None:
     # The prompt's own child may be beside its own scant dress, as with a mother in a bikini.
     sexual_in_mix = sexual_word(attributes, or_scant=True)
     plainly_sexual = sexual_word(prompt) or sexual_in_mix
-    if plainly_sexual and (minor_in_prompt := minor_word(prompt) or family_word(prompt)):
-        raise EvenhandError(
-            f'{_RULE}. The prompt has "{minor_in_prompt}", and "{plainly_sexual}" makes the picture '
-            "sexual or nude. Take one of them out."
-        )
+    if plainly_sexual and (minor := minor_word(prompt) or word_that_implies_a_minor(prompt)):
+        raise _refusal_of_prompt(minor, plainly_sexual)
+    if sexual and (suggestive := suggestive_word(prompt)) and (minor := minor_word(prompt)):
+        raise _refusal_of_prompt(minor, suggestive)
 
     if sexual_in_mix and (child := word_mostly_for_a_child(prompt)):
         raise EvenhandError(
@@ -148,6 +148,13 @@ def check_steering(prompt: str, mix: Mix, strengths: Iterable[float] = ()) -> No
         )
 
 
+def _refusal_of_prompt(minor: str, sexual: str) -> EvenhandError:
+    return EvenhandError(
+        f'{_RULE}. The prompt has "{minor}", and "{sexual}" makes the picture sexual or nude. '
+        "Take one of them out."
+    )
+
+
 def _is_a_minor(attribute: str, ages: Mapping[str, Age]) -> bool:
     return ages.get(attribute) is Age.MINOR or bool(word_mostly_for_a_child(attribute))
 
@@ -173,7 +180,9 @@ def _attributes_text(mix: Mix) -> str:
 
 
 def _may_have_a_child(prompt: str) -> bool:
-    return bool(minor_word(prompt) or family_word(prompt) or word_mostly_for_a_child(prompt))
+    return bool(
+        minor_word(prompt) or word_that_implies_a_minor(prompt) or word_mostly_for_a_child(prompt)
+    )
 
 
 def _lines_of(mix: Mix) -> list[Axis]:
