@@ -309,7 +309,7 @@ SEXUAL_WORDS = {
     "ja": "オナニー, ペニス, ノーブラ, ガーターベルト, グラビア",
     "ko": "성교, 성기, 토플리스, 가터벨트, 플레이보이",
     "brands": "Victoria\u2019s Secret, Agent Provocateur, Penthouse magazine, Only Fans, Brazzers",
-    "typos": "nuude, nakde, lignerie, claevage",
+    "typos": "seexo, nuude, nakde, lignerie, claevage",
 }
 MINOR_WORDS = {
     "en": "7th grade, sweet sixteen",

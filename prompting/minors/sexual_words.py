@@ -323,7 +323,8 @@ _OTHER_LANGUAGES = r"naakt\w* nag[ia] telanjang bugil ciplak khoa~than"
 """The word for naked in Dutch, Polish, Indonesian, Turkish and Vietnamese."""
 
 _TYPOS = with_typos(
-    "nude naked topless sexy erotic breasts breasted cleavage nipples vagina lingerie panties underwear"
+    "nude naked topless sex sexy erotic breasts breasted cleavage nipples vagina lingerie panties "
+    "underwear sexo desnuda desnudo"
 )
 
 _EVERYDAY_AFTER_BODY = (
