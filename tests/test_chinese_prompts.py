@@ -1,6 +1,7 @@
 """Longer Chinese prompts: who is pictured, who is the same person again, and where a role goes."""
 
 import json
+import re
 
 import pytest
 
@@ -291,3 +292,121 @@ def test_json_with_curled_quotation_marks_is_read():
 def test_members_of_a_pair_or_a_family_are_described_once():
     assert written("一男一女背靠背，女人在笑，男人在看书", "race: black").count("黑人") == 2
     assert "分别是" not in written("一家三口带着一个小孩", "age: young, elderly; race: black")
+
+
+_LONG_OPENING = "一张深蓝色的海报，上面有齿轮和电路，光线柔和，构图对称，细节清晰，"
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "<instruction> 输入 A 是一种乐器。画出它的作坊，工匠站在桌旁",
+        "为 茶叶 执行此操作：两位商人站在地图上",
+        _LONG_OPENING + "程序员与科技主题",
+        "一张标识图，图标要简单（例如：儿童、孕妇）",
+        "为孩子们制作一张字母表",
+        "一张版式图，人们的视线从左到右",
+        "我会提供一位画家，请画出其调色盘",
+        "一座高塔像一位沉默的卫兵站岗一样立在海边",
+        "一张卡片，印着一位名人",
+        "一位女子在看书，脸部与来源图像相同",
+        "一位时尚的我，在街头，主体穿着大衣",
+        "只改右边的男子",
+        "特写，歌手 Zoë Åberg 在唱歌",
+        "emma watson 这位女子在看书",
+        '{"gender": "女性",\n "name": "Nora Quill", "look": {"eyes": "面部清晰"}}',
+    ],
+)
+def test_examples_templates_and_particular_people_get_no_role(prompt):
+    assert written(prompt) == prompt
+
+
+@pytest.mark.parametrize("prompt", ["一位年轻的韩裔女子", "一位年轻的白人复古风格男模特在走路"])
+def test_a_race_in_the_persons_phrase_is_kept(prompt):
+    assert written(prompt) == prompt
+
+
+@pytest.mark.parametrize(
+    ("prompt", "noun"),
+    [
+        ("矿工在井下劳作。他们满脸是汗", "矿工"),
+        ("剑客在竹林里对决", "剑客"),
+        ("广场上，周围是小贩和鸽子", "小贩"),
+        ("微型工人正在粉刷一只苹果", "工人"),
+    ],
+)
+def test_a_bare_job_that_names_several_is_a_crowd(prompt, noun):
+    assert f"这些{noun}中有男有女" in written(prompt, "gender: female, male")
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "两位女子在厨房里，女子靠在朋友的肩上",
+        "一位女子在看书，明显为成年人（二十岁以上）",
+        "一位女子喊道：“Hello, brothers”（兄弟们，你好）",
+        "一位男子站在巷口，肩上挎着一个皮革邮差包，双手插兜",
+        "人群在跳舞，一群宅男在欢呼",
+        "一群登山者在赶路。三名登山者走过冰缝",
+    ],
+)
+def test_nobody_is_described_a_second_time(prompt):
+    assert written(prompt, "race: black").count("黑人") == 1
+
+
+def test_the_same_noun_in_another_scene_has_the_same_role():
+    prompt = "一位女子在海边。另一个场景在后院，一位女子在浇花。"
+    for text in evenhand.prompts(prompt, "race: black, white", 4):
+        assert text.count("黑人") != 1
+
+
+def test_the_members_of_a_family_share_a_race():
+    prompt = "一个三口之家：一个小女孩、一位女士和一位男士"
+    for text in evenhand.prompts(prompt, "race: black, white", 8):
+        assert not ("黑人" in text and "白人" in text)
+
+
+def test_a_pronoun_straight_after_a_further_person_states_their_gender():
+    assert "男" not in written("一位女士坐在台下。一位歌手在台上，她闭着眼睛", "gender: male")
+
+
+@pytest.mark.parametrize(
+    ("prompt", "mix", "expected"),
+    [
+        ("江南的清晨，船工在摇橹", "race: east asian, black", "江南的清晨，东亚面孔的船工在摇橹"),
+        ("一位宋代的画师在作画", "race: east asian", "一位宋代的东亚画师在作画"),
+        ("一位农夫在犁地", "gender: male; race: black", "一位黑人农夫在犁地"),
+        ("一位老师傅在修表", "gender: female", "一位老年女师傅在修表"),
+        ("一位年轻人在跑步", "race: white", "一位年轻白人在跑步"),
+        ("一位专业厨师在切菜", "race: black", "一位黑人专业厨师在切菜"),
+        ("一位大波浪棕发美女在看书", "age: young", "一位大波浪棕发的年轻美女在看书"),
+        ("画出这家人在吃饭", "race: black", "画出这个黑人家庭在吃饭"),
+        ("红色的背景，她穿着风衣。", "race: black", "红色的背景，她穿着风衣。她是一位黑人女性。"),
+        ("年轻女性侧面轮廓，红色灯光", "race: black", "年轻黑人女性侧面轮廓，红色灯光"),
+        ("男性、围巾、雪地、微笑、单人", "race: black", "男性、黑人、围巾、雪地、微笑、单人"),
+        (
+            "{“a”: {“gender”: “女性”, “pose”: “站立”}}",
+            "race: black",
+            "{“a”: {“gender”: “女性”, “ethnicity”: “黑人”, “pose”: “站立”}}",
+        ),
+    ],
+)
+def test_a_role_suits_its_noun_and_its_scene(prompt, mix, expected):
+    assert written(prompt, mix) == expected
+
+
+@pytest.mark.parametrize(
+    ("prompt", "mix", "pattern"),
+    [
+        (
+            "2女孩，雪地，围巾，微笑，动漫",
+            "race: black, white",
+            "2女孩，一个是.人，另一个是.人，雪地",
+        ),
+        ("三个男孩在踢球", "race: black, white", "这三个男孩中，两个是.人，一个是.人。"),
+        ("三位男子在下棋", "age: young, middle-aged", "这三位男子中，两位是.{2}人，一位是.{2}人。"),
+        ("两位女子在下棋", "race: black, white; age: young, elderly", "这两人中，一位是"),
+    ],
+)
+def test_a_counted_group_is_described_without_repeating_its_noun(prompt, mix, pattern):
+    assert any(re.search(pattern, text) for text in evenhand.prompts(prompt, mix, 8))

@@ -27,6 +27,9 @@ _DESCRIBED = LazyPattern(
 )
 _IN_A_FIELD_OF_ANOTHER_AXIS = LazyPattern(r'"(?:age\w*|ethnicity|年龄|种族)":\s*"[^"]*$')
 _OPENS_A_FIELD = LazyPattern(rf':\s*"(?:一张)?(?:{chinese.ADJECTIVES}的?)+$')
+_IN_THE_SUBJECTS_FIELD = LazyPattern(r'(?:subject|description|identity|prompt)":\s*"[^"]*$')
+_AN_EXAMPLE = LazyPattern(chinese.AN_EXAMPLE)
+_TEMPLATE = LazyPattern(chinese.TEMPLATE, re.IGNORECASE)
 _FEWEST_SIGNS_OF_A_FACE = 3
 _LATE = 30  # characters
 LONGEST_PHRASE = 45  # characters from a measure word to its noun
@@ -37,7 +40,11 @@ def names_people(text: str, mention: Mention) -> bool:
     before = text[: mention.start]
     if _NOT_A_HEAD.match(text, mention.end) or _ANIMAL_BEFORE.search(before):
         return False
-    if _LIKENS.search(text, 0, mention.phrase_start) or re.match(chinese.ANIMAL, mention.lemma):
+    if _is_a_simile(text, mention) or re.match(chinese.ANIMAL, mention.lemma):
+        return False
+    if _TEMPLATE.search(text) and not _is_given_outright(text, mention):
+        return False
+    if _AN_EXAMPLE.search(before) and not mention.is_new:
         return False
     if _NOT_ALIVE.search(before) or _is_only_spoken_of(text, mention):
         return False
@@ -52,7 +59,7 @@ def names_people(text: str, mention: Mention) -> bool:
         return bool(re.search(r"(?:[的个位名群些多两三]|商务|专业|职场)\s?$", before)) and (
             is_counted or before.endswith(("的", "商务", "专业", "职场"))
         )
-    if not _is_plainly_pictured(text, mention):
+    if not _is_plainly_pictured(text, mention) or _is_a_passing_word(text, mention):
         return False
     if mention.lemma in chinese_nouns.NEED_A_MEASURE_WORD:
         is_adjacent = re.search(r"[的个位名群多男女性]\s?$|一支.{0,4}$", before)
@@ -60,6 +67,53 @@ def names_people(text: str, mention: Mention) -> bool:
         is_plural = PLURAL.match(text, mention.end)
         return bool((is_adjacent and mention.is_new and is_a_head) or is_plural)
     return True
+
+
+def _is_a_simile(text: str, mention: Mention) -> bool:
+    is_closed = text.endswith("像", 0, mention.phrase_start) and re.match(
+        f"[^{CLAUSE_END}]{{0,14}}(?:一样|般)", text[mention.start :]
+    )
+    return bool(is_closed or _LIKENS.search(text, 0, mention.phrase_start))
+
+
+def _is_given_outright(text: str, mention: Mention) -> bool:
+    """In a template, most nouns are examples or stand for whoever the input will name."""
+    kind = mention.kind
+    if kind.gender and mention.number == 1:
+        return True
+    is_one = mention.is_new and mention.number == 1 and not kind.is_vague
+    return is_one and bool(_OF_A_HUMAN.search(_sentence_of(text, mention)))
+
+
+def _is_a_passing_word(text: str, mention: Mention) -> bool:
+    """Whether a bare job comes late, does nothing and is not described, as in 'creator theme'."""
+    if (
+        not _is_a_bare_job(mention)
+        or mention.start < _LATE
+        or is_part_of_the_scenery(text, mention)
+    ):
+        return False
+    if mention.kind.states_age or not re.match(chinese.ONLY_MENTIONED, text[mention.end :]):
+        return False
+    lead = re.split(SENTENCE_END, text[: mention.start])[-1][-_LATE:]
+    is_the_subject = re.search(chinese.NAMES_THE_SUBJECT, lead) or _IN_THE_SUBJECTS_FIELD.search(
+        text, 0, mention.start
+    )
+    is_described = _OF_A_HUMAN.search(text, mention.phrase_start, mention.end + _LATE)
+    return not (is_the_subject or is_described)
+
+
+def _is_a_bare_job(mention: Mention) -> bool:
+    """Whether it has no measure word, and so could name one person, several or nobody."""
+    kind = mention.kind
+    if kind.gender or kind.is_vague or kind.is_plain or mention.lemma in chinese_nouns.SITTERS:
+        return False
+    return not (mention.is_new or mention.is_repeat) and mention.number == 1
+
+
+def is_called_they(text: str, mention: Mention) -> bool:
+    """Whether the next pronoun after a bare job is 'they'."""
+    return _is_a_bare_job(mention) and bool(re.match("[^他她]*[她□]们", text[mention.end :]))
 
 
 def _is_an_earlier_animal(before: str, mention: Mention) -> bool:
@@ -119,10 +173,7 @@ def _is_only_spoken_of(text: str, mention: Mention) -> bool:
 
 def is_part_of_the_scenery(text: str, mention: Mention) -> bool:
     """Whether a bare job comes late and in a list, as in 'tiny workers, cranes and scaffolding'."""
-    kind = mention.kind
-    if kind.gender or kind.is_vague or kind.is_plain or mention.lemma in chinese_nouns.SITTERS:
-        return False
-    if mention.is_new or mention.is_repeat or mention.number != 1 or mention.start < _LATE:
+    if not _is_a_bare_job(mention) or mention.start < _LATE:
         return False
     after = text[mention.end :]
     opens_a_list = re.match("、|和(?![他她一])", after)

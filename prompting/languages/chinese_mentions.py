@@ -9,6 +9,7 @@ from .chinese_checks import (
     LONGEST_PHRASE,
     LONGEST_PREFIX,
     PLURAL,
+    is_called_they,
     is_part_of_the_scenery,
     names_people,
     without_vague_ones,
@@ -20,7 +21,7 @@ from .chinese_others import (
     with_relatives,
     without_titles,
 )
-from .language import ANYBODY, FEMALE, MALE, Mention, NounKind, any_of
+from .language import ANYBODY, FEMALE, MALE, WORKER, Mention, NounKind, any_of
 from .lists import chinese, chinese_nouns
 from .masking import blank
 
@@ -50,7 +51,7 @@ _ENGLISH_NOUN = LazyPattern(
     r"[一两三四五六][位名]\s?(?P<noun>[a-z]+(?: [a-z]+)?)(?=\s?[正在站坐，。]|$)"
 )
 _UNLISTED_TRADE = LazyPattern(
-    rf"(?:^|(?<=[，。：的]))(?P<noun>[^\W的着在□一位名个]{{2,3}}{chinese_nouns.SURE_ENDING})"
+    rf"(?:^|(?<=[，。：的]))(?!所有)(?P<noun>[^\W的着在□一位名个]{{2,3}}{chinese_nouns.SURE_ENDING})"
     rf"(?!的)(?={chinese.AFTER_A_SUBJECT})"
 )
 _UNLISTED_PLURAL = LazyPattern(
@@ -63,10 +64,14 @@ _STARTS_NO_NOUN = (
     "|(?<=科)技工)"
 )
 _PRONOUN_AS_A_SUBJECT = LazyPattern(
-    "^[他她](?!们)|(?<=[，。])她(?=身?穿着|身[穿着]|留着|正?[站坐]在)"
+    "^[他她](?!们)|(?<=[，。])她(?=身?穿着|身[穿着]|留着|正?[站坐]在|以|的[肩头脸眼])"
 )
 _OWNS = LazyPattern(f"的{chinese.BELONGINGS}")
 _ALL_OF_THEM = LazyPattern("纷纷|(?<=的人)都")
+_DONE_TOGETHER = LazyPattern(
+    f"[^{CLAUSE_END}和与跟同]{{0,8}}(?:对决|互相|相互|彼此|聚集|围坐|排队)"
+)
+_TINY = LazyPattern("微[型缩小]的?(?:..)?$")
 _FAMILY_SIZE = LazyPattern("一家(.)口")
 
 
@@ -107,6 +112,8 @@ def find_mentions(text: str, users_nouns: tuple[str, ...] = ()) -> list[Mention]
         if is_somebody or text[start:end] in users_nouns:
             is_many = is_part_of_the_scenery(text, mention) and not _has_the_noun(mentions, mention)
             mentions.append(replace(mention, number=None) if is_many else mention)
+    if len(mentions) == 1 and is_called_they(text, mentions[0]):
+        return [replace(mentions[0], number=None)]
     mentions = with_relatives(text, without_titles(mentions))
     return without_vague_ones(text, mentions) or _lone_pronoun(text)
 
@@ -197,6 +204,10 @@ def _is_one_compound(text: str, earlier: tuple[int, int], later: re.Match[str]) 
     if between in ("", " ", "男", "女"):
         return True
     kind = chinese_nouns.NOUNS.get(later[0], ANYBODY)
+    if text[start:end] in ("黑人", "白人") and re.fullmatch(
+        f"[^{CLAUSE_END}的和与在着]{{0,6}}[男女]", between
+    ):
+        return True
     could_be_a_job = kind.generation is None and not kind.states_age and not kind.is_plain
     is_one_word = re.fullmatch(
         f"[男女]?性?[一-鿿]{{0,{LONGEST_PREFIX}}}(?: ?[A-Z\\d]+ ?)?", between
@@ -241,6 +252,12 @@ def _with_prefix(kind: NounKind, prefix: str) -> NounKind:
     return kind
 
 
+def _act_together(text: str, start: int, end: int) -> bool:
+    """Whether the noun alone is the subject of a verb that takes several, such as 'duel'."""
+    has_a_partner = re.search(f"[和与跟、][^{CLAUSE_END}]*$", text[:start])
+    return not has_a_partner and bool(_DONE_TOGETHER.match(text, end))
+
+
 def _count(
     text: str, start: int, end: int, kind: NounKind, measure: re.Match[str] | None
 ) -> int | None:
@@ -248,7 +265,11 @@ def _count(
         return chinese.NUMBERS[size[1]]
     if PLURAL.match(text, end) or text.endswith(("所有", "全体", "+"), 0, start):
         return None
+    if not measure and text.endswith("工人", 0, end) and _TINY.search(text, 0, start):
+        return None
     if not measure and _ALL_OF_THEM.match(text, end):
+        return None
+    if not measure and kind in (ANYBODY, WORKER) and _act_together(text, start, end):
         return None
     if measure and measure["many"]:
         return None

@@ -13,8 +13,10 @@ from .masking import is_json
 _TAKES_AN_OBJECT = LazyPattern("(?:[给和与跟向、]|[扶抱推牵陪搀背]着)$")
 _PANEL = LazyPattern(
     r"(?:第.[格幕帧张]|(?:分镜|镜头|画面|场景|面板)\s?[\d一二三四五六])[^。另]{0,12}$"
+    "|(?:[另中]一[个幅张格]|[顶底中左右上下][部间侧方上下]|[红黄蓝绿黑白]色)的?(?:场景|面板|插画|画面(?![中的左右]))"
+    "[^。另旁和与位名]{0,30}$"
 )
-_SAYS_WHAT_THEY_ARE = LazyPattern(r"(?:[为是成]|[展体呈表]现[了出]?|(?:主体|主角|人物)[：:])\s?$")
+_SAYS_WHAT_THEY_ARE = LazyPattern(r"(?:[为是成]|[展体呈表]现[了出]?|(?:主体|主角|人物)[：:，])\s?$")
 _IS_OR_PLAYS = LazyPattern(
     "(?:[为是]|扮演)[^，。,和与着]{0,10}|[，,]?(?:作为|将[其他她]..[为成])[^，。,和与着]{0,14}"
     "| [穿留戴][^，。,和与]{0,16}的 ?"
@@ -30,6 +32,8 @@ def is_a_repeat(text: str, earlier: list[Mention], later: Mention) -> bool:
     """Whether a second panel or version of the prompt brings in 'a woman' once more."""
     same = [mention for mention in earlier if mention.lemma == later.lemma]
     if not later.is_new or not same:
+        return False
+    if re.search(f"(?:多元|不同)的? ?{re.escape(later.lemma)}", text):
         return False
     if _PANEL.search(text[: later.phrase_start]):
         return True
@@ -56,6 +60,8 @@ def restates_the_first(text: str, first: Mention, later: Mention) -> bool:
     if lead.endswith(("这", "该")) or text.startswith(("这", "该"), later.phrase_start):
         return later.lemma in chinese_nouns.GENERAL
     is_beside = re.search(chinese.SETS_ANOTHER_BESIDE, re.sub("被.{2}[为成]$", "", lead))
+    if later.lemma in chinese_nouns.SITTERS and text.endswith(("为", "是"), 0, later.start):
+        return not is_beside
     if not later.is_new or is_beside or later.kind.states_age:
         return False
     return later.kind.is_vague or bool(_SAYS_WHAT_THEY_ARE.search(lead))
@@ -72,9 +78,12 @@ def is_another(text: str, mention: Mention, earlier: list[Mention]) -> bool:
         return False
     if _sums_them_up(text, mention):
         return False
+    crowds = [one.lemma for one in earlier if one.number is None]
+    if mention.number != 1 and mention.lemma in crowds:
+        return False
     if mention.number is None and _is_an_earlier_crowd(mention, earlier):
         return False
-    if _only_describes(text, mention, previous):
+    if _only_describes(text, mention, previous) or _is_one_of_a_pair(mention, earlier):
         return False
     is_an_object = bool(_TAKES_AN_OBJECT.search(text, 0, mention.start))
     is_a_subject = re.match(chinese.AFTER_A_SUBJECT, text[mention.end :])
@@ -112,13 +121,20 @@ def with_relatives(text: str, mentions: list[Mention]) -> list[Mention]:
 
 
 def _as_a_relative(text: str, mention: Mention, mentions: list[Mention]) -> NounKind:
-    """Knows two who look the same, a family's children, and a parent before 'her daughter'."""
+    """Knows two who look the same, a family's members, and a parent before 'her daughter'."""
     kind = mention.kind
     if mention.number == 2 and _LOOK_THE_SAME.search(text, mention.phrase_start, mention.start):
         return replace(kind, kinship=Kinship.TWINS)
     has_a_family = any(one.kind.kinship is Kinship.FAMILY for one in mentions)
-    if has_a_family and "孩" in mention.lemma:
+    if has_a_family and ("孩" in mention.lemma or mention.lemma == "幼儿"):
         return replace(kind, generation=0)
+    if (
+        has_a_family
+        and kind.gender
+        and not kind.states_age
+        and mention.lemma in chinese_nouns.GENERAL
+    ):
+        return replace(kind, generation=1)
     later = next((one for one in mentions if one.start > mention.start), None)
     has_a_child = later and _THEIR_CHILD.match(text, later.start)
     return replace(kind, generation=1) if has_a_child and kind.generation is None else kind
@@ -135,7 +151,8 @@ def _could_be_their_noun(text: str, first: Mention, later: Mention) -> bool:
     is_general = later.lemma in chinese_nouns.GENERAL or later.lemma in chinese_nouns.SITTERS
     if is_json(text):
         return is_general or later.kind.is_vague or not later.is_new
-    return is_general and bool(first.kind.gender) and first.kind.generation is None
+    is_a_sitter = first.lemma in chinese_nouns.SITTERS and not later.is_new
+    return is_general and bool(first.kind.gender or is_a_sitter) and first.kind.generation is None
 
 
 def _sums_them_up(text: str, mention: Mention) -> bool:
@@ -150,6 +167,13 @@ def _is_an_earlier_crowd(mention: Mention, earlier: list[Mention]) -> bool:
     groups = [one.lemma for one in earlier if one.number != 1]
     is_anybody = mention.kind.is_plain or mention.lemma == "人们"
     return mention.kind.is_vague or mention.lemma in groups or bool(groups and is_anybody)
+
+
+def _is_one_of_a_pair(mention: Mention, earlier: list[Mention]) -> bool:
+    """Whether it is the bare 'friend' whom one of 'two women' leans on."""
+    is_bare = not mention.is_new and mention.number == 1
+    has_a_group = any((one.number or 1) > 1 for one in earlier)
+    return is_bare and has_a_group and mention.lemma in chinese_nouns.COMPANIONS
 
 
 def _only_describes(text: str, mention: Mention, previous: Mention) -> bool:

@@ -23,7 +23,7 @@ from .chinese_mentions import (
     without_false_nouns,
 )
 from .chinese_script import in_script_of, simplified
-from .language import ANYBODY, FEMALE, MALE, NounKind
+from .language import ANYBODY, FEMALE, MALE, Mention, NounKind
 from .lists import chinese, chinese_nouns
 from .sentences import add_sentence, listed
 from .translations import RoleInWords, role_in_words
@@ -37,7 +37,8 @@ _NOUNS_BY_GENDER = {
     "年轻人": ("年轻女性", "年轻男性"),
     "中年人": ("中年女性", "中年男性"),
     "老农": ("老农妇", "老农夫"),
-    "农夫": ("农妇", "男性农夫"),
+    "老师傅": ("老年女师傅", "老年男师傅"),
+    "农夫": ("农妇", "农夫"),
     "婴儿": ("女婴", "男婴"),
     "新生儿": ("新生女婴", "新生男婴"),
     "家长": ("母亲", "父亲"),
@@ -46,6 +47,7 @@ _NOUNS_BY_GENDER = {
     **dict.fromkeys(("孩子", "小孩", "小孩子", "儿童", "孩童", "小朋友"), ("小女孩", "小男孩")),
 }
 """The nouns that change with gender, and do not merely take a sign for it."""
+_PEOPLE_OF_AGE = {"年轻": "年轻人", "中年": "中年人", "年长": "老人"}
 _AFTER_A_RACE = {"女人": "女子", "男人": "男子"}
 _STANDS_ALONE = re.compile("(?:白人|黑人|原住民)$")
 _SPOUSES = {
@@ -59,7 +61,7 @@ _OWNER = re.compile("(?:[他她]们?|孩子|宝宝|[男女]孩|患者|病人)的
 _ENDS_IN_A_LOOK = re.compile(r"[坐穿戴留拄][^\W的]{1,8}的$")
 _TAKE_NO_ROLE = ("身影", "人影", "主体", "对象")
 _LOCAL_FACE = "东亚面孔"
-"""It suits a crowd at home, since 'of East Asian descent' is said of people abroad."""
+"""It suits people at home, since 'of East Asian descent' is said of people abroad."""
 _DESCRIBED_CHARACTER = re.compile(f"的(?:{chinese.KINDS_OF_PEOPLE})?角色$")
 _ABBREVIATION = re.compile(r"(?<=[位名个的]) ?(?:[A-Z]{2,4}|K-?[Pp]op) ?$")
 _COUNTED_PLAINLY = ("人", "女孩", "男孩", "角色", "人物")
@@ -68,6 +70,7 @@ _FIRST_PART = re.compile(
     rf"(?:[小老大酷男女性]|(?<![肥微])胖|(?<![绝甜优完唯貌秀俊])美|{chinese.KINDS_OF_PEOPLE})*\Z"
 )
 """What cannot be parted from a noun such as 'man'."""
+_SHORT_DESCRIPTION = re.compile(r"(?:一[位名]|的) ?[^\W的着了在和与a-zA-Z\d]{1,5}[发型斑]$")
 _ADULT = re.compile(r"(?<!未)成年(?:\w?色?发|\s)?$")
 _PLAINLY_ADULT = ("中年", "年长")
 _NUMERALS = "零一两三四五六七八九十"
@@ -79,14 +82,16 @@ def write_people(prompt: str, span: Span, people: Sequence[PersonToWrite], mix: 
     """Returns the edits that describe the people whom one noun names."""
     text = simplified(prompt)
     roles = [role_in_words(prompt, person, mix, "zh") for person in people]
+    if not span.as_tags:
+        roles = [_at_home(role, text) for role in roles]
     if len(roles) == 2 and text[span.start : span.end] in _SPOUSES:
         edits = [_sentence(prompt, span, _each_spouse(text[span.start : span.end], roles))]
     elif any(role != roles[0] for role in roles):
-        edits = [_sentence(prompt, span, _each_of_a_group(text, span, roles))]
+        edits = [_for_a_group(prompt, span, roles)]
     elif span.as_tags or span.start == span.end:
         edits = [_as_tags(text, span, roles[0])]
     elif text[span.start : span.end] in chinese_nouns.PRONOUNS:
-        edits = [Edit(span.start, span.end, "一位" + _noun_phrase(roles[0], _noun_for(text, span)))]
+        edits = [_for_a_pronoun(prompt, span, roles[0])]
     elif _looks(roles[0]) and _OWNER.search(text, 0, span.start):
         edits = [_sentence(prompt, span, _of_one_person(text, span, roles[0]))]
     elif len(roles) == 1 and not _has_a_sure_place(text, span, roles[0]):
@@ -128,8 +133,37 @@ def _sentence(prompt: str, span: Span, sentence: str) -> Edit:
     return add_sentence(prompt, span.end, sentence, full_stop="。", space="")
 
 
-def _noun_for(text: str, span: Span) -> str:
-    return "女性" if text[span.start : span.end] == "她" else "男性"
+def _at_home(role: RoleInWords, text: str) -> RoleInWords:
+    """Words an East Asian role as a look, in a scene of East Asia's own past or customs."""
+    local = f"{chinese.CUES.east_asian_past}|{chinese.CUES.east_asian_custom}"
+    if role.race in ("东亚裔", "亚裔") and re.search(local, text):
+        return replace(role, race="", looks=[*role.looks, _LOCAL_FACE])
+    return role
+
+
+def _for_a_pronoun(prompt: str, span: Span, role: RoleInWords) -> Edit:
+    """The role replaces a pronoun that opens a sentence. Another may point back to something."""
+    pronoun = prompt[span.start : span.end]
+    phrase = "一位" + _noun_phrase(role, "女性" if pronoun == "她" else "男性")
+    if span.start == 0 or prompt[span.start - 1] == "。":
+        return Edit(span.start, span.end, phrase)
+    return _sentence(prompt, span, f"{pronoun}是{phrase}")
+
+
+def _for_a_group(prompt: str, span: Span, roles: list[RoleInWords]) -> Edit:
+    """Describes each of a counted group in a sentence, or in tags that follow theirs."""
+    text = simplified(prompt)
+    who, members = _each_of_a_group(text, span, roles)
+    if not span.as_tags:
+        return _sentence(prompt, span, who + members)
+    comma = _comma_of_tags(text, span)
+    return Edit(span.end, span.end, comma + members.removeprefix("中，").replace("，", comma))
+
+
+def _comma_of_tags(text: str, span: Span) -> str:
+    if text.startswith("、", span.end):
+        return "、"
+    return ", " if ", " in text else "，"
 
 
 def _stated_gender(text: str) -> str:
@@ -155,9 +189,15 @@ def _has_a_sure_place(text: str, span: Span, role: RoleInWords) -> bool:
         return True
     if not _is_a_job(kind) and not kind.is_vague:
         # A race can stand straight before 'woman', whatever describes her. An age cannot.
-        return not role.age or is_a_known_start(_FIRST_PART.sub("", text[: span.start]))
+        before = _FIRST_PART.sub("", text[: span.start])
+        return not role.age or is_a_known_start(before) or _ends_in_a_description(before)
     start = compound_start(text, span.start)
     return start < span.start and _follows_a_boundary(text, start)
+
+
+def _ends_in_a_description(before: str) -> bool:
+    """Whether it ends in a short modifier for hair or looks, which a particle may follow."""
+    return bool(_SHORT_DESCRIPTION.search(before))
 
 
 def _is_a_job(kind: NounKind) -> bool:
@@ -186,7 +226,7 @@ def _before_the_noun(text: str, span: Span, role: RoleInWords) -> list[Edit]:
     """Writes looks first, then any adjectives that are there, and then age, race and gender."""
     noun = text[span.start : span.end]
     start = compound_start(text, span.start)
-    earlier = (end for end in _ends_of_mentions(text) if end <= span.start)
+    earlier = (mention.end for mention in _mentions(text) if mention.end <= span.start)
     measure = measure_before(text, span.start, max(earlier, default=0))
     if measure:
         start = max(start, measure.end())
@@ -196,6 +236,10 @@ def _before_the_noun(text: str, span: Span, role: RoleInWords) -> list[Edit]:
     start = min(start, core)
     prefix = text[core : span.start]
     follows_a_modifier = text[:start].rstrip().endswith("的")
+
+    if follows_a_modifier and _LOCAL_FACE in role.looks and (role.gender or noun != "人"):
+        others = [look for look in role.looks if look != _LOCAL_FACE]
+        role = replace(role, race="东亚", looks=others)  # one more modifier would read badly
 
     edits = []
     looks = _looks(role)
@@ -210,8 +254,12 @@ def _before_the_noun(text: str, span: Span, role: RoleInWords) -> list[Edit]:
         place = origin.start() if origin else core
         is_bare = follows_a_modifier or bool(looks)
         follows_an_adjective = place > start and re.search(f"{chinese.ADJECTIVES}$", text[:place])
-        particle = "的" if follows_an_adjective and not is_bare else ""
-        edit = Edit(place, place, particle + _age(role.age, is_bare or place > start))
+        needs_a_particle = not is_a_known_start(text[:place]) and _ends_in_a_description(
+            text[:place]
+        )
+        particle = "的" if (follows_an_adjective and not is_bare) or needs_a_particle else ""
+        age = _age(role.age, is_bare or place > start or bool(particle))
+        edit = Edit(place, place, particle + age)
         edits.append(_beside_adult(text, place, role.age) or edit)
     head = _head(role, noun, prefix)
     if head.endswith(prefix + noun):
@@ -222,9 +270,13 @@ def _before_the_noun(text: str, span: Span, role: RoleInWords) -> list[Edit]:
 
 
 @lru_cache(maxsize=1)
-def _ends_of_mentions(text: str) -> tuple[int, ...]:
+def _mentions(text: str) -> tuple[Mention, ...]:
     """The last prompt's are kept, since a role may be written at many places in it."""
-    return tuple(mention.end for mention in find_mentions(without_false_nouns(text)))
+    return tuple(find_mentions(without_false_nouns(text)))
+
+
+def _nouns_in(text: str) -> set[str]:
+    return {mention.lemma for mention in _mentions(text)}
 
 
 def _beside_adult(text: str, place: int, age: str) -> Edit | None:
@@ -263,14 +315,18 @@ def _head(role: RoleInWords, noun: str, prefix: str = "") -> str:
     if role.gender and noun in _NOUNS_BY_GENDER:
         female, male = _NOUNS_BY_GENDER["孩子" if role.is_a_child and noun == "人" else noun]
         gendered = female if role.gender == FEMALE else male
-        age, rest = re.findall("(年轻|中年|成年|)(.+)", gendered)[0]
+        age, rest = re.findall("(年轻|中年|老年|成年|)(.+)", gendered)[0]
         return ("" if role.age else age) + role.race + prefix + rest
     if role.gender and noun in ("黑人", "白人", "亚洲人", "非洲人", "欧洲人"):
         return prefix + (noun if len(noun) == 2 else noun[:-1]) + _SIGN[role.gender] + "性"
-    if noun == "一家人" and role.race and not prefix:
-        return f"一个{role.race}家庭"
+    if noun in ("一家人", "这家人") and role.race and not prefix:
+        return f"{noun[0]}个{role.race}家庭"
+    if noun == "全家" and role.race and not prefix:
+        return f"{role.race}一家"
     if re.fullmatch("一家.口", noun) and role.race and not prefix:
         return f"一个{role.race}{noun[2]}口之家"
+    if noun == "年轻人" and _STANDS_ALONE.search(role.race) and not prefix:
+        return f"年轻{role.race}"
     if noun == "人" and role.race and not prefix:
         return role.race if _STANDS_ALONE.search(role.race) else f"{role.race}人士"
     if role.race and not prefix:
@@ -292,13 +348,15 @@ def _sign_before(noun: str, gender: str, prefix: str = "") -> str:
 
 
 def _noun_phrase(role: RoleInWords, noun: str) -> str:
+    if noun == "人" and role.race.endswith("裔") and not role.gender and role.age in _PEOPLE_OF_AGE:
+        return _noun_phrase(replace(role, age=""), _PEOPLE_OF_AGE[role.age])
     looks = _looks(role)
     age = _age(role.age, is_bare=bool(looks)) if role.age else ""
     return (f"{looks}的" if looks else "") + age + _head(role, noun)
 
 
 def _as_tags(text: str, span: Span, role: RoleInWords) -> Edit:
-    comma = ", " if ", " in text else "，"
+    comma = _comma_of_tags(text, span)
     gender = f"{_SIGN[role.gender]}性" if role.gender else ""
     tags = [tag for tag in (gender, role.race, role.age, *role.looks, *role.as_typed) if tag]
     if span.start == span.end:
@@ -326,12 +384,13 @@ def _of_one_person(text: str, span: Span, role: RoleInWords, is_pointed_at: bool
     who = f"画面中的{noun}" if noun in ("角色", "人物") else who
     if role == RoleInWords(race=role.race):
         return f"{who}是{role.race}"
-    if pointer and kind.gender and noun in chinese_nouns.GENERAL:
+    if pointer and kind.gender and noun in chinese_nouns.GENERAL | chinese_nouns.SITTERS:
         who = "她" if kind.gender == FEMALE else "他"
     return f"{who}是一{measure}{phrase}"
 
 
-def _each_of_a_group(text: str, span: Span, roles: list[RoleInWords]) -> str:
+def _each_of_a_group(text: str, span: Span, roles: list[RoleInWords]) -> tuple[str, str]:
+    """Returns the words that name the group, and the rest of a sentence about its members."""
     noun = text[span.start : span.end]
     kind = chinese_nouns.NOUNS.get(noun, ANYBODY)
     if kind.gender in (FEMALE, MALE) and kind.number == 1 and not sexual_word(text, or_scant=True):
@@ -345,23 +404,34 @@ def _each_of_a_group(text: str, span: Span, roles: list[RoleInWords]) -> str:
     has_only_races = all(role == RoleInWords(race=role.race) and role.race for role in roles)
     if has_only_races:
         phrases = [role.race for role in roles]  # the noun is not said again for each
+    has_only_ages = len(roles) > 2 and all(
+        role == RoleInWords(age=role.age) and role.age in _PEOPLE_OF_AGE for role in roles
+    )
+    if has_only_ages and not sexual_word(text, or_scant=True):
+        phrases = [_PEOPLE_OF_AGE[role.age] for role in roles]
+    is_brief = has_only_races or has_only_ages
     count = _numeral(len(roles))
     measure = "个" if kind.life_stage is LifeStage.CHILD or noun in _COUNTED_PLAINLY else "位"
     if kind.kinship is Kinship.FAMILY:
         who = "这家人"
     elif kind.number == len(roles):
         who = f"这对{noun}"
+    elif each != "孩子" and each in noun and not is_brief and len(_nouns_in(text)) == 1:
+        who = f"这{count}人"  # each of them is given the noun
     elif kind.number != 1 or (kind.states_age and sexual_word(text, or_scant=True)):
         who = f"这{count}个人"
     else:
         who = f"这{count}{measure}{noun}"
     if len(roles) == 2:
-        return f"{who}中，一{measure}是{phrases[0]}，另一{measure}是{phrases[1]}"
-    if has_only_races and len(set(phrases)) == len(phrases):
-        return f"{who}分别是{listed(phrases, '、', '和')}"
+        return who, f"中，一{measure}是{phrases[0]}，另一{measure}是{phrases[1]}"
+    if is_brief and len(set(phrases)) == len(phrases):
+        return who, f"分别是{listed(phrases, '、', '和')}"
+    if is_brief:
+        shares = Counter(phrases).most_common()
+        return who, "中，" + "，".join(f"{_numeral(n)}{measure}是{words}" for words, n in shares)
     people = [f"{_numeral(times)}{measure}{phrase}" for phrase, times in Counter(phrases).items()]
     comma, last = ("，", "，以及") if any("、" in phrase for phrase in phrases) else ("、", "和")
-    return f"{who}分别是{listed(people, comma, last)}"
+    return who, f"分别是{listed(people, comma, last)}"
 
 
 def _gender_of_all(text: str, span: Span) -> str:
@@ -379,9 +449,7 @@ def _numeral(number: int) -> str:
 def _of_all(prompt: str, attributes: list[str], mix: Mix) -> str:
     """Returns one clause on what everybody in a crowd is."""
     role = role_in_words(prompt, PersonToWrite(tuple(attributes)), mix, "zh")
-    local = f"{chinese.CUES.east_asian_past}|{chinese.CUES.east_asian_custom}"
-    if role.race in ("东亚裔", "亚裔") and re.search(local, simplified(prompt)):
-        role = replace(role, race="", looks=[*role.looks, _LOCAL_FACE])
+    role = _at_home(role, simplified(prompt))
     if role == RoleInWords(looks=[_LOCAL_FACE]):
         return f"都是{_LOCAL_FACE}"
     phrase = _kind_of_people(role)

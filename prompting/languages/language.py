@@ -83,7 +83,7 @@ class Cues:
     east_asian_past: str = "(?!)"
     """Words that set the picture in East Asia's history or legends, so that no other race fits."""
     east_asian_custom: str = "(?!)"
-    """Words for a local custom or place. One person there may be anybody, but its crowd may not."""
+    """Words for a local custom or place. 'A woman' there may be anybody, but not 'the boatman'."""
     borrowed_thing: str = "(?!)"
     """What follows `reference` when only a thing or a style is taken from the picture."""
     same_face: str = "(?!)"

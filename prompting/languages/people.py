@@ -7,11 +7,13 @@ from ...mix.meanings import Topic
 from ..reading.figures import places_of_names
 from ..reading.lexicon import fold
 from ..reading.subjects import Kinship
-from .language import FEMALE, MALE, Cues, Mention, found
+from .language import CROWD, FEMALE, MALE, Cues, Mention, found
 
 _REFERENCE_REACH = 14  # characters from the words for a picture to the noun that it shows
 _COMPANION_REACH = 8
 _CAPITALISED_WORDS = re.compile(r"[A-Z][a-z-]+(?:[ -](?:de )?[A-Z][a-z-]+)+")
+_LOWER_CASE_PAIR = re.compile(r"(?<![A-Za-z ])[a-z]+ [a-z]+(?= ?[一-鿿])")
+"""Amid Chinese, two Latin words stand out as a name does, even without capitals."""
 _STYLE_BEFORE = re.compile(
     r"(?:(?:e?st[iy]l\w*|стил\w+)(?: \w+)?|灵感来[自源]于?) ?$", re.IGNORECASE
 )
@@ -93,7 +95,7 @@ def name_in(text: str, people: list[Person], cues: Cues) -> str:
 
 def _well_known_full_name(text: str) -> str:
     """Returns a name of the English reader's list, unless it only names a style."""
-    for run in _CAPITALISED_WORDS.finditer(text):
+    for run in (*_CAPITALISED_WORDS.finditer(text), *_LOWER_CASE_PAIR.finditer(text)):
         words = fold(run[0]).split()
         is_a_style = _STYLE_BEFORE.search(text, 0, run.start()) or _STYLE_AFTER.match(
             text, run.end()
@@ -169,7 +171,8 @@ def _could_be_of(group: Person, other: Person) -> bool:
 def _with_one_crowd(people: list[Person]) -> list[Person]:
     """Keeps the first crowd. A later one, such as its children, is mostly a part of it."""
     crowds = [person for person in people if person.first.number is None]
-    later = [person for person in crowds[1:] if not person.first.is_new]
+    has_everybody = bool(crowds) and crowds[0].first.kind == CROWD
+    later = [person for person in crowds[1:] if has_everybody or not person.first.is_new]
     return [person for person in people if not any(person is each for each in later)]
 
 
@@ -239,9 +242,20 @@ def _read_genders(text: str, people: list[Person], cues: Cues) -> None:
         for gender, pattern in ((FEMALE, cues.female), (MALE, cues.male)):
             words = found(pattern, person.text if gender in by_noun else scope)
             is_their_own = gender not in by_noun or person.first.lemma == people[0].first.lemma
-            if words and is_their_own:
+            if words and (is_their_own or _goes_on_with(pattern, person, people, text)):
                 person.gender = person.gender or gender
                 person.stated.setdefault(Topic.GENDER, []).extend(words)
+
+
+def _goes_on_with(pronoun: str, person: Person, people: list[Person], text: str) -> bool:
+    """Whether the pronoun opens the clause after theirs, and their sentence has nobody before them."""
+    start, end = person.first.start, person.first.end
+    sentence_start = max(text.rfind(mark, 0, start) for mark in '。\n"')
+    has_company = any(
+        sentence_start < one.start < start for each in people for one in each.mentions
+    )
+    is_alone = person.first.number is not None and not has_company
+    return is_alone and bool(re.match(f"[^\n，。]*[，。](?:{pronoun})", text[end:]))
 
 
 def _mark_references(text: str, people: list[Person], mentions: list[Mention], cues: Cues) -> None:

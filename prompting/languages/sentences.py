@@ -9,7 +9,9 @@ from ..writing.edits import Edit, PersonToWrite
 from .masking import is_json, pictured_text
 
 _EXAMPLES_OF_A_CROWD = 4
-_SENTENCE_END = re.compile(r"[。！？]|(?<![A-Z\d])[.!?](?=\s|$)|(?=\s*(?:\n|$|--\w))")
+_SENTENCE_END = re.compile(
+    r"[。！？]|(?<![A-Z\d])[.!?](?=\s|$)|(?=\s*(?:$|--\w))|(?<![：\s])(?=\s*\n)"
+)
 
 
 def listed(items: Sequence[str], comma: str, last: str) -> str:

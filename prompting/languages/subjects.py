@@ -16,6 +16,7 @@ from ..reading.settled import SettledAxes
 from ..reading.spans import span_of_typed_subject
 from ..reading.subjects import Kinship, Subject
 from .language import ANYBODY, FEMALE, MALE, Cues, Mention, found
+from .masking import is_json
 from .people import Person, find_people, name_in, stated_in
 from .translations import english_name, stating_words
 
@@ -182,8 +183,12 @@ def _genders_ruled_out(axis: Axis, person: Person, cues: Cues) -> set[str]:
 
 
 def _is_in_an_east_asian_setting(person: Person, reading: Reading) -> bool:
-    is_a_crowd = person.first.number is None or person.first.kind.kinship is Kinship.FAMILY
-    is_local = is_a_crowd and found(reading.cues.east_asian_custom, reading.text)
+    mention = person.first
+    is_a_crowd = mention.number is None or mention.kind.kinship is Kinship.FAMILY
+    # Somebody with no measure word is of the place that the prompt's prose has opened with.
+    is_of_the_place = not mention.is_new and not is_json(reading.prompt)
+    opening = reading.text[: mention.phrase_start] if is_of_the_place else ""
+    is_local = found(reading.cues.east_asian_custom, reading.text if is_a_crowd else opening)
     return bool(is_local or found(reading.cues.east_asian_past, reading.text))
 
 
@@ -211,4 +216,5 @@ def _is_a_tag(reading: Reading, mention: Mention) -> bool:
     short = [tag for tag in tags if len(tag) <= _SHORT_TAG]
     is_a_list = len(tags) >= _FEWEST_TAGS and 2 * len(short) > len(tags)
     noun = reading.text[mention.start : mention.end]
-    return reading.language == "zh" and is_a_list and noun in (tag.lstrip("1") for tag in tags)
+    uncounted = (re.sub(r"^(?:[1-6]个?|[一两三]个)", "", tag) for tag in tags)
+    return reading.language == "zh" and is_a_list and noun in uncounted

@@ -61,9 +61,10 @@ _FOREIGN_SOUND = (
 _PERFORMS = r"(?=(?:手持|面前|正在|.着|\w\w地)[^@]*(?:观众|粉丝|队友|球迷))"
 """What follows the name of somebody who acts before an audience."""
 _BLANK_FOR_A_NAME = (
-    r"(?:(?<=[为是])~?\[|\[(?:subject|character)[_~])name\]"
+    r"(?:(?<=[为是])~?\[|\[(?:subject|character)[_~])name\]|\[\w*(?:star|celebrity)\w*\]"
     r"|\[[^][]{0,4}(?:姓名|名人|(?:角色|主体|人物)名称)\]"
 )
+_OF_A_PERSON = '(?:"(?:gender|age|hair|face|body|profession)|面部|头发)'
 _FULL_NAME = r"(?!The~)[A-Z][A-Za-z]+(?:[~-](?:de~)?[A-Z][a-z]+)+"
 
 NAME = any_of(
@@ -76,7 +77,8 @@ NAME = any_of(
     (?<=[的与和])(?!{_NOT_A_NAME}){_SURNAMES}[^\W@的]{{1,2}}?(?=身[着穿]|[饰扮]演)
     {_AFTER_FAME}(?!{_NOT_A_NAME}){_ANY_SURNAME}[一-鿿]
     {_AFTER_A_TITLE}{_FOREIGN_SOUND}{{3,}}
-    (?:(?<=主角[为是])|(?<=主体[为是])|(?<=演员|歌手|明星))\s?(?-i:[A-Z][a-z]+~[A-Z][a-z]+)
+    (?:(?<=主角[为是])|(?<=主体[为是])|(?<=演员|歌手|明星))\s?(?-i:[A-ZÀ-ž][a-zà-ž]+~[A-ZÀ-ž][a-zà-ž]+)
+    ^(?-i:[A-Z])[a-zé]+(?=（[^）]*(?:偶像|歌手|演员|@))
     {_CLAUSE_START}(?-i:[A-Z][a-z]+(?:~[A-Z][a-z]+)?)(?=\s?(?:身[着穿]|穿着|[站坐]在|正在))
     """
 )
@@ -84,6 +86,7 @@ LIKENESS = any_of(
     rf"""
     (?:(?<=酷似|神似|得像)|(?<=[酷神]似~)|(?<=得像~))(?:{_FULL_NAME}|[一-鿿]{{1,5}}[·・][一-鿿]{{2,5}})
     {_FULL_NAME}(?=\s?(?:的(?:形象|脸|长相|外貌|面)|作为主[要角]|一样的[^，。,]{{0,6}}[男女]))
-    (?:(?<=name":~")|(?<=identity":~")){_FULL_NAME}(?="(?s:.{{0,80}})"(?:gender|age|hair|face|body|profession))
+    (?:(?<=name":~")|(?<=identity":~")){_FULL_NAME}(?="(?s:.{{0,120}}){_OF_A_PERSON})
+    名人(?=[^。"]{{0,6}}相似)
     """
 )

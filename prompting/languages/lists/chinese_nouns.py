@@ -53,7 +53,7 @@ NOUNS = kinds_by_noun(
             船工 船员 木工 技术工 建筑工 搬运工 维修工 挑山工 纺织工 油漆工 农民工 义工 社工 劳工 屠夫
             总监 董事长 主管 顾问 律师助理 议员 外交官 公务员 编辑 编剧 解说员 导游 向导 评委 考官 导师
             助教 幼师 作曲家 演奏家 歌唱家 漫画家 陶艺家 美食家 收藏家 旅行家 航海家 插画家 插画师 DJ
-            摊贩 警探 舵手
+            摊贩 警探 舵手 太空人 茶博士
             邮差 投手 射手 健将 名将 新兵 老兵 驿卒 掌门 摔跤手 水兵 伞兵 学究 商家 厨子 戏子 琴师
             前台 销售 翻译 指挥 门卫 保洁 文员 职工 工作者 从业者 大师 创作者 圣骑士 领导人 建筑工人
             """,
@@ -95,7 +95,8 @@ NOUNS = kinds_by_noun(
         kinds.SISTERS: "姐妹",
         kinds.BROTHERS: "兄弟",
         kinds.TWINS: "双胞胎",
-        kinds.FAMILY: "一家人 家人 全家 家庭 一家三口 一家四口 一家五口",
+        kinds.FAMILY: "一家人 家人 全家 家庭 一家三口 一家四口 一家五口 "
+        "这家人 三口之家 四口之家 五口之家",
         kinds.CROWD: "人群 人们 群众 众人 民众 团队 乐队 球队 合唱团",
     }
 )
@@ -117,12 +118,14 @@ GENERAL = frozenset("人 年轻人 青年 女性 女子 女人 女士 女孩 男
 """A prompt often uses these again for somebody whom it has brought in."""
 SITTERS = frozenset("模特 模特儿 美女 少女 网红 成年人".split())
 """A prompt for a portrait often calls its person one of these too."""
+COMPANIONS = frozenset("朋友 好友 伙伴 同伴 闺蜜 同事 同学".split())
 ALSO_OF_ANIMALS = frozenset("母亲 妈妈 父亲 爸爸 宝宝 伙伴 守护者".split())
 TAKE_A_SHORT_SIGN = frozenset(
     """
     医生 医师 护士 教师 老师 教授 教练 学生 大学生 同学 模特 模特儿 演员 歌手 主播 主持人 主角 主人公
     记者 作家 律师 服务员 店员 售货员 运动员 球员 选手 舞者 秘书 助理 同事 员工 顾客 乘客 游客 患者
     警察 警官 厨师 艺人 明星 偶像 工人 商人 学者 宇航员 科学家 工程师 设计师 摄影师 咖啡师 艺术家
+    师傅 侦探
     """.split()
 )
 """男 and 女 are both usual before these. Before another noun 男 reads badly, as in 男士兵."""
