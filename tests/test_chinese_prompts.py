@@ -312,6 +312,16 @@ _LONG_OPENING = "一张深蓝色的海报，上面有齿轮和电路，光线柔
         "一位女子在看书，脸部与来源图像相同",
         "一位时尚的我，在街头，主体穿着大衣",
         "只改右边的男子",
+        "一个皮革邮差包，他把它放在桌上",
+        "别把我一个人留在这里",
+        "以这些人为主角做一张海报",
+        "一件灰色乐队印花上衣",
+        "影棚肖像，仅使用提供的人物。主体身穿卫衣，留着短发",
+        "一间客厅，抛光的人字形地板",
+        "一张清晰的数位编辑，色调柔和",
+        "一名学生拍的风景照",
+        "一位模特 emma watson，在看书",
+        "影棚肖像，主角是 [CHARACTER]，她穿着大衣",
         "特写，歌手 Zoë Åberg 在唱歌",
         "emma watson 这位女子在看书",
         '{"gender": "女性",\n "name": "Nora Quill", "look": {"eyes": "面部清晰"}}',
@@ -321,7 +331,14 @@ def test_examples_templates_and_particular_people_get_no_role(prompt):
     assert written(prompt) == prompt
 
 
-@pytest.mark.parametrize("prompt", ["一位年轻的韩裔女子", "一位年轻的白人复古风格男模特在走路"])
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "一位年轻的韩裔女子",
+        "一位年轻女子，古铜色阳光亲吻般肤色",
+        "一位年轻的白人复古风格男模特在走路",
+    ],
+)
 def test_a_race_in_the_persons_phrase_is_kept(prompt):
     assert written(prompt) == prompt
 
@@ -342,10 +359,10 @@ def test_a_bare_job_that_names_several_is_a_crowd(prompt, noun):
 @pytest.mark.parametrize(
     "prompt",
     [
-        "两位女子在厨房里，女子靠在朋友的肩上",
+        "两位女子在厨房里。左边的女子站着，右边的女子舔着朋友的脸颊。",
         "一位女子在看书，明显为成年人（二十岁以上）",
         "一位女子喊道：“Hello, brothers”（兄弟们，你好）",
-        "一位男子站在巷口，肩上挎着一个皮革邮差包，双手插兜",
+        "一组新娘肖像，捕捉了一位微笑的女性",
         "人群在跳舞，一群宅男在欢呼",
         "一群登山者在赶路。三名登山者走过冰缝",
     ],
@@ -375,6 +392,8 @@ def test_a_pronoun_straight_after_a_further_person_states_their_gender():
     [
         ("江南的清晨，船工在摇橹", "race: east asian, black", "江南的清晨，东亚面孔的船工在摇橹"),
         ("一位宋代的画师在作画", "race: east asian", "一位宋代的东亚画师在作画"),
+        ("一位穿雨衣的娇小女子", "race: black", "一位穿雨衣的娇小黑人女子"),
+        ("幼儿女儿坐在车厢里", "age: elderly", "幼儿女儿坐在车厢里"),
         ("一位农夫在犁地", "gender: male; race: black", "一位黑人农夫在犁地"),
         ("一位老师傅在修表", "gender: female", "一位老年女师傅在修表"),
         ("一位年轻人在跑步", "race: white", "一位年轻白人在跑步"),

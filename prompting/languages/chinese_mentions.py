@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from ..lazy_pattern import LazyPattern
+from ..reading.subjects import LifeStage
 from .chinese_checks import (
     CLAUSE_END,
     LONGEST_PHRASE,
@@ -226,6 +227,8 @@ def _mention_at(text: str, start: int, end: int, earliest: int) -> Mention:
     kind = listed or chinese_nouns.KINDS_BY_ENDING.get(noun[-1], ANYBODY)
     kind = _with_prefix(kind, text[compound:start] if listed else text[compound : end - 1])
     measure = measure_before(text, start, earliest)
+    if measure and measure[0] == "一组" and re.match("的?(?:[肖人]像|照片|写真)", text[end:]):
+        measure = None  # it counts the pictures
     clause_start = max(text.rfind(mark, 0, start) for mark in CLAUSE_END) + 1
     if measure:
         phrase_start = measure.start()
@@ -249,6 +252,8 @@ def _with_prefix(kind: NounKind, prefix: str) -> NounKind:
         kind = replace(kind, gender=FEMALE if "女" in prefix else MALE, is_vague=False)
     if re.search("[老小][男女]?$|^老|少[年女]|[儿孩]童|[男女]孩", prefix):
         kind = replace(kind, states_age=True)
+    if re.search("[幼婴]儿$", prefix) and kind.generation == 0:
+        kind = replace(kind, states_age=True, life_stage=LifeStage.CHILD)
     return kind
 
 

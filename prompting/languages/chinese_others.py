@@ -54,7 +54,7 @@ def restates_the_first(text: str, first: Mention, later: Mention) -> bool:
         return True
     if first.number > 1:
         return False
-    if _IS_OR_PLAYS.fullmatch(text[first.end : later.start]):
+    if _IS_OR_PLAYS.fullmatch(text[first.end : later.start]) or _is_the_sitter(text, first, later):
         return True
     lead = text[max(first.end, later.phrase_start - _REACH_OF_A_CUE) : later.phrase_start]
     if lead.endswith(("这", "该")) or text.startswith(("这", "该"), later.phrase_start):
@@ -104,9 +104,8 @@ def without_titles(mentions: list[Mention]) -> list[Mention]:
         return mentions
     first, second, *_ = mentions
     is_a_title = not first.is_new and second.is_new and first.lemma == second.lemma
-    return (
-        mentions[1:] if is_a_title and first.number and first.number == second.number else mentions
-    )
+    counts_them = first.number and second.number and first.number <= second.number
+    return mentions[1:] if is_a_title and counts_them else mentions
 
 
 def with_relatives(text: str, mentions: list[Mention]) -> list[Mention]:
@@ -125,15 +124,11 @@ def _as_a_relative(text: str, mention: Mention, mentions: list[Mention]) -> Noun
     kind = mention.kind
     if mention.number == 2 and _LOOK_THE_SAME.search(text, mention.phrase_start, mention.start):
         return replace(kind, kinship=Kinship.TWINS)
-    has_a_family = any(one.kind.kinship is Kinship.FAMILY for one in mentions)
-    if has_a_family and ("孩" in mention.lemma or mention.lemma == "幼儿"):
+    families = [one.start for one in mentions if one.kind.kinship is Kinship.FAMILY]
+    if families and ("孩" in mention.lemma or mention.lemma == "幼儿"):
         return replace(kind, generation=0)
-    if (
-        has_a_family
-        and kind.gender
-        and not kind.states_age
-        and mention.lemma in chinese_nouns.GENERAL
-    ):
+    is_a_grown_up = kind.gender and not kind.states_age and mention.lemma in chinese_nouns.GENERAL
+    if is_a_grown_up and families and families[0] < mention.start:
         return replace(kind, generation=1)
     later = next((one for one in mentions if one.start > mention.start), None)
     has_a_child = later and _THEIR_CHILD.match(text, later.start)
@@ -144,6 +139,16 @@ def _starts_afresh(text: str, first: Mention, later: Mention) -> bool:
     """Whether it is in a later sentence or field, with no word that sets it beside the first."""
     *sentences, lead = re.split(SENTENCE_END, text[first.end : later.phrase_start])
     return bool(sentences) and not re.search(chinese.SETS_ANOTHER_BESIDE, lead)
+
+
+def _is_the_sitter(text: str, first: Mention, later: Mention) -> bool:
+    """Whether 'a woman' describes the person of a portrait, whom a noun such as 'bride' has named."""
+    is_a_portrait = re.search("[肖人]像", text[: first.end + len("的肖像")])
+    between = text[first.end : later.phrase_start]
+    is_beside = re.search(f"{chinese.SETS_ANOTHER_BESIDE}|着$", between[-_NEAR:])
+    is_general = later.lemma in chinese_nouns.GENERAL and first.lemma not in chinese_nouns.GENERAL
+    is_a_role = first.kind.generation is None and not first.kind.states_age
+    return bool(is_a_portrait and is_general and is_a_role and not is_beside)
 
 
 def _could_be_their_noun(text: str, first: Mention, later: Mention) -> bool:

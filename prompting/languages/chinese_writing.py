@@ -67,7 +67,8 @@ _ABBREVIATION = re.compile(r"(?<=[位名个的]) ?(?:[A-Z]{2,4}|K-?[Pp]op) ?$")
 _COUNTED_PLAINLY = ("人", "女孩", "男孩", "角色", "人物")
 _NEEDS_NO_PARTICLE = ("中年", "成年")
 _FIRST_PART = re.compile(
-    rf"(?:[小老大酷男女性]|(?<![肥微])胖|(?<![绝甜优完唯貌秀俊])美|{chinese.KINDS_OF_PEOPLE})*\Z"
+    rf"(?:[酷男女性]|(?<![娇瘦矮弱渺微])小|(?<![高巨强庞伟])大|(?<![古苍衰年])老|"
+    rf"(?<![肥微])胖|(?<![绝甜优完唯貌秀俊])美|{chinese.KINDS_OF_PEOPLE})*\Z"
 )
 """What cannot be parted from a noun such as 'man'."""
 _SHORT_DESCRIPTION = re.compile(r"(?:一[位名]|的) ?[^\W的着了在和与a-zA-Z\d]{1,5}[发型斑]$")

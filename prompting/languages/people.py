@@ -12,7 +12,7 @@ from .language import CROWD, FEMALE, MALE, Cues, Mention, found
 _REFERENCE_REACH = 14  # characters from the words for a picture to the noun that it shows
 _COMPANION_REACH = 8
 _CAPITALISED_WORDS = re.compile(r"[A-Z][a-z-]+(?:[ -](?:de )?[A-Z][a-z-]+)+")
-_LOWER_CASE_PAIR = re.compile(r"(?<![A-Za-z ])[a-z]+ [a-z]+(?= ?[一-鿿])")
+_LOWER_CASE_PAIR = re.compile(r"(?<![A-Za-z])(?<![A-Za-z] )[a-z]+ [a-z]+(?= ?[一-鿿\uff0c。])")
 """Amid Chinese, two Latin words stand out as a name does, even without capitals."""
 _STYLE_BEFORE = re.compile(
     r"(?:(?:e?st[iy]l\w*|стил\w+)(?: \w+)?|灵感来[自源]于?) ?$", re.IGNORECASE

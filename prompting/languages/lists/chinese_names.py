@@ -62,6 +62,7 @@ _PERFORMS = r"(?=(?:手持|面前|正在|.着|\w\w地)[^@]*(?:观众|粉丝|队�
 """What follows the name of somebody who acts before an audience."""
 _BLANK_FOR_A_NAME = (
     r"(?:(?<=[为是])~?\[|\[(?:subject|character)[_~])name\]|\[\w*(?:star|celebrity)\w*\]"
+    r"|(?<=主[角体][为是])~?\[(?:subject|character|person)\]"
     r"|\[[^][]{0,4}(?:姓名|名人|(?:角色|主体|人物)名称)\]"
 )
 _OF_A_PERSON = '(?:"(?:gender|age|hair|face|body|profession)|面部|头发)'

@@ -102,7 +102,7 @@ NOUNS = kinds_by_noun(
 )
 NEED_A_MEASURE_WORD = frozenset(
     "人 家庭 团队 对象 用户 观众 牛仔 成人 会计 中医 小丑 英雄 偶像 "
-    "贵族 前台 销售 翻译 指挥 编辑 保洁 大师 主任 新手 木工 客户 守卫".split()
+    "乐队 贵族 前台 销售 翻译 指挥 编辑 保洁 大师 主任 新手 木工 客户 守卫".split()
 )
 """With none before them, these mostly mean something else, or whoever looks at the picture."""
 OFTEN_A_DESCRIPTION = frozenset("女性 男性 美女 黑人 白人 亚洲人 青年 少年 盲人".split())
