@@ -198,6 +198,8 @@ def test_looks_rule_out_an_age(prompt, ages):
 
 def test_young_adult_is_a_noun_after_a_verb():
     mix = "race: asian; age: young adult"
-    assert prompts("a red king", mix, 1) == ["a red king. The king is Asian and a young adult."]
+    assert prompts("sepia 1920 king", mix, 1) == [
+        "sepia 1920 king. The king is Asian and a young adult."
+    ]
     crowd = prompts("a crowd of guests", "age: young adult, elderly", 1)[0]
     assert "some young adults and some elderly" in crowd

@@ -46,7 +46,7 @@ def marked(text):
         "a<<n Asian female>> barber cutting a boy's hair",
         "a<<n Asian female>> surgeon on a stage, bright lights, a crowd<< of Asian women>> behind",
         "female_doctor<<, Asian>>, hospital",
-        "an asia old farmer<<. The farmer is a woman.>>",
+        "an asia old <<female >>farmer",
         "A <<female >>model on a runway. The Nigerian model wears red",
         "white background BREAK <<Asian female >>doctor",
         "a<<n Asian female>> nurse // was: a male nurse",

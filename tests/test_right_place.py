@@ -31,6 +31,19 @@ def rewritten(fields, mix=ROLE):
         ("a redhead on a pier", "an Asian red-haired woman on a pier"),
         ("a human on a pier", "an elderly Asian woman on a pier"),
         ("sketch woman on a pier", "sketch of an elderly Asian woman on a pier"),
+        ("a star wars fighter pilot", "an elderly Asian female star wars fighter pilot"),
+        ("a police officer", "an elderly Asian female police officer"),
+        ("a fallen angel", "an elderly Asian female fallen angel"),
+        ("oil on canvas plague doctor", "oil on canvas elderly Asian female plague doctor"),
+        ("a fantasy female warlock", "an elderly Asian fantasy female warlock"),
+        ("female F1 driver", "elderly Asian female F1 driver"),
+        ("a cheerful solarpunk woman", "a cheerful elderly Asian solarpunk woman"),
+        ("gorpcore woman on a pier", "elderly Asian gorpcore woman on a pier"),
+        ("a curly white haired man", "an elderly curly white haired Asian man"),
+        ("a female character design", "an elderly Asian female character design"),
+        ("a tall male subject on a pier", "a tall elderly Asian male subject on a pier"),
+        ("an adult woman, nude", "an elderly Asian woman, nude"),
+        ("A Tall Man Rows His Boat Home", "A Tall Elderly Asian Man Rows His Boat Home"),
         ("A PHOTO OF A BAKER AT WORK", "A PHOTO OF AN ELDERLY ASIAN FEMALE BAKER AT WORK"),
     ],
 )
@@ -62,11 +75,16 @@ def test_a_child_who_is_called_by_their_hair_is_never_called_a_woman(prompt):
 @pytest.mark.parametrize(
     ("prompt", "sentence"),
     [
-        ("a long hair man on a throne, noir, rain, film grain", "The man is elderly and Asian."),
+        ("sepia 1920 man on a throne, noir, rain, film grain", "The man is elderly and Asian."),
         ("a portrait of the Frost Queen", "The queen is elderly and Asian."),
-        ("a star wars fighter pilot at dusk", "The pilot is an elderly Asian woman."),
+        ("retro star wars fighter pilot at dusk", "The pilot is an elderly Asian woman."),
+        ("sepia 1920 female at an oven", "She is elderly and Asian."),
+        ("sepia 1920 crew member at an oven", "The crew member is an elderly Asian woman."),
+        (
+            "a Danish tired circus crowd pleaser clown",
+            "The clown is an elderly woman of Asian descent.",
+        ),
         ("sepia 1920 baker at an oven", "The baker is an elderly Asian woman."),
-        ("a female character design, full body", "The character is elderly and Asian."),
     ],
 )
 def test_a_phrase_with_no_sure_place_is_followed_by_a_sentence(prompt, sentence):
@@ -137,6 +155,10 @@ def test_deep_json_is_read_without_recursion():
         "A woman reads on a square. Remove all tourists in the background.",
         "A woman reads in a jungle, with a black panther near her.",
         "A woman sits on a train, holding a small airplane model near the window.",
+        "A woman reads on a train, as if a friend took the photo.",
+        "A woman reads on a train, next to a cassette player.",
+        "A woman reads on a train, with a 'diva' or influencer aesthetic.",
+        '{"subject": "A woman reads", "typography": {"title": "How to find a husband"}}',
         "A woman kicking a bandits head",
         '{"subject": "A woman reads on a stage", "lighting": "warm light on the crew and the floor"}',
     ],
@@ -155,6 +177,106 @@ def test_somebody_who_is_not_pictured_gets_no_role(prompt):
 )
 def test_a_crowd_is_named_once_and_in_full(prompt, sentence):
     assert prompts(prompt, "race: black, latino", 1) == [f"{prompt}. {sentence}"]
+
+
+def test_a_collective_is_itself_the_mix():
+    (text,) = prompts("a crowd at a fair, 35mm", "race: black, latino", 1)
+    assert text.endswith("The crowd is a mix of Black and Latino people.")
+
+
+@pytest.mark.parametrize(
+    ("crowd", "ending"),
+    [
+        ("female welders", "Latina women."),
+        ("fishermen", "Latino men."),
+        ("cooks", "Latino people."),
+    ],
+)
+def test_a_crowd_keeps_its_stated_gender(crowd, ending):
+    (text,) = prompts(f"{crowd} on a pier, 35mm", "race: black, latino", 1)
+    assert text.endswith(ending)
+
+
+def test_a_long_list_of_races_does_not_follow_itself():
+    mix = "gender: female, male; race: white, black, asian, latino"
+    (text,) = prompts("soldiers resting beside men, dust,", mix, 1)
+    assert text.endswith("Latino women and men. The men are just as diverse.")
+    assert text.count("Latino") == 1
+
+
+def test_an_age_that_two_share_is_said_once():
+    texts = prompts("two women on a pier", "race: black, asian; age: elderly", 8)
+    assert "two elderly women on a pier, one Black and the other Asian" in texts
+
+
+def test_a_pair_is_not_listed_inside_the_prompts_own_list():
+    prompt = "two cooks at a stove, one stirring a pot"
+    texts = prompts(prompt, "race: black, asian", 8)
+    assert f"{prompt}. One is Black and the other Asian." in texts
+
+
+def test_another_person_says_nothing_of_the_first():
+    (text,) = prompts("a young man on a pier, with another person behind", ROLE, 1)
+    assert text.endswith("with an elderly Asian woman behind")
+
+
+@pytest.mark.parametrize(
+    ("prompt", "nouns"),
+    [
+        ("a Kenyan woman who is a dentist", ["woman"]),
+        ("a hipster, handsome, muscled, 60-year-old man in a suit", ["man"]),
+        ("two doctors examine a man and a woman", ["doctors", "man", "woman"]),
+        ("Two hikers rest at a cairn. On the left is a man with a map.", ["hikers"]),
+        (
+            "Three hikers rest. The central figure is a tall woman. On her left is a bearded man.",
+            ["woman", "man"],
+        ),
+        (
+            "Two hikers rest in a cave. A fire burns between the characters on the floor.",
+            ["hikers"],
+        ),
+    ],
+)
+def test_everybody_is_counted_once(prompt, nouns):
+    assert [subject.noun for subject in find_subjects(prompt, MIX)] == nouns
+
+
+def test_a_speakers_name_is_left_as_typed():
+    prompt = "Panel 1\nA tall man waves.\nPanel 2\nTall Man\n\u201cHello\u201d"
+    (text,) = prompts(prompt, "race: asian", 1)
+    assert text == prompt.replace("tall man", "tall Asian man")
+
+
+def test_a_noun_for_a_cut_of_dress_takes_no_role():
+    subject = {"gender": "female", "attire": {"cut": "fitted mermaid silhouette"}}
+    assert rewritten({"subject": subject}, "race: asian") == {
+        "subject": {"ethnicity": "Asian"} | subject
+    }
+
+
+def test_a_likeness_does_not_take_the_role_from_its_person():
+    subject = {"type": "female model", "pose": "lying like a fairy queen", "action": "model waving"}
+    written = rewritten({"subject": subject}, "race: asian")["subject"]
+    assert written == subject | {"type": "Asian female model"}
+
+
+def test_a_person_is_described_in_the_object_of_their_gender():
+    people = {
+        "female_adult": {"pose": "standing in the man's arms", "wardrobe": "a coat"},
+        "male_adult": {"pose": "arms around the woman", "wardrobe": "a scarf"},
+    }
+    written = rewritten({"subjects": people}, "race: latino")["subjects"]
+    assert written["female_adult"]["ethnicity"] == "Latina"
+
+
+def test_an_object_gets_no_field_twice():
+    people = {
+        "woman": {"hair": "a bob", "expression_variations": ["leaning into partner"]},
+        "man": {"hair": "curly"},
+    }
+    fields = {"subject": {"couple": people}, "pose_variations": ["woman laughing while man nods"]}
+    (text,) = prompts(json.dumps(fields), "race: asian, black", 1)
+    assert text.count('"ethnicity"') == len(people)
 
 
 def test_two_crowds_are_spoken_of_only_once_both_are_named():

@@ -22,13 +22,10 @@ def all_of(prompt, mix):
     [
         ("a cheerful tall baker", "a cheerful tall middle-aged South Asian female baker"),
         ("a dark wizard", "a middle-aged South Asian female dark wizard"),
+        ("a red king on a throne", "a middle-aged South Asian red king on a throne"),
         (
-            "a red king on a throne",
-            "a red king on a throne. The king is middle-aged and South Asian.",
-        ),
-        (
-            "a long hair man, noir, rain, film grain",
-            "a long hair man, middle-aged, South Asian, noir, rain, film grain",
+            "sepia 1920 man, noir, rain, film grain",
+            "sepia 1920 man, middle-aged, South Asian, noir, rain, film grain",
         ),
         (
             "a character turnaround on white",
@@ -37,7 +34,7 @@ def all_of(prompt, mix):
         ("a person facing a mirror", "a middle-aged South Asian woman facing a mirror"),
         (
             "a medieval french queen at a window",
-            "a medieval french queen at a window. The queen is middle-aged and of South Asian descent.",
+            "a middle-aged medieval french queen of South Asian descent at a window",
         ),
         ("一位宁静的女子", "一位宁静的中年南亚裔女子"),
         ("一位快乐商务人士", "一位快乐的中年南亚裔商务女士"),

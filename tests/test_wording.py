@@ -371,5 +371,5 @@ def test_a_role_neither_splits_a_word_nor_repeats_its_noun(prompt, role, expecte
 
 
 def test_a_sentence_never_calls_a_child_a_man():
-    written = prompts("a long hair toddler on a swing", "gender: male; race: asian", 1)
-    assert written == ["a long hair toddler on a swing. The toddler is Asian and male."]
+    written = prompts("sepia 1920 toddler on a swing", "gender: male; race: asian", 1)
+    assert written == ["sepia 1920 toddler on a swing. The toddler is Asian and male."]

@@ -4,10 +4,18 @@ import re
 
 from . import person_nouns as nouns
 from .groups import count_people, is_a_number_of_things, is_several
+from .json_outline import object_called
 from .lexicon import classify, is_a_verb_for_one
 from .mentions import Mention
 from .phrases import Phrase
-from .placement import Placement, is_a_manner, is_in_a_heading, is_in_a_remark, placement_of
+from .placement import (
+    Placement,
+    is_a_likeness,
+    is_a_manner,
+    is_in_a_heading,
+    is_in_a_remark,
+    placement_of,
+)
 from .word_kinds import WordKind
 from .words import DETERMINERS
 
@@ -16,6 +24,8 @@ BESIDE = frozenset("with beside behind near next among by add and".split())
 _LEAD_TO_A_LIKENESS = frozenset("resembling resembles like than instead".split())
 _BRING_SOMEBODY_IN = frozenset("a an another".split())
 _ONE = frozenset("1 one second third other".split())
+_THOSE_ALREADY_NAMED = frozenset("subjects characters individuals figures protagonists".split())
+_RECORDINGS = frozenset("mp3 mp cd dvd vhs record vinyl cassette tape media".split())
 _ANYBODY = frozenset("any every".split())
 _REMOVING = frozenset("remove erase delete exclude omit".split())
 _VIEWS = frozenset("perspective viewpoint pov standpoint".split())
@@ -24,7 +34,11 @@ _OPENS_A_SENTENCE = re.compile(r'[.!?:\n"][\s*-]*$')
 
 def is_doubtful(mention: Mention, prompt: str) -> bool:
     """Whether the best mention of a further person may well be of nobody in the picture."""
-    if is_a_manner(mention) or is_a_number_of_things(mention) or is_in_a_heading(mention, prompt):
+    if (
+        is_a_manner(mention, prompt)
+        or is_a_number_of_things(mention)
+        or is_in_a_heading(mention, prompt)
+    ):
         return True
     if not _is_a_noun_for_people(mention) or _is_a_loose_keyword(mention, prompt):
         return True
@@ -35,7 +49,9 @@ def is_doubtful(mention: Mention, prompt: str) -> bool:
     is_put_there = bool(set(lead) & (_BRING_SOMEBODY_IN | BESIDE))
     if placement >= Placement.INSTRUCTION and not is_put_there:
         return True
-    if is_several(mention) and is_in_a_remark(mention, prompt):
+    if is_only_remarked_on(mention, prompt):
+        return True
+    if is_a_likeness(mention) or nouns.is_among(mention.noun.text, nouns.SELDOM_PEOPLE):
         return True
     if _is_behind_the_camera(mention) or _is_to_be_removed(mention):
         return True
@@ -51,8 +67,16 @@ def is_doubtful(mention: Mention, prompt: str) -> bool:
             return False
         is_in_prose = placement != Placement.LABEL
         return is_in_prose and not before & {*_BRING_SOMEBODY_IN, "one", "second", "other"}
+    refers_back = not mention.modifiers and lead[-1:] in (["the"], ["all"], ["both"])
+    if refers_back and mention.noun.text in _THOSE_ALREADY_NAMED:
+        return True
     is_placed = mention.phrase.after is not None or mention.phrase.words[-1] is not mention.noun
     return not is_placed and count_people(mention, prompt) is None
+
+
+def is_only_remarked_on(mention: Mention, prompt: str) -> bool:
+    """Whether it is under a JSON key such as "mood", and no object is called after it."""
+    return is_in_a_remark(mention, prompt) and not object_called(prompt, mention.noun.text)
 
 
 def _is_behind_the_camera(mention: Mention) -> bool:
@@ -78,6 +102,8 @@ def _is_a_noun_for_people(mention: Mention) -> bool:
     last_flags = classify(noun.text.rpartition(" ")[2])
     if " " in noun.text and WordKind.ANIMAL in last_flags and WordKind.PERSON not in last_flags:
         return False  # as in 'a black panther'
+    if noun.text == "player" and any(word.text in _RECORDINGS for word in mention.modifiers):
+        return False
     if noun.text == "model" and {"holding", "holds"} & set(mention.phrase.lead):
         return False
     if WordKind.PERSON in flags or nouns.is_among(noun.text, nouns.GENERAL):

@@ -4,16 +4,22 @@ import re
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from .person_nouns import FEMALE, MALE
+
 _START = re.compile(r'\{\s*"')
 _TOKEN = re.compile(r'"(?P<text>(?:[^"\\]|\\.)*)"?(?P<colon>\s*:)?|[][{}]', re.DOTALL)
 _DEEPEST = 16  # keys
 _PERSON_KEY = re.compile(
     r"(?:\w+[_ ])?(?:subject|persona?|character|protagonist|(?:wo)?man|(?:fe)?male|girl|boy)s?"
-    r"(?:[_ ]?\d|[_ ](?:details|description|analysis|profile|primary|main|left|right|[ab]))?"
+    r"(?:[_ ]?\d|[_ ](?:details|description|analysis|profile|primary|main|left|right|adult|[ab]))?"
 )
 _KEY_FOR_HOW_IT_IS_SHOWN = re.compile(
     r"(?<![a-z])(?:camera|lens|lighting|shadows|highlights|focus|focal|framing|angle|perspective"
     r"|props|caption|typography|scale|palette|symbolism|mood|hashtags)(?![a-z])"
+)
+_KEY_FOR_A_DETAIL = re.compile(
+    r"(?<![a-z])(?:outfit|attire|wardrobe|clothing|apparel|accessories|hair|hairstyle|makeup|body"
+    r"|expression|title|alignment|variations)(?![a-z])"
 )
 
 
@@ -32,6 +38,10 @@ class JsonObject:
     def holds(self, position: int) -> bool:
         return self.start <= position < self.end
 
+    def is_called(self, nouns: frozenset[str]) -> bool:
+        """Whether its key has one of these words."""
+        return not nouns.isdisjoint(re.split("[_ ]", self.path[-1]))
+
 
 @dataclass(frozen=True)
 class JsonString:
@@ -48,6 +58,21 @@ class JsonString:
         if any(_PERSON_KEY.fullmatch(key) for key in self.path):
             return False
         return any(_KEY_FOR_HOW_IT_IS_SHOWN.search(key) for key in self.path[-3:])
+
+    @property
+    def is_about_a_detail(self) -> bool:
+        """Whether it is under a key such as "outfit", where 'mermaid' would name only a cut."""
+        for key in reversed(self.path[-3:]):
+            if _PERSON_KEY.fullmatch(key):
+                break
+            if _KEY_FOR_A_DETAIL.search(key):
+                return True
+        return False
+
+    @property
+    def is_a_remark(self) -> bool:
+        """Whether it is no place to bring a person in."""
+        return self.is_about_the_picture or self.is_about_a_detail
 
 
 def string_at(prompt: str, position: int) -> JsonString | None:
@@ -72,6 +97,16 @@ def objects_for_people(prompt: str) -> list[JsonObject]:
         for each, later in zip(found, following, strict=False)
         if not (later and each.holds(later.start))
     ]
+
+
+def object_called(prompt: str, noun: str) -> JsonObject | None:
+    """Returns the object whose key is the noun, or else the only one whose key has its gender."""
+    objects = objects_for_people(prompt)
+    if same := [each for each in objects if each.path[-1] == noun]:
+        return same[0]
+    gender = FEMALE if noun in FEMALE else MALE if noun in MALE else frozenset()
+    fitting = [each for each in objects if each.is_called(gender)]
+    return fitting[0] if len(fitting) == 1 else None
 
 
 def _is_for_a_person(candidate: JsonObject) -> bool:

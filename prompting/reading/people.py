@@ -4,9 +4,9 @@ import re
 from itertools import pairwise
 
 from . import person_nouns as nouns
-from .bystanders import is_doubtful, without_the_crowd_again
+from .bystanders import is_doubtful, is_only_remarked_on, without_the_crowd_again
 from .groups import count_people, is_several, without_collectives
-from .json_outline import string_at
+from .json_outline import object_called, string_at
 from .lexicon import is_a_verb_for_one
 from .mentions import Mention
 from .phrases import Phrase
@@ -22,6 +22,12 @@ _LEAD_TO_A_BYSTANDER = frozenset("with beside while where".split())
 _LEAD_TO_A_NAMESAKE = re.compile(r"\banother$|^(?:and|with|\w* ?to|beside|behind|near) an?$")
 _CHANGES = re.compile(r"\b(?:turn|transform|convert|change|make)\b", re.IGNORECASE)
 _NEXT_JSON_ITEM = re.compile(r'\}\s*,\s*\{\s*"')
+# As in 'On the left is a man', 'The central character' or 'One is a woman'.
+_SINGLES_OUT = re.compile(
+    r"\b(?:left|right|cent(?:er|re|ral)|middle(?!.(?:age|east))|one|other|first|second|third)\b[^.\n\"]{0,30}$",
+    re.IGNORECASE,
+)
+_LOOK_BACK = 40  # characters
 _PANEL = re.compile(r"\b(?:panel|frame|scene|shot|slide|page|left|right|top|bottom)\b", re.I)
 
 
@@ -51,6 +57,9 @@ def group_by_person(mentions: list[Mention], prompt: str) -> list[Person]:
     for label, described in stands_for.items():
         person_of[described].append(label)
     main, *others = (_best_first(person, placements, prompt) for person in people)
+    if is_only_remarked_on(main[0], prompt):
+        described = [each for each in others if object_called(prompt, each[0].noun.text)]
+        main, *others = described or [main, *others]
     certain = [main, *(each for each in others if not is_doubtful(each[0], prompt))]
     return _without_described_groups(without_the_crowd_again(certain), prompt)
 
@@ -84,7 +93,7 @@ def _without_described_groups(people: list[Person], prompt: str) -> list[Person]
         count = count_people(group, prompt) if is_several(group) else None
         if not count or any(each.noun.start < group.noun.start for each in firsts):
             return False
-        later = [each for each in firsts if each is not group]
+        later = [each for each in firsts if each is not group and not _is_company(each, group)]
         plain = [
             each for each in later if nouns.is_among(each.noun.text, nouns.PARTNERS | nouns.GENERAL)
         ]
@@ -94,10 +103,30 @@ def _without_described_groups(people: list[Person], prompt: str) -> list[Person]
         return len(plain) > 1 or ((is_vague or are_namesakes) and is_all_there)
 
     kept = [first for first in firsts if not is_described(first)]
-    return [person for person in people if person[0] in kept and not _is_a_member(person[0], kept)]
+    return [
+        person
+        for person in people
+        if person[0] in kept and not _is_a_member(person[0], kept, prompt)
+    ]
 
 
-def _is_a_member(mention: Mention, others: list[Mention]) -> bool:
+def _is_company(mention: Mention, group: Mention) -> bool:
+    """Whether it is like the 'man' of 'two doctors examine a man', who is not one of them."""
+    is_spelled_out = nouns.is_among(group.noun.text, nouns.COLLECTIVES | nouns.VAGUE)
+    return not is_spelled_out and group.phrase in _earlier_in_clause(mention.phrase)
+
+
+def _is_singled_out(mention: Mention, group: Mention, prompt: str) -> bool:
+    """Whether it is like 'on the left is a man', after 'three survivors'."""
+    if is_several(mention) or not nouns.is_among(mention.noun.text, nouns.GENERAL):
+        return False
+    if (count_people(group, prompt) or 0) < 2 or _is_company(mention, group):
+        return False
+    look_from = max(group.noun.end, mention.noun.start - _LOOK_BACK)
+    return bool(_SINGLES_OUT.search(prompt, look_from, mention.noun.start))
+
+
+def _is_a_member(mention: Mention, others: list[Mention], prompt: str) -> bool:
     """Whether it is like 'a model' after 'two models', who has a role as one of them."""
     for group in others:
         if group.noun.start >= mention.noun.start or not count_people(group, ""):
@@ -107,6 +136,8 @@ def _is_a_member(mention: Mention, others: list[Mention]) -> bool:
             continue  # as in 'two nurses and a nurse'
         is_a_partner = group.noun.text == "couple" and mention.noun.text in nouns.PARTNERS
         if _is_the_plural(group, mention) or (is_a_partner and mention.phrase.lead[-1:] == ["the"]):
+            return True
+        if _is_singled_out(mention, group, prompt):
             return True
     return False
 
@@ -144,17 +175,14 @@ def _person_meant(mention: Mention, people: list[Person], prompt: str) -> Person
         if namesakes:
             return [] if any(_are_two(other, mention) for other in namesakes) else person
     for person in people:
-        if any(_is_said_to_be(other, mention) for other in person):
+        if any(_is_said_to_be(one, mention) or _are_in_apposition(one, mention) for one in person):
             return person
     main = people[0]
     is_their_new_form = mention.phrase.lead[:1] == ["into"] and _is_changed(prompt, main[0])
     if mention.noun.text == "subject" or is_their_new_form or _says_who_it_is(mention, main):
         return main
-    if (
-        is_several(main[0])
-        and not is_several(mention)
-        and mention.phrase.lead[-1:] in (["a"], ["an"])
-    ):
+    is_brought_in = not is_several(mention) and mention.phrase.lead[-1:] in (["a"], ["an"])
+    if (is_several(main[0]) and is_brought_in) or _is_singled_out(mention, main[0], prompt):
         return []
     is_a_partner = main[0].noun.text == "couple" and mention.noun.text in nouns.PARTNERS
     may_be_main = mention.is_main or _refers_back(mention, main[0])
@@ -191,11 +219,28 @@ def _is_changed(prompt: str, mention: Mention) -> bool:
 
 
 def _is_said_to_be(first: Mention, second: Mention) -> bool:
-    """Whether they are the two nouns of 'the mayor is the referee'."""
-    lead = second.phrase.lead
+    """Whether they are the two nouns of 'the mayor is the referee' or 'a man who is a vet'."""
+    lead = second.phrase.lead[second.phrase.lead[:1] == ["who"] :]
     follows_at_once = second.phrase.before is first.phrase and first.phrase.words[-1] is first.noun
     is_a_predicate = lead[:1] in (["is"], ["are"]) and set(lead[1:]) <= {"a", "an", "the"}
     return follows_at_once and is_a_predicate
+
+
+def _are_in_apposition(one: Mention, other: Mention) -> bool:
+    """Whether they are the two nouns of 'a hipster, handsome, 55-year-old man'."""
+    first, second = sorted((one, other), key=lambda mention: mention.noun.start)
+    if second.phrase.lead or not second.modifiers or is_several(first) or is_several(second):
+        return False
+    if second.noun.text not in nouns.GENERAL or first.noun.text in nouns.GENERAL:
+        return False
+    previous = second.phrase.before_comma
+    while previous and previous is not first.phrase and _is_one_adjective(previous):
+        previous = previous.before_comma
+    return previous is first.phrase and _could_be_one(first, second)
+
+
+def _is_one_adjective(phrase: Phrase) -> bool:
+    return phrase.stands_alone and len(phrase.words) == 1 and not phrase.words[0].is_person_noun
 
 
 def _refers_back(mention: Mention, main: Mention) -> bool:
@@ -275,6 +320,12 @@ def _best_first(person: Person, placements: dict[Mention, Placement], prompt: st
         )
         if is_a_field:  # '"role": "woman"' is a better place than 'behind the woman'
             placement = Placement.DESCRIPTION
+        elif (
+            not mention.phrase.lead
+            and not mention.modifiers
+            and string_at(prompt, mention.noun.start)
+        ):
+            refers_back = True  # JSON leaves out the 'the', as in '"action": "model waving"'
         is_uncounted = is_several(person[0]) and count_people(mention, prompt) in (None, 1)
         return placement, mention.noun.text == "subject", refers_back, is_a_field, is_uncounted
 

@@ -1,7 +1,7 @@
 """Describes an uncounted group as mixed, in words that follow the mix's shares."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from ...mix.axes import Mix
@@ -15,7 +15,7 @@ from .descriptions import Describer, Description
 from .edits import Edit
 from .grammar import capitalise, is_name, listed
 from .groups import write_shared_role
-from .noun_phrases import NounPhrase, end_of_clause, is_of_children, read_noun_phrase
+from .noun_phrases import NounPhrase, end_of_clause, is_of_children, read_noun_phrase, short_name
 from .one_role import could_take_a_colour
 from .sentences import add_sentence
 from .spreads import SOME, Spread, draw, spreads_of
@@ -24,6 +24,7 @@ from .terms import Slot, Term
 
 _PEOPLE_IN_A_HANDFUL = 5
 _FEWS_IN_A_CROWD = 10  # 'a few' are taken to be a tenth of it
+_FEW_RACES = 3  # so few are short enough to name again
 _MOST_RARE_ATTRIBUTES = 2  # in one picture
 _NAMED_IN_EVERY_PICTURE = (Slot.RACE, Slot.GENDER, Slot.AGE)
 _GROUP_OF = re.compile(r"(\w+) of (?:[\w-]+ ){0,2}$")
@@ -31,11 +32,28 @@ _LEAD_TO_A_CROWD = lists.PICTURE_WORDS | lists.COLLECTIVES | {"a", "an", "the", 
 _LOOK_BACK = 48  # characters
 
 
-def write_crowds(prompt: str, spans: Sequence[Span], mix: Mix, turn: int = 0) -> list[Edit]:
+def write_all_crowds(prompt: str, crowds: Mapping[Mix, Sequence[Span]], turn: int) -> list[Edit]:
+    """Returns the edits for the crowds of each mix. No long list of races directly follows itself."""
+    if not crowds:
+        return []
+    widest = max(crowds, key=lambda mix: len(mix.axes))
+    edits = write_crowds(prompt, crowds[widest], widest, turn)
+    listed_at = edits[-1].start if edits else None
+    for mix, spans in crowds.items():
+        if mix is not widest:
+            is_covered = all(axis in widest.axes for axis in mix.axes)
+            edits += write_crowds(prompt, spans, mix, turn, listed_at if is_covered else None)
+    return edits
+
+
+def write_crowds(
+    prompt: str, spans: Sequence[Span], mix: Mix, turn: int = 0, listed_at: int | None = None
+) -> list[Edit]:
     """Returns the edits for crowds of one mix, which say only once how they are mixed.
 
     What all of their people have goes before each noun, as it does for one person. `turn` decides
-    which rare attributes this picture shows.
+    which rare attributes this picture shows. `listed_at` is the place of the sentence about another
+    crowd, which has all the lines of this mix.
     """
     describer = Describer(prompt, mix)
     spreads = spreads_of(mix, describer)
@@ -48,6 +66,12 @@ def write_crowds(prompt: str, spans: Sequence[Span], mix: Mix, turn: int = 0) ->
         else:
             edits += write_shared_role(prompt, phrase, shared)
     mixed = [spread for spread in spreads if spread.largest_share < 1]
+    has_many_races = any(one.slot is Slot.RACE and len(one.terms) > _FEW_RACES for one in mixed)
+    if listed_at is not None and has_many_races:
+        sentence = f"The {_name_of_all(prompt, phrases, shared)} are just as diverse"
+        follows = add_sentence(prompt, max(phrase.end for phrase in phrases), sentence)
+        if follows.start == listed_at:
+            return [*edits, follows]
     if any(could_take_a_colour(phrase, phrase.noun.text) for phrase in phrases):
         mixed = [_with_plain_races(spread) for spread in mixed]
     return edits + _write_how_mixed(prompt, phrases, shared, mixed, turn)
@@ -60,9 +84,7 @@ def _write_how_mixed(
     if is_a_handful:
         spreads = [_with_few_races(spread, turn) for spread in spreads]
     spreads, rare = _take_out_rare(spreads, is_a_handful, turn)
-    names = list(dict.fromkeys(_name_of(prompt, phrase, shared) for phrase in phrases))
-    can_be_listed = "people" not in names and not any(one.is_collective for one in phrases)
-    who = listed(names) if len(names) == 1 or can_be_listed else "people"
+    who = _name_of_all(prompt, phrases, shared)
     clauses, minorities = crowd_words.main_clauses(
         spreads, _nouns(prompt, phrases, shared, who), who
     )
@@ -85,6 +107,8 @@ def _opening(prompt: str, phrase: NounPhrase, who: str, first_clause: str) -> st
     """Returns the first words of the sentence, such as 'The guests are'."""
     if _is_the_whole_prompt(prompt, phrase):
         return "They are"
+    if phrase.is_collective and who.endswith(phrase.noun.text) and first_clause.startswith("a mix"):
+        return f"The {phrase.noun.text} is"
     says_who = who in lists.PLAINEST_NOUNS and re.search(
         f"^a mix of .* {who}(?: of|$)", first_clause
     )
@@ -136,7 +160,26 @@ def _nouns(
         nouns = crowd_words.CHILDREN
     elif girl_or_boy(prompt):
         nouns = crowd_words.ADULTS
-    return nouns | {crowd_words.EVERYBODY: who} if who in lists.PLAINEST_NOUNS else nouns
+    if who in lists.PLAINEST_NOUNS:
+        return nouns | {crowd_words.EVERYBODY: who}
+    genders = {_stated_gender(phrase) for phrase in phrases}
+    gender = genders.pop() if len(genders) == 1 else crowd_words.EVERYBODY
+    return nouns | {crowd_words.EVERYBODY: nouns[gender]}
+
+
+def _stated_gender(phrase: NounPhrase) -> str:
+    """Returns the gender of 'female workers' or 'fishermen', and otherwise ''."""
+    words = {word.text for word, _ in phrase.modifiers}
+    if phrase.noun.text.endswith(("men", "cowboys", "cowgirls", "nuns", "monks")):
+        words.add("female" if phrase.noun.text.endswith(("women", "girls", "nuns")) else "male")
+    stated = words & {"female", "male"}
+    return stated.pop() if len(stated) == 1 else crowd_words.EVERYBODY
+
+
+def _name_of_all(prompt: str, phrases: list[NounPhrase], shared: Description) -> str:
+    names = list(dict.fromkeys(_name_of(prompt, phrase, shared) for phrase in phrases))
+    can_be_listed = "people" not in names and not any(one.is_collective for one in phrases)
+    return listed(names) if len(names) == 1 or can_be_listed else "people"
 
 
 def _name_of(prompt: str, phrase: NounPhrase, shared: Description) -> str:
@@ -145,12 +188,11 @@ def _name_of(prompt: str, phrase: NounPhrase, shared: Description) -> str:
         who = "members of" if phrase.noun.text in lists.HANDFULS else "people in"
         return f"{who} the {phrase.noun.text}"
     may_be_people = classify(phrase.noun.text) & (WordKind.PERSON | WordKind.MAYBE_PERSON)
-    if not phrase.is_plural or not may_be_people:
+    if not phrase.is_plural or not may_be_people or phrase.noun.text in ("peoples", "crowds"):
         return "people"
-    if phrase.noun.text == "members" and phrase.modifiers:  # as in 'crew members'
-        return prompt[phrase.modifiers[-1][0].start : phrase.noun.end].lower()
-    _, noun = shared.with_noun(phrase.noun.text)
-    return capitalise(noun) if is_name(prompt[phrase.noun.start : phrase.noun.end]) else noun
+    _, noun = shared.with_noun(short_name(prompt, phrase))
+    typed = prompt[phrase.noun.start : phrase.noun.end]
+    return capitalise(noun) if is_name(typed) and not typed.isupper() else noun
 
 
 def _with_plain_races(spread: Spread) -> Spread:

@@ -34,7 +34,7 @@ def apply_edits(prompt: str, edits: Iterable[Edit]) -> str:
     for edit in sorted(
         edits, key=lambda edit: (edit.start, edit.end, edit.text.startswith(_STOPS))
     ):
-        follows_a_sentence = edit.start == copied_up_to and pieces and pieces[-1].endswith(_STOPS)
+        follows_a_sentence = edit.start <= copied_up_to and pieces and pieces[-1].endswith(_STOPS)
         text = edit.text[1:] if follows_a_sentence and edit.text.startswith(_STOPS) else edit.text
         pieces += [prompt[copied_up_to : edit.start], text]
         copied_up_to = max(copied_up_to, edit.end)

@@ -19,16 +19,18 @@ _NUMBERS = dict(enumerate("one two three four five six seven eight nine ten".spl
 
 
 def write_group(prompt: str, phrase: NounPhrase, members: Sequence[Description]) -> list[Edit]:
-    """Returns the edits for a group. A race or a skin that all of them share goes before its noun."""
+    """Returns the edits for a group. What all share of race, skin or adult age goes before its noun."""
     if len(set(members)) == 1:
         return write_shared_role(prompt, phrase, members[0])
+    slots = [] if could_take_a_colour(phrase, phrase.noun.text) else [Slot.RACE, Slot.SKIN]
+    has_genders = any(member.text_in(Slot.GENDER) for member in members)
+    if not has_genders and members[0].text_in(Slot.AGE) in ("young", "middle-aged", "elderly"):
+        slots.append(Slot.AGE)
     shared = [
         term
         for term in members[0].terms
-        if term.slot in (Slot.RACE, Slot.SKIN) and all(term in other.terms for other in members)
+        if term.slot in slots and all(term in other.terms for other in members)
     ]
-    if could_take_a_colour(phrase, phrase.noun.text):
-        shared = []
     in_common = members[0].having(shared)
     members = [one.having(term for term in one.terms if term not in shared) for one in members]
     return [*write_role(prompt, phrase, in_common), _list_members(prompt, phrase, members)]
@@ -93,7 +95,10 @@ def _list_members(prompt: str, phrase: NounPhrase, members: Sequence[Description
         first, second = items[0], items[1].removeprefix("one ")
         joint = "," if not has_nouns and " and " in first else " and"
         joint = "; and" if "," in first + second else joint
-        return _between_commas(prompt, position, f"{first}{joint} the other {second}")
+        both = f"{first}{joint} the other {second}"
+        if prompt.startswith((", one ", " ("), position):  # the prompt has its own list there
+            return add_sentence(prompt, position, f"One is {both.removeprefix('one ')}")
+        return _between_commas(prompt, position, both)
     if is_partial or not has_nouns:
         return _between_commas(prompt, position, _joined(items))
     # Between commas, 'a woman, a man and a girl' would read as three more people.

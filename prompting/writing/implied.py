@@ -11,7 +11,7 @@ from .descriptions import Description
 from .edits import Edit
 from .grammar import without_article
 from .groups import as_noun_phrase, as_predicate
-from .json_fields import object_of, write_fields
+from .json_fields import is_in_the_object_of_another, object_of, write_fields
 from .noun_phrases import NounPhrase
 from .sentences import add_sentence, end_of_text, is_json, json_key_at
 from .tags import tags_of
@@ -61,16 +61,18 @@ def write_elsewhere(prompt: str, phrase: NounPhrase, description: Description) -
     """
     if phrase.is_plural:
         return None
-    is_only_referred_to = phrase.noun.text == "subject" or (
+    is_brought_in = any(slot is Slot.GENDER for _, slot in phrase.modifiers)  # 'a male subject'
+    is_only_referred_to = (phrase.noun.text == "subject" and not is_brought_in) or (
         phrase.noun.text == "human" and _BODY_PART.match(prompt, phrase.noun.end)
     )
     key = json_key_at(prompt, phrase.start)
     is_misplaced = key and (is_only_referred_to or _KEY_FOR_SOMETHING_ELSE.search(key))
     value = string_at(prompt, phrase.start)
-    is_a_remark = value and value.is_about_the_picture
-    if (is_misplaced or is_a_remark) and (target := object_of(prompt, phrase)):
+    is_a_remark = value and value.is_a_remark
+    is_in_anothers = is_in_the_object_of_another(prompt, phrase)
+    if (is_misplaced or is_a_remark or is_in_anothers) and (target := object_of(prompt, phrase)):
         return write_fields(prompt, target, description)
-    if is_misplaced:
+    if is_misplaced or (value and value.is_about_a_detail):
         is_main = is_the_main_person(prompt, phrase.noun.start)
         return _in_json(prompt, description) if is_main else None
     if is_only_referred_to and not prompt.startswith(":", phrase.noun.end):
@@ -115,12 +117,15 @@ def is_a_list_of_tags(prompt: str, position: int) -> bool:
 
 def sentence_about(prompt: str, description: Description, noun: str = "") -> str:
     """Returns a sentence that describes the person, whom the prompt may call by a noun."""
-    noun = "" if noun in ("female", "male", *lists.NOUNS_FOR_ANYBODY) else noun
+    pronoun = {"female": "She", "male": "He"}.get(noun)
+    noun = "" if pronoun or noun in ("human", *lists.NOUNS_FOR_ANYBODY) else noun
     has_a_predicate = description.adjectives or description.text_in(Slot.DESCENT)
     needs_a_noun = description.text_in(Slot.GENDER) and not is_among(noun, CHILDREN | BABIES)
     if needs_a_noun or not has_a_predicate:
         return f"The {noun or 'subject'} is {as_noun_phrase(description, 'person')}"
-    pronouns = [pronoun for pronoun, forms in _PRONOUNS.items() if forms.search(prompt)]
+    pronouns = (
+        [pronoun] if pronoun else [one for one, forms in _PRONOUNS.items() if forms.search(prompt)]
+    )
     who = pronouns[0] if len(pronouns) == 1 and not noun else f"The {noun or 'person'}"
     return f"{who} is {as_predicate(description)}"
 

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Sequence
 
-from ..reading.json_outline import JsonObject, objects_for_people, string_at
+from ..reading.json_outline import JsonObject, object_called, objects_for_people, string_at
 from ..reading.main_person import is_the_main_person
 from ..reading.person_nouns import FEMALE, MALE
 from .descriptions import Description
@@ -22,10 +22,18 @@ def object_of(prompt: str, phrase: NounPhrase) -> JsonObject | None:
     """Returns the object that describes the phrase's person, if it is sure which one does."""
     objects = objects_for_people(prompt)
     around = [each for each in objects if each.holds(phrase.start)]
-    called_so = [each for each in objects if each.path[-1] == phrase.noun.text]
-    if called_so or (around and len(objects) > 1):
-        return (called_so or around)[0]
+    if called_so := object_called(prompt, phrase.noun.text):
+        return called_so
+    if around and len(objects) > 1:
+        return around[0]
     return objects[0] if objects and is_the_main_person(prompt, phrase.noun.start) else None
+
+
+def is_in_the_object_of_another(prompt: str, phrase: NounPhrase) -> bool:
+    """Whether it is like "the man's arms" under the key "woman", where "man" is a key too."""
+    own = object_called(prompt, phrase.noun.text)
+    others = (each for each in objects_for_people(prompt) if each is not own)
+    return own is not None and any(each.holds(phrase.start) for each in others)
 
 
 def write_members_as_fields(
@@ -38,10 +46,10 @@ def write_members_as_fields(
     if any(each.holds(phrase.start) for each in objects):
         return []
     has_genders = any(member.text_in(Slot.GENDER) for member in members)
-    if has_genders and any(each.path[-1] in FEMALE | MALE for each in objects):
+    if has_genders and any(each.is_called(FEMALE | MALE) for each in objects):
         return []
     return [
-        write_fields(prompt, its, member.for_a_woman() if its.path[-1] in FEMALE else member)
+        write_fields(prompt, its, member.for_a_woman() if its.is_called(FEMALE) else member)
         for its, member in zip(objects, members, strict=True)
         if member.terms
     ]
@@ -75,4 +83,4 @@ def _fields_for(description: Description, target: JsonObject) -> dict[str, str]:
     key = next((key for key in keys if key not in used), keys[-1])
     if description.text_in(Slot.GENDER) or not target.path:
         return {key: as_noun_phrase(description, "person")}
-    return {key: as_predicate(description)}
+    return {key: as_predicate(description.with_plain_race(can_follow_the_noun=True))}

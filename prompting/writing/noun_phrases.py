@@ -14,7 +14,7 @@ from . import word_lists as lists
 from .grammar import is_only_a_person, is_participle
 from .sentences import end_of_text, is_json
 from .terms import Slot
-from .word_order import PromptWord, is_a_bare_verb, with_slots
+from .word_order import PromptWord, is_a_bare_verb, is_foreign, only_describes, with_slots
 
 # Some sites store prompts with spaces inside words, as in 'half - elf' and 'a 1 9 8 0 s spy'.
 _SPACED_PREFIX = r"\b(?:half|high|sci|cyber|anti|non|semi|ex) - "
@@ -29,6 +29,9 @@ _DECADE_OF_LIFE = re.compile(
 )
 _PLACEHOLDER = re.compile(r"\[[A-Z ]+\]")  # as in 'a portrait of [PERSON]', if `subject` names it
 _LOOK_BACK = 120  # characters
+_ARTICLE_AT_END = re.compile(r"(?<![\w-])an? $", re.IGNORECASE)
+_START_OF_AN_ITEM = re.compile(r'(?:^|[,.:"\n]|\bof) *$')
+_MOST_WORDS_BEFORE = 4
 _MOST_WORDS_AFTER = 4
 _MOST_WORDS_OF_A_CLAUSE = 7
 _REST_OF_A_LIST = re.compile(r", [\w-]+(?: [\w-]+)?,? and ")
@@ -47,6 +50,8 @@ class NounPhrase:
     """Where words can follow: after 'goddess of fire', or after "cook's face"."""
     owned: Span | None = None
     """The 'face' of "a cook's face"."""
+    is_short_and_closed: bool = False
+    """Whether all its words must describe the noun: a few after 'a', or one that starts an item."""
 
     @property
     def start(self) -> int:
@@ -69,9 +74,9 @@ class NounPhrase:
         """Returns where an adjective goes: before the first word that English puts after it."""
         place = self.noun.start
         for word, words_slot in reversed(self.modifiers):
-            if words_slot is None:
+            if words_slot is None and only_describes(word.text):
                 continue
-            if words_slot <= slot:
+            if words_slot is None or words_slot <= slot:
                 break
             place = word.start
         return place
@@ -102,10 +107,28 @@ def read_noun_phrase(prompt: str, span: Span) -> NounPhrase:
         if noun.end < span.end:
             owned = Span(inside[noun_index + 1].start, span.end)
         noun = PromptWord(noun.text[: ending.start()], noun.start, noun.end - len(ending[0]))
-    modifiers = with_slots(before + inside[:noun_index], noun, span.start)
-    return NounPhrase(
-        modifiers, noun, span.end if owned else _end_of_phrase(prompt, span.end), owned
+    words = before + inside[:noun_index]
+    is_closed = _is_short_and_closed(prompt, words)
+    end = span.end if owned else _end_of_phrase(prompt, span.end)
+    return NounPhrase(with_slots(words, noun, span.start, is_closed), noun, end, owned, is_closed)
+
+
+def _is_short_and_closed(prompt: str, words: list[PromptWord]) -> bool:
+    if not words:
+        return False
+    lead = prompt[max(0, words[0].start - _LOOK_BACK) : words[0].start]
+    if _ARTICLE_AT_END.search(lead):
+        return len(words) <= _MOST_WORDS_BEFORE
+    return (
+        len(words) == 1 and bool(_START_OF_AN_ITEM.search(lead)) and not is_foreign(words[0].text)
     )
+
+
+def short_name(prompt: str, phrase: NounPhrase) -> str:
+    """Returns what a later sentence can call the people, such as 'cook' or 'crew members'."""
+    if phrase.noun.text in ("member", "members") and phrase.modifiers:
+        return prompt[phrase.modifiers[-1][0].start : phrase.noun.end].lower()
+    return phrase.noun.text
 
 
 def is_of_children(prompt: str, phrase: NounPhrase) -> bool:

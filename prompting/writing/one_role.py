@@ -21,6 +21,7 @@ from .terms import Slot
 
 # 'a', 'an', 'a/an' or 'a(n)', with nothing after it but spaces and opening brackets.
 _ARTICLE_AT_END = re.compile(r"(?<![\w-])(a/an|a\(n\)|an?)\s+[(\[]*$", re.IGNORECASE)
+_ANOTHER_AT_END = re.compile(r"\b(another) $", re.IGNORECASE)
 _DETERMINER_AT_END = re.compile(r"\b(?:an?|the|my|your|his|her|our|their|this|that) $", re.I)
 _SENTENCE_START = re.compile(r"(?:^|[.!?:\n\"“|]|\\n)[\s(\[*#>-]*$")
 _LIGHT_LOOKS = re.compile(
@@ -34,6 +35,7 @@ _PAINTED_SKIN = re.compile(
 )
 _LOOK_BACK = 24  # characters
 _FEWEST_IN_CAPITALS = 4  # words
+_FEWEST_IN_TITLE_CASE = 5
 
 
 def write_role(prompt: str, phrase: NounPhrase, description: Description) -> list[Edit]:
@@ -58,6 +60,8 @@ def write_role(prompt: str, phrase: NounPhrase, description: Description) -> lis
 
     if _is_in_capitals(prompt, phrase):
         edits = [replace(edit, text=edit.text.upper()) for edit in edits]
+    elif is_in_title_case(prompt, phrase):
+        edits = [replace(edit, text=_in_title_case(edit.text)) for edit in edits]
 
     has_tail = any(Slot.KIND < term.slot < Slot.ASIDE for term in description.terms)
     if has_tail and phrase.owned:
@@ -158,7 +162,8 @@ def _without_a_needless_adult(
     """Writes 'an elderly woman' for 'an adult woman'. A 'young adult woman' keeps the word."""
     adult = next((word for word, _ in phrase.modifiers if word.text == "adult"), None)
     age = description.text_in(Slot.AGE)
-    is_plainly_adult = age in ("middle-aged", "elderly") and not description.is_for_adults_only
+    may_go = phrase.noun.text in ("woman", "man") or not description.is_for_adults_only
+    is_plainly_adult = age in ("middle-aged", "elderly") and may_go
     if not adult or not (is_plainly_adult or age.endswith("adult")):
         return edits
     return [
@@ -172,6 +177,17 @@ def _is_in_capitals(prompt: str, phrase: NounPhrase) -> bool:
     return (
         bool(phrase.noun.text) and around.isupper() and len(around.split()) >= _FEWEST_IN_CAPITALS
     )
+
+
+def is_in_title_case(prompt: str, phrase: NounPhrase) -> bool:
+    """Whether it is in prose such as 'A Young Man Leans On A Car', where every word has a capital."""
+    line = prompt[phrase.start : phrase.noun.end + 2 * _LOOK_BACK].partition("\n")[0]
+    words = re.findall(r"(?<![\w'-])[^\W\d]\w\w+", line)
+    return len(words) >= _FEWEST_IN_TITLE_CASE and all(word.istitle() for word in words)
+
+
+def _in_title_case(text: str) -> str:
+    return " ".join(capitalise(word) for word in text.split(" "))
 
 
 def _new_noun(prompt: str, phrase: NounPhrase, noun: str) -> Edit:
@@ -189,7 +205,10 @@ def _fit_start(prompt: str, phrase: NounPhrase, edits: list[Edit]) -> list[Edit]
     look_from = max(0, first.start - _LOOK_BACK)
     if first.start == phrase.start and _follows_a_picture(prompt, phrase):
         return [replace(first, text=f"of {article(first.text)} {first.text}"), *rest]
-    if old := _ARTICLE_AT_END.search(prompt, look_from, first.start):
+    old = _ARTICLE_AT_END.search(prompt, look_from, first.start)
+    if not old and phrase.noun.text == "person":  # 'another old man' would say so of the first too
+        old = _ANOTHER_AT_END.search(prompt, look_from, first.start)
+    if old:
         fitted = article(first.text)
         return [Edit(*old.span(1), capitalise(fitted) if old[1][0] == "A" else fitted), *edits]
     starts_a_sentence = _SENTENCE_START.search(prompt, look_from, first.start)

@@ -11,7 +11,7 @@ from ..languages.reading import read_prompt
 from ..languages.writing import write_crowd, write_people
 from ..minors.rules import check_dealt
 from ..reading.spans import span_of_main_person, span_of_noun, span_of_typed_subject
-from .crowds import write_crowds
+from .crowds import write_all_crowds
 from .edits import Edit, PersonToWrite, apply_edits
 from .literal import write_at
 
@@ -95,6 +95,4 @@ def _write_crowds(prompt: str, crowds: Sequence[Crowd], turn: int) -> list[Edit]
             english_spans[crowd.mix].append(crowd.span)
         else:
             edits += write_crowd(prompt, crowd.span, crowd.mix)
-    for mix, spans in english_spans.items():
-        edits += write_crowds(prompt, spans, mix, turn)
-    return edits
+    return edits + write_all_crowds(prompt, english_spans, turn)

@@ -11,17 +11,17 @@ from .descriptions import Description
 from .edits import Edit
 from .implied import is_a_list_of_tags, sentence_about
 from .json_fields import object_of, write_fields
-from .noun_phrases import NounPhrase, words_after
-from .one_role import is_at_odds
+from .noun_phrases import NounPhrase, short_name, words_after
+from .one_role import is_at_odds, is_in_title_case
 from .sentences import add_sentence
 from .tags import write_tags
 from .terms import Slot
+from .word_order import is_a_plural_of_a_name, only_describes
 
 _MOST_MODIFIERS = 5
 _MOST_KINDS = 2  # as in 'fast food worker'
 _END_OF_A_TAG = re.compile(r" *[,;|]")
 _DESCRIBING = WordKind.ADJECTIVE | WordKind.ADVERB
-_ENDING_OF_AN_ADJECTIVE = re.compile(r"(?:ed|ing|ly|ful+|ous|ive|ic|ish|y)$|-")
 _BROKEN_WORD = re.compile(r"\b\w+ - $|\b\w\.$")  # as in 'ukiyo - e samurai' or '42 y.o man'
 # A number that counts nobody, as in 'portrait of 1 5 0 0 girl' or 'Rainbow six operator'.
 _STRAY_NUMBER = re.compile(r"\b(?!(?:of|with|and) )\w+ (?:\d+|two|three|four|five|six) $", re.I)
@@ -38,6 +38,7 @@ def write_after_a_tangle(prompt: str, phrase: NounPhrase, description: Descripti
     rest, _ = description.with_noun(phrase.noun.text)
     slots = [term.slot for term in rest.adjectives]
     is_sure = all(_has_a_sure_place(prompt, phrase, slot) for slot in slots)
+    is_sure = is_sure and not _would_be_scattered(phrase, slots)
     if is_sure and not _runs_on(prompt, phrase) and not _is_a_title(prompt, phrase):
         return None
     if target := object_of(prompt, phrase):
@@ -47,7 +48,9 @@ def write_after_a_tangle(prompt: str, phrase: NounPhrase, description: Descripti
     # A tag describes the word before it, so the noun must end its own tag.
     if _END_OF_A_TAG.match(prompt, phrase.noun.end) and is_a_list_of_tags(prompt, phrase.start):
         return write_tags(prompt, phrase.noun.end, [description])
-    return add_sentence(prompt, phrase.end, sentence_about(prompt, description, phrase.noun.text))
+    return add_sentence(
+        prompt, phrase.end, sentence_about(prompt, description, short_name(prompt, phrase))
+    )
 
 
 def _is_a_title(prompt: str, phrase: NounPhrase) -> bool:
@@ -57,46 +60,44 @@ def _is_a_title(prompt: str, phrase: NounPhrase) -> bool:
 
 
 def _has_a_sure_place(prompt: str, phrase: NounPhrase, slot: Slot) -> bool:
-    """Whether every word before the new one belongs before it, and every word after it after."""
+    """Whether the new word would part no compound, and would not be lost in a heap of keywords.
+
+    The prompt's own adjectives need not be in English order, as one more leaves them no worse.
+    """
     place = phrase.place_for(slot)
     before = [(word.text, its) for word, its in phrase.modifiers if word.start < place]
     after = [(word.text, its) for word, its in phrase.modifiers if word.start >= place]
     lead = prompt[max(0, place - _LOOK_BACK) : place]
     if not before and (_BROKEN_WORD.search(lead) or _STRAY_NUMBER.search(lead)):
         return False
-    if _LATER_CAPITAL.search(lead) and not lead.isupper() and prompt[phrase.noun.start].isupper():
-        return False  # the new words would stand in lower case inside a heading
-    if any(its is not None and its > slot for _, its in before):
+    is_in_a_name = _LATER_CAPITAL.search(lead) and prompt[phrase.noun.start].isupper()
+    if is_in_a_name and not lead.isupper() and not is_in_title_case(prompt, phrase):
         return False
-    slots_after = [its for _, its in after if its is not None]
-    if len(slots_after) < len(after) or slots_after != sorted(slots_after):
+    if not all(its or only_describes(word) for word, its in after):
         return False
-    if before and before[-1][1] is None and not _only_describes(before[-1][0]):
+    if before and before[-1][1] is None and not only_describes(before[-1][0]):
         return False
-    if any(word in ("hair", "skin", "eyes") for word, _ in before + after):
-        return False
+    if phrase.is_short_and_closed:
+        return True
     kinds = [word for word, its in after if its is Slot.KIND]
     nouns = [word for word in kinds if word not in lists.KIND_WORDS]
-    if len(kinds) > 1 and not all(map(_can_name_a_kind, nouns)):
+    if len(kinds) > 1 and any(not classify(word) or is_a_plural_of_a_name(word) for word in nouns):
         return False
-    has_others = any((WordKind.PERSON | WordKind.PLURAL) in classify(word) for word in kinds)
+    has_others = any((WordKind.PERSON | WordKind.PLURAL) in classify(word) for word in nouns)
     is_a_heap = len(before + after) > _MOST_MODIFIERS and not all(
-        its or _only_describes(word) for word, its in before + after
+        its or only_describes(word) for word, its in before + after
     )
-    return len(nouns) <= _MOST_KINDS and not has_others and not is_a_heap
+    return len(nouns) <= _MOST_KINDS and not has_others and not (is_a_heap and after)
 
 
-def _can_name_a_kind(word: str) -> bool:
-    """Whether it is a known noun in the singular. 'Wars' in 'star wars trooper' is part of a name."""
-    flags = classify(word)
-    return bool(flags) and (WordKind.PLURAL not in flags or word in ("sports", "arts", "systems"))
-
-
-def _only_describes(word: str) -> bool:
-    """Whether it is like 'cheerful', after which an age or a race can stand. A colour is not."""
-    if word in lists.COLOURS:
+def _would_be_scattered(phrase: NounPhrase, slots: list[Slot]) -> bool:
+    """Whether the new words would be spread through a long phrase that is itself out of order."""
+    places = sorted({phrase.place_for(slot) for slot in slots})
+    has_a_kind = any(its is Slot.KIND for _, its in phrase.modifiers)
+    if len(places) < 2 or len(phrase.modifiers) <= _MOST_KINDS or not has_a_kind:
         return False
-    return bool(classify(word) & _DESCRIBING or _ENDING_OF_AN_ADJECTIVE.search(word))
+    own = [its for word, its in phrase.modifiers if its or word.start >= places[0]]
+    return None in own or own != sorted(filter(None, own))
 
 
 def _runs_on(prompt: str, phrase: NounPhrase) -> bool:
@@ -106,6 +107,8 @@ def _runs_on(prompt: str, phrase: NounPhrase) -> bool:
         return phrase.noun.text == "human"
     if not following or following[0] in FUNCTION_WORDS or is_a_verb_for_one(following[0]):
         return False
+    if any(its in (Slot.AGE, Slot.RACE, Slot.GENDER) for _, its in phrase.modifiers):
+        return False  # the prompt itself describes a person there
     if following[0] in ("pose", "stance", "design"):
         return True
     flags = classify(following[0])
@@ -116,7 +119,7 @@ def _runs_on(prompt: str, phrase: NounPhrase) -> bool:
     ):
         return False
     if WordKind.PERSON in flags:
-        return True
+        return phrase.noun.text not in lists.PLAINEST_NOUNS | lists.GENDER_WORDS
     if phrase.noun.text in VAGUE:
         return WordKind.MOSTLY_NOUN in flags
     may_follow = phrase.noun.text in lists.PLAINEST_NOUNS or following[0] in _WORDS_FOR_A_VIEW

@@ -198,6 +198,10 @@ AGE_WORDS = _words(
     "young younger youthful old older elderly aged middle-aged teenage teenaged teen little mature"
 )
 HAIR_WORDS = _words("blonde blond brunette redhead redheaded ginger bald bearded")
+LOOKS_OF_HAIR = _words(
+    "long curly wavy straight messy spiky dark light platinum strawberry dirty ash golden"
+)
+"""Before a word for hair, as in 'long red haired', these describe the hair."""
 GENDER_WORDS = _words("female male nonbinary non-binary transgender trans androgynous")
 NATIONALITIES = _words(
     "american british english scottish irish welsh french german dutch belgian swiss austrian "
@@ -222,8 +226,9 @@ KIND_WORDS = _words(
     "graphic interior registered general main lead best married olympic 3d "
     "fast wedding bridal newborn boxing racing marketing cleaning nursing driving swimming "
     "animated anime manga chibi mech mecha cartoon fantasy sci-fi cyber cyberpunk steampunk gothic goth emo "
-    "k-pop j-pop jedi ww1 ww2 wwi wwii ancient magical mystical cosmic eldritch demonic "
-    "dark super urban extraterrestrial undead prehistoric renaissance baroque rogue"
+    "k-pop kpop j-pop scifi jedi ww1 ww2 wwi wwii ancient magical mystical cosmic eldritch demonic "
+    "dark super urban extraterrestrial undead prehistoric renaissance baroque rogue "
+    "police fallen plague halfling communist satanic shamanic"
 )
 """Adjectives that say what kind of person it is, and so stay beside the noun."""
 STYLE_WORDS = _words(
@@ -234,7 +239,8 @@ PARENTS = _words("mother father parent mom mum dad mothers fathers parents")
 """After 'single', these make one name."""
 PICTURE_WORDS = _words(
     "portrait headshot selfie photo photograph picture image closeup close-up shot painting "
-    "illustration drawing sketch render art style view body create generate draw show imagine"
+    "illustration drawing sketch render art style view body create generate draw show imagine "
+    "canvas"
 )
 """The words before one of these describe the picture, and not the person."""
 PICTURES_OF_SOMEBODY = _words(

@@ -21,6 +21,8 @@ _SLOTS_OF_WORDS = (
 _ADVERBS = ("very", "extremely", "slightly", "really", "quite", "rather")
 _SET_PHRASES = (("mad", "scientist"), ("evil", "queen"), ("wicked", "witch"))
 _ADJECTIVE_ENDING = re.compile(r"(?:ed|ing|ful|ous|ish|ic|al|y|less|like)$|-")
+_ENDING_THAT_DESCRIBES = re.compile(r"(?:ed|ing|ly|ful+|ous|ive|ic|ish|y)$|-")
+_CODE = re.compile(r"[a-z]+\d+|[b-df-hj-np-tv-xz]{2,}")  # as in 'F1 driver' or 'nfl player'
 _LONGEST_FOREIGN_ARTICLE = len("eine")
 
 
@@ -34,9 +36,12 @@ class PromptWord:
 
 
 def with_slots(
-    modifiers: list[PromptWord], noun: PromptWord, span_start: int
+    modifiers: list[PromptWord], noun: PromptWord, span_start: int, is_closed: bool = False
 ) -> tuple[tuple[PromptWord, Slot | None], ...]:
-    """Goes from the noun backwards, since a word such as 'very' belongs with the next one."""
+    """Goes from the noun backwards, since a word such as 'very' belongs with the next one.
+
+    A phrase `is_closed` if it is short and its start is sure. Whatever is no adjective then names a kind.
+    """
     placed: list[tuple[PromptWord, Slot | None]] = []
     following, following_slot = noun, _slot_of(noun.text)
     is_beside_the_noun = True
@@ -46,6 +51,9 @@ def with_slots(
             slot = following_slot or (Slot.KIND if following is noun else None)
         elif slot is None:
             qualifies = is_beside_the_noun and _qualifies(word.text, following, noun)
+            qualifies = qualifies or (
+                is_closed and is_beside_the_noun and _is_no_adjective(word.text)
+            )
             is_in_the_name = word.start >= span_start and word.text not in ("famous", "evil")
             slot = Slot.KIND if qualifies or is_in_the_name else None
         elif _names_a_calling(word.text, following, noun):
@@ -66,12 +74,34 @@ def is_a_bare_verb(word: str) -> bool:
     return not word.endswith(("s", "ed", "ing", "en"))
 
 
+def is_a_plural_of_a_name(word: str) -> bool:
+    """Whether it is like 'wars' in 'star wars trooper'. A mere kind would be in the singular."""
+    is_a_kind = word in lists.KIND_WORDS or word in ("sports", "arts", "systems")
+    return WordKind.PLURAL in classify(word) and not is_a_kind
+
+
+def is_foreign(word: str) -> bool:
+    """Whether it may be a word of another language, such as 'eine', which names no kind."""
+    could_be = len(word) <= _LONGEST_FOREIGN_ARTICLE or not word.isascii()
+    return could_be and not classify(word) & WordKind.NOUN and not _CODE.fullmatch(word)
+
+
+def only_describes(word: str) -> bool:
+    """Whether it is like 'cheerful', after which an age or a race can stand. A colour is not."""
+    if word in lists.COLOURS:
+        return False
+    is_describing = classify(word) & (WordKind.ADJECTIVE | WordKind.ADVERB)
+    return bool(is_describing or _ENDING_THAT_DESCRIBES.search(word))
+
+
 def _belongs_with(word: str, following: str, slot: Slot | None) -> bool:
     """Whether the two are one adjective, as 'South Asian', '40 years old' and 'red hair' are."""
     if word in _ADVERBS or (slot is Slot.RACE and word.split("/")[0] in lists.COMPASS_WORDS):
         return True
     if word in lists.COLOURS and slot is Slot.KIND and classify(following) & WordKind.GOODS:
         return True  # as in 'black belt'
+    if slot is Slot.KIND and is_a_plural_of_a_name(following):
+        return not _ENDING_THAT_DESCRIBES.search(word)
     if (word, following) in _SET_PHRASES:
         return True
     if word == "half":
@@ -82,8 +112,8 @@ def _belongs_with(word: str, following: str, slot: Slot | None) -> bool:
         return word in ("year", "years", "middle") or word.isdecimal()
     if following in ("hair", "haired", "skin", "skinned", "eyed"):
         return True
-    if following in ("blonde", "blond"):
-        return word in ("platinum", "strawberry", "dirty", "dark", "light", "ash", "golden")
+    if slot is Slot.HAIR and following not in ("bald", "bearded"):
+        return word in lists.LOOKS_OF_HAIR
     return following == "elf" and word in ("dark", "high", "wood", "night")
 
 
@@ -97,8 +127,10 @@ def _qualifies(word: str, following: PromptWord, noun: PromptWord) -> bool:
     """Whether the word says what kind of person it is, as in 'streetwear fan' or 'fast food worker'."""
     if noun.text in lists.PLAINEST_NOUNS:
         return False
+    if word in lists.COLOURS:
+        return following is noun  # as in 'red king'
     is_a_known_noun = classify(word) & WordKind.NOUN
-    if not is_a_known_noun and (len(word) <= _LONGEST_FOREIGN_ARTICLE or not word.isascii()):
+    if is_foreign(word):
         return False
     if following is not noun and look_up(f"{word} {following.text}"):
         return True
@@ -106,6 +138,11 @@ def _qualifies(word: str, following: PromptWord, noun: PromptWord) -> bool:
         return True
     is_describing = classify(word) & (WordKind.ADJECTIVE | WordKind.ADVERB | WordKind.MOSTLY_VERB)
     return not is_describing and bool(is_a_known_noun or not _ADJECTIVE_ENDING.search(word))
+
+
+def _is_no_adjective(word: str) -> bool:
+    is_describing = classify(word) & (WordKind.ADJECTIVE | WordKind.ADVERB)
+    return not is_describing and not _ADJECTIVE_ENDING.search(word)
 
 
 def _slot_of(word: str) -> Slot | None:
