@@ -159,6 +159,7 @@ def test_deep_json_is_read_without_recursion():
         "A woman reads on a train, next to a cassette player.",
         "A woman reads on a train, with a 'diva' or influencer aesthetic.",
         '{"subject": "A woman reads", "typography": {"title": "How to find a husband"}}',
+        "A woman reads on a train. [Add something, e.g. a dog and two guards]",
         "A woman kicking a bandits head",
         '{"subject": "A woman reads on a stage", "lighting": "warm light on the crew and the floor"}',
     ],
@@ -212,7 +213,7 @@ def test_an_age_that_two_share_is_said_once():
 def test_a_pair_is_not_listed_inside_the_prompts_own_list():
     prompt = "two cooks at a stove, one stirring a pot"
     texts = prompts(prompt, "race: black, asian", 8)
-    assert f"{prompt}. One is Black and the other Asian." in texts
+    assert f"{prompt}. Of the two, one is Black and the other Asian." in texts
 
 
 def test_another_person_says_nothing_of_the_first():
@@ -277,6 +278,16 @@ def test_an_object_gets_no_field_twice():
     fields = {"subject": {"couple": people}, "pose_variations": ["woman laughing while man nods"]}
     (text,) = prompts(json.dumps(fields), "race: asian, black", 1)
     assert text.count('"ethnicity"') == len(people)
+
+
+def test_the_size_of_a_grid_counts_nobody():
+    (subject,) = find_subjects("a 3\u00d73 grid showing two hooded figures in a lane", MIX)
+    assert subject.number == 2
+
+
+def test_the_members_of_a_tag_for_people_get_nouns():
+    texts = prompts("a beach, sunset, 2 people", "gender: female, male; race: asian", 8)
+    assert "a beach, sunset, 2 people, one Asian woman, one Asian man" in texts
 
 
 def test_two_crowds_are_spoken_of_only_once_both_are_named():

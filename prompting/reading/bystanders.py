@@ -29,6 +29,8 @@ _RECORDINGS = frozenset("mp3 mp cd dvd vhs record vinyl cassette tape media".spl
 _ANYBODY = frozenset("any every".split())
 _REMOVING = frozenset("remove erase delete exclude omit".split())
 _VIEWS = frozenset("perspective viewpoint pov standpoint".split())
+_AN_EXAMPLE = re.compile(r"[(\[][^()\[\]]*\be\.g\.[^()\[\]]*$")  # inside brackets
+_LOOK_BACK = 100  # characters
 _OPENS_A_SENTENCE = re.compile(r'[.!?:\n"][\s*-]*$')
 
 
@@ -52,6 +54,8 @@ def is_doubtful(mention: Mention, prompt: str) -> bool:
     if is_only_remarked_on(mention, prompt):
         return True
     if is_a_likeness(mention) or nouns.is_among(mention.noun.text, nouns.SELDOM_PEOPLE):
+        return True
+    if _AN_EXAMPLE.search(prompt, max(0, mention.noun.start - _LOOK_BACK), mention.noun.start):
         return True
     if _is_behind_the_camera(mention) or _is_to_be_removed(mention):
         return True

@@ -110,7 +110,8 @@ def _number_after_of(phrase: Phrase) -> int | None:
 
 
 def _number_among(words: list[Word]) -> int | None:
-    for word, following in pairwise(words):
+    """A word such as 'two' wins over digits, which may be those of 'a 3x3 grid showing two men'."""
+    for word, following in sorted(pairwise(words), key=lambda pair: pair[0].text[0].isdecimal()):
         number = _as_number(word.text.removesuffix("-person").removesuffix("-piece"))
         if number and following.text.partition("-")[0] not in _NOT_A_COUNT_BEFORE:
             return number

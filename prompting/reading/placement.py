@@ -94,7 +94,7 @@ def placement_of(mention: Mention, prompt: str) -> Placement:
         return Placement.INSTRUCTION
     has_article = bool({"a", "an"} & set(mention.phrase.lead))
     is_before_a_colon = _END_OF_A_LABEL.match(prompt, noun.end) and _START_OF_A_LABEL.search(before)
-    names_a_speaker = _START_OF_A_LABEL.search(before) and _SPEECH.match(prompt, noun.end)
+    names_a_speaker = _SPEECH.match(prompt, noun.end) and _START_OF_A_LABEL.search(before)
     if _START_OF_A_HEADING.search(before) or (names_a_speaker and not mention.phrase.lead):
         return Placement.LABEL
     if (is_before_a_colon or _CLASSIFYING_KEY.fullmatch(key)) and not has_article:

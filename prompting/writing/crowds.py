@@ -170,8 +170,10 @@ def _nouns(
 def _stated_gender(phrase: NounPhrase) -> str:
     """Returns the gender of 'female workers' or 'fishermen', and otherwise ''."""
     words = {word.text for word, _ in phrase.modifiers}
-    if phrase.noun.text.endswith(("men", "cowboys", "cowgirls", "nuns", "monks")):
-        words.add("female" if phrase.noun.text.endswith(("women", "girls", "nuns")) else "male")
+    if phrase.noun.text.endswith(lists.ENDINGS_FOR_WOMEN):
+        words.add("female")
+    elif phrase.noun.text.endswith(lists.ENDINGS_FOR_MEN):
+        words.add("male")
     stated = words & {"female", "male"}
     return stated.pop() if len(stated) == 1 else crowd_words.EVERYBODY
 

@@ -97,7 +97,7 @@ def _list_members(prompt: str, phrase: NounPhrase, members: Sequence[Description
         joint = "; and" if "," in first + second else joint
         both = f"{first}{joint} the other {second}"
         if prompt.startswith((", one ", " ("), position):  # the prompt has its own list there
-            return add_sentence(prompt, position, f"One is {both.removeprefix('one ')}")
+            return add_sentence(prompt, position, f"Of the two, one is {both.removeprefix('one ')}")
         return _between_commas(prompt, position, both)
     if is_partial or not has_nouns:
         return _between_commas(prompt, position, _joined(items))

@@ -20,6 +20,7 @@ from .word_order import is_a_plural_of_a_name, only_describes
 
 _MOST_MODIFIERS = 5
 _MOST_KINDS = 2  # as in 'fast food worker'
+_SLOTS_OF_A_PERSON = (Slot.AGE, Slot.RACE, Slot.GENDER)
 _END_OF_A_TAG = re.compile(r" *[,;|]")
 _DESCRIBING = WordKind.ADJECTIVE | WordKind.ADVERB
 _BROKEN_WORD = re.compile(r"\b\w+ - $|\b\w\.$")  # as in 'ukiyo - e samurai' or '42 y.o man'
@@ -107,7 +108,10 @@ def _runs_on(prompt: str, phrase: NounPhrase) -> bool:
         return phrase.noun.text == "human"
     if not following or following[0] in FUNCTION_WORDS or is_a_verb_for_one(following[0]):
         return False
-    if any(its in (Slot.AGE, Slot.RACE, Slot.GENDER) for _, its in phrase.modifiers):
+    if any(
+        its in _SLOTS_OF_A_PERSON or word.text in lists.PLAINEST_NOUNS
+        for word, its in phrase.modifiers
+    ):
         return False  # the prompt itself describes a person there
     if following[0] in ("pose", "stance", "design"):
         return True

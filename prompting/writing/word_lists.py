@@ -156,6 +156,9 @@ NOUNS_FOR_A_MEMBER = {
     "men": "man",
     "guys": "man",
 }
+ENDINGS_FOR_WOMEN = tuple("women cowgirls nuns widows maids brides queens witches tresses".split())
+ENDINGS_FOR_MEN = tuple("men cowboys monks".split())
+"""Those of plurals that state a gender."""
 SCHOOLCHILDREN = _words("pupils schoolchildren schoolkids")
 NOUNS_FOR_ANYBODY = _words("person people persons individual individuals")
 PLAINEST_NOUNS = NOUNS_FOR_ANYBODY | _words("man men woman women girl girls boy boys lady guy guys")
@@ -226,7 +229,7 @@ KIND_WORDS = _words(
     "graphic interior registered general main lead best married olympic 3d "
     "fast wedding bridal newborn boxing racing marketing cleaning nursing driving swimming "
     "animated anime manga chibi mech mecha cartoon fantasy sci-fi cyber cyberpunk steampunk gothic goth emo "
-    "k-pop kpop j-pop scifi jedi ww1 ww2 wwi wwii ancient magical mystical cosmic eldritch demonic "
+    "k-pop kpop j-pop scifi lofi jedi ww1 ww2 wwi wwii ancient magical mystical cosmic eldritch demonic "
     "dark super urban extraterrestrial undead prehistoric renaissance baroque rogue "
     "police fallen plague halfling communist satanic shamanic"
 )
