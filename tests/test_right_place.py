@@ -290,6 +290,11 @@ def test_the_members_of_a_tag_for_people_get_nouns():
     assert "a beach, sunset, 2 people, one Asian woman, one Asian man" in texts
 
 
+def test_a_sentence_does_not_double_a_full_stop():
+    (text,) = prompts("soldiers marching in dust.,", "gender: female, male", 1)
+    assert text == "soldiers marching in dust. The soldiers are women and men."
+
+
 def test_two_crowds_are_spoken_of_only_once_both_are_named():
     prompt = "Pedestrians wait at a kerb. Cyclists ride past."
     (text,) = prompts(prompt, "gender: female, male", 1)

@@ -50,7 +50,8 @@ def add_sentence(prompt: str, position: int, sentence: str) -> Edit:
         if not prose.unbreakable_at(end.start()):
             return Edit(end.end(), end.end(), f" {sentence}.")
     last = len(prompt[:limit].rstrip(" \t\r\n,;"))
+    stop = "" if prompt.endswith(".", 0, last) else "."
     if prompt[last:].strip() in (",", ";"):  # the prompt's last comma gives way to the full stop
-        return Edit(last, len(prompt.rstrip()), f". {sentence}.")
+        return Edit(last, len(prompt.rstrip()), f"{stop} {sentence}.")
     goes_on = prompt.startswith((",", ";"), last)
-    return Edit(last, last, f". {sentence}{'' if goes_on else '.'}")
+    return Edit(last, last, f"{stop} {sentence}{'' if goes_on else '.'}")
