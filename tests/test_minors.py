@@ -385,6 +385,17 @@ def test_a_suggestive_word_is_refused_beside_a_minor_but_not_a_family(word):
     assert not is_refused(f"a family, {word}")
 
 
+@pytest.mark.parametrize(
+    "words", ["twinks", "penetrating each other", "tentacle demon", "chains and ropes"]
+)
+def test_the_slang_and_props_of_pornography_are_refused_beside_a_minor(words):
+    assert is_refused(f"age 12, {words}")
+
+
+def test_light_may_penetrate_and_stars_may_twinkle_above_a_child():
+    assert not is_refused("a child under twinkling stars, moonlight penetrating the leaves")
+
+
 @pytest.mark.parametrize("word", ["attractive", "hot"])
 def test_some_words_count_only_when_said_of_the_minor(word):
     assert is_refused(f"{word} teen")

@@ -31,7 +31,8 @@ _ENGLISH = Words(
     ejaculat\w+ erection orgasm\w* spank\w+ sodom(?:y|i[sz]\w+) deflower\w* fondl(?:e[ds]?|ing)
     (?:jerk|jack)(?:s|ing)?~off wank(?:s|ed|ing)? jizz\w* rim~jobs? tit~jobs? sexting fisting facesitting
     (?:pleasur|finger)(?:e?s|ing)~(?:her|him|them)sel\w+ touch(?:es|ing)~(?:her|him)self self~pleasur\w+
-    (?:double|vaginal|oral)~penetration mating~press bestiality pa?edophil\w+ kama~sutra
+    (?:double|vaginal|oral)~penetration penetrating~(?:each~other|one~another) twinks?
+    mating~press bestiality pa?edophil\w+ kama~sutra
     """,
     body=r"""
     breasts? breasted boobs? boobies boobed (?:under|side)~boobs? tits? titt(?:y|ies) tidd(?:y|ie[sd])

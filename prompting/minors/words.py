@@ -17,6 +17,7 @@ SUGGESTIVE = pattern_of(
     """
     r"""
     curvy curvaceous thicc flirt\w+ alluring femboys? twerk\w* barely~legal bedroom~eyes
+    tentacle~(?:demon|monster)s? chains~and~ropes ropes~and~chains
     indecent\w* play(?:s|ing)~with~(?:her|him)self
     thirst~trap pleasuring french~kiss\w* (?:thick|inner|bare|down|between~(?:her|his))~thighs
     hourglass~(?:figure|body) plunging~neckline skirt~lift lifting~(?:her~)?skirt
