@@ -246,7 +246,7 @@ def test_a_mature_look_rules_out_youth(prompt):
 
 
 def test_one_persons_looks_do_not_narrow_the_ages_of_a_crowd():
-    assert "年长" in written("一群乘客望着一张黑发海报", "age: elderly")
+    assert "年长" in written("一群乘客望着一张短裙海报", "age: elderly")
 
 
 @pytest.mark.parametrize(

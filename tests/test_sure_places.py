@@ -76,7 +76,7 @@ def test_the_colour_of_hair_is_not_taken_for_the_race():
     [
         ("a baker with pigtails", "elderly", "middle-aged"),
         ("a dancer in a crop top", "elderly", "middle-aged"),
-        ("一位留着黑色长发的面包师", "年长", "中年"),
+        ("一位穿着短裙的面包师", "年长", "中年"),
     ],
 )
 def test_youthful_looks_rule_out_only_old_age(prompt, absent, present):
@@ -84,6 +84,7 @@ def test_youthful_looks_rule_out_only_old_age(prompt, absent, present):
     assert absent not in texts
     assert present in texts
     assert "elderly" in all_of("a baker with dark eyes and short hair", AGES)
+    assert "年长" in all_of("一位留着黑色长发的面包师", AGES)
 
 
 @pytest.mark.parametrize(
