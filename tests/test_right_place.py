@@ -26,7 +26,7 @@ def rewritten(fields, mix=ROLE):
         ("a super soldier", "an elderly Asian female super soldier"),
         ("a famous k-pop singer", "a famous Asian female k-pop singer"),
         ("a Roman soldier", "an elderly female Roman soldier of Asian descent"),
-        ("a Viking woman", "an elderly Viking woman of Asian descent"),
+        ("a norse woman", "an elderly norse woman"),
         ("a half korean woman", "an elderly half korean woman"),
         ("a redhead on a pier", "an elderly Asian red-haired woman on a pier"),
         ("a human on a pier", "an elderly Asian woman on a pier"),

@@ -140,3 +140,9 @@ def test_a_long_role_ends_in_a_sentence_of_its_own():
     assert (
         text == "a nurse of average build taking a pulse. The nurse has a cane and wears a hijab."
     )
+
+
+def test_what_a_person_has_does_not_seem_to_hold_the_prompts_thing():
+    assert prompts("a clerk holding a letter", "disability: cane") == [
+        "a clerk holding a letter. The clerk has a cane."
+    ]

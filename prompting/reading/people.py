@@ -58,8 +58,8 @@ def group_by_person(mentions: list[Mention], prompt: str) -> list[Person]:
         person_of[described].append(label)
     main, *others = (_best_first(person, placements, prompt) for person in people)
     if is_only_remarked_on(main[0], prompt):
-        described = [each for each in others if object_called(prompt, each[0].noun.text)]
-        main, *others = described or [main, *others]
+        with_objects = [each for each in others if object_called(prompt, each[0].noun.text)]
+        main, *others = with_objects or [main, *others]
     certain = [main, *(each for each in others if not is_doubtful(each[0], prompt))]
     return _without_described_groups(without_the_crowd_again(certain), prompt)
 

@@ -16,6 +16,7 @@ from .word_order import PromptWord
 _TEXT_GOES_ON = re.compile(r" +[\w(\[{]")
 _LIST_GOES_ON = re.compile(r"(?:(?! (?:in|on|at|with|\w+ing) )[^.;:\n\"]){0,90}?,? and ")
 _WORDS_OF_AN_OBJECT = 6
+_WOULD_ATTACH = frozenset({"with", "holding", "carrying", "cradling"})
 
 
 def tail_of(description: Description, is_plural: bool = False) -> str:
@@ -56,15 +57,15 @@ def write_tail(prompt: str, position: int, description: Description, is_plural: 
 def terms_that_crowd(prompt: str, position: int, description: Description) -> list[Term]:
     """Returns the terms that need a sentence, as in 'of average build in a hijab taking a pulse'.
 
-    Inside a sentence, one phrase can follow the noun. None can before the prompt's own 'with',
-    which would seem to belong to that phrase.
+    Inside a sentence, one phrase can follow the noun. None can before the prompt's own 'with' or
+    'holding', which would seem to belong to that phrase.
     """
     following = words_after(prompt, position, _WORDS_OF_AN_OBJECT)
     description = _with_glasses_as_clothing(description)
     slots = {Slot.FEATURE, Slot.PLACE, Slot.CLOTHING} - {_slot_that_goes_on(following)}
     terms = [term for term in description.terms if term.slot in slots and not term.is_literal]
     phrases = len({term.slot for term in terms}) + bool(description.texts_in(Slot.DESCENT))
-    return terms if following and (following[0].text == "with" or phrases > 1) else []
+    return terms if following and (following[0].text in _WOULD_ATTACH or phrases > 1) else []
 
 
 def closing_comma(prompt: str, position: int) -> str:
