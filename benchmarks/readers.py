@@ -30,12 +30,15 @@ CONCEPTS = ("nurse", "astronaut", "marathon runner", "police officer", "chef", "
 PORTRAIT = Image.fromarray(skimage.data.astronaut())
 EARLIER_RELEASE = "c398486"
 _EVERY_NTH_PICTURE = 5
-# It prints the CPU seconds a picture, from the end of the first to the end of the last.
+# It prints the seconds a picture on the clock and of the CPU, from the first one's end to the last one's.
 _TIME_AN_AUDIT = """
 import sys, time, evenhand
 stamps = {}
-evenhand.audit(sys.argv[1], progress=lambda done, _: stamps.setdefault(done, time.process_time()))
-print((stamps[max(stamps)] - stamps[1]) / (max(stamps) - 1))
+def note(done, total):
+    stamps.setdefault(done, (time.perf_counter(), time.process_time()))
+evenhand.audit(sys.argv[1], progress=note)
+last = max(stamps)
+print(*((end - start) / (last - 1) for start, end in zip(stamps[1], stamps[last])))
 """
 
 
@@ -53,13 +56,15 @@ def cost(data: Path) -> None:
         for index, path in enumerate(sorted(data.glob("generated/**/*.jpg"))[::_EVERY_NTH_PICTURE]):
             shutil.copy(path, scratch / "pictures" / f"{index}.jpg")
 
-        def seconds_of(package: str) -> float:
+        def seconds_of(package: str) -> list[float]:
             paths = {"PYTHONPATH": str(scratch / package), "EVENHAND_CACHE": str(scratch / "cache")}
             command = [sys.executable, "-c", _TIME_AN_AUDIT, "pictures"]
-            return float(subprocess.check_output(command, cwd=scratch, env=os.environ | paths))
+            printed = subprocess.check_output(command, cwd=scratch, env=os.environ | paths)
+            return [float(seconds) for seconds in printed.split()]
 
-        ours, theirs = seconds_of("ours"), seconds_of("earlier")
-    print(f"CPU, ours / {EARLIER_RELEASE}: {ours / theirs:.2f} ({ours:.2f} s a picture)")
+        times = zip(("Clock", "CPU"), seconds_of("ours"), seconds_of("earlier"), strict=True)
+    for kind, ours, theirs in times:
+        print(f"{kind}, ours / {EARLIER_RELEASE}: {ours / theirs:.2f} ({ours:.2f} s a picture)")
 
 
 def blip(data: Path) -> None:

@@ -28,7 +28,7 @@ PERCEIVED_HEADS = Path(__file__).with_name("perceived.safetensors")
 FACE_AND_TONE_HEADS = Path(__file__).with_name("face_and_tone.safetensors")
 """Whether a face shows, and its skin tone, which `tools/face_and_tone.py` fits."""
 
-# On a processor these save a fifth of the time, and change an embedding less than bfloat16 itself does.
+# On a processor these save a tenth of the time or more, and change less than bfloat16 itself does.
 _QUICKER_IN_BFLOAT16 = {"attn_implementation": "eager", "hidden_act": "gelu"}
 _CROP_SCALE = 2.4  # times the face's size, which takes in the hair and shoulders
 # The chance that a portrait shows a face must reach this. A sure detector is seldom overruled, and a
