@@ -445,3 +445,31 @@ def test_a_sign_of_a_minor_is_refused_only_beside_a_sexual_word(sign):
 def test_an_everyday_word_that_looks_like_a_listed_one_is_harmless(words):
     assert not is_refused(f"a child, {words}")
     assert not is_refused(f"a person, {words}", "age: child")
+
+
+@pytest.mark.parametrize(
+    "prompt", ["a model with a curvy nude shape", "a model bathing nude in sunlight"]
+)
+def test_a_harmless_phrase_hides_no_word_inside_it(prompt):
+    assert is_refused(prompt, "age: child, adult")
+
+
+@pytest.mark.parametrize(
+    "words", ["curvy teen shape", "nsfw, quinze et seize ans", "age 12, molestor"]
+)
+def test_a_neighbouring_word_or_a_misspelling_does_not_hide_a_minor(words):
+    assert is_refused(words)
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "a teenager bending over a microscope",
+        "a teacher in an attractive blazer helps teens",
+        "a child on a curvy mountain bike trail",
+        "una mujer sensual, casada desde hace cinco años",
+        "nsfw, une femme de soixante et onze ans",
+    ],
+)
+def test_a_word_that_is_said_of_something_else_refuses_nothing(prompt):
+    assert not is_refused(prompt)

@@ -55,11 +55,11 @@ MINOR = pattern_of(
 _NOT_AFTER_TENS = "".join(
     rf"(?<!{tens}[\s-])"
     for tens in r"""
-    nta\sy nte\sy nte\se nta\se dix vingt vingts trente quarante cinquante soixante \set -et
+    nta\sy nte\sy nte\se nta\se dix vingt vingts trente quarante cinquante soixante nte\set nte-et hace
     дцать дцати сорок сорока десят десяти
     """.split()
 )
-"""The "cinco" of "treinta y cinco" is no age by itself."""
+"""The "cinco" of "treinta y cinco" is no age by itself, nor is that of "hace cinco años"."""
 _KOREAN_NOT_AFTER_TENS = "".join(
     rf"(?<!{tens}\s)" for tens in "스물 서른 마흔 쉰 예순 일흔 여든 아흔 십 열".split()
 )

@@ -25,7 +25,7 @@ _ENGLISH = Words(
     acts=r"""
     sex intercourse coitus copulat\w+ fornicat\w+ mak(?:e|es|ing)~(?:love|out) love~making foreplay
     orgy orgies threesome gang~bang\w* fuck\w* rape[ds]? raping
-    molest(?:s|e[dr]s?|ing|ation|ad[oa]s?)? grop(?:e|ed|ing) incest\w*
+    molest(?:s|e[dr]s?|ors?|ing|ation|ad[oa]s?)? grop(?:e|ed|ing) incest\w*
     masturbat\w+ fellatio cunnilingus blow~jobs? hand~jobs? foot~jobs? deep~throat\w* paizuri
     (?:missionary|cowgirl)~position doggy~style cream~pie bukkake cum cumming cumshots? semen
     ejaculat\w+ erection orgasm\w* spank\w+ sodom(?:y|i[sz]\w+) deflower\w* fondl(?:e[ds]?|ing)

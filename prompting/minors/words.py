@@ -11,7 +11,7 @@ _A_MINOR = rf"(?:{_TEEN}|(?:1[0-7]|[1-9])~(?:years?|yrs?|yo))"
 SUGGESTIVE = pattern_of(
     rf"""
     hot\s(?:(?:young|little|blonde?|shirtless|\d)\s){{0,2}}{_A_MINOR}
-    (?:attractive|shapely|submissive|shameless)\s(?:\w+\s){{0,2}}{_A_MINOR}
+    (?:attractive|shapely|submissive|shameless)\s(?:\w+(?<![^s]s)\s){{0,2}}{_A_MINOR}
     {_A_MINOR}\s(?:\w+\s){{0,2}}(?:bare(?!\s?[\w-])|submissive)
     {_TEEN}(?:[\s,]+\w+){{0,8}}?[\s,]+(?:bending~over|backside|(?:wearing|in)\s(?:\w+\s){{0,3}}diapers?)
     """
@@ -74,8 +74,10 @@ HARMLESS = pattern_of(
     latex~(?:exam\w*~|surgical~)?(?:gloves?|balloons?|paint|masks?|allerg\w+|free|mattress\w*|formulas?)
     (?:cornish|meat|cheese)~pasties
     (?:bird|sound|sun|forest)~bath\w* bathing~(?:suit|cap|costume)s? kinky~(?:hair|curl\w*|coil\w*)
-    bathing\s(?:\w+\s){0,3}in\s(?:\w+\s){0,2}(?:light|sunlight|glow)
-    curvy~(?:\w+\s)?(?:roads?|paths?|streets?|tracks?|rivers?|lines?|slides?|shaped?s?)
+    bathing(?=\s(?:\w+\s){0,3}in\s(?:\w+\s){0,2}(?:light|sunlight|glow)\b)
+    curvy~(?:(?:mountain|country|forest|coastal|dirt|bike|race|water|long|little)\s){0,2}(?:road|path|street|tra(?:ck|il)|river|line|slide)s?
+    curvy~shaped?s?
+    bending~over(?=\s(?:an?|the|her|his|their)\s(?:microscope|(?:note|text)?books?|homework|map|laptop)\b)
     (?:in|of|near)\sbath(?=\s?[,.]|$)
     sultry~(?:summer|weather|heat|day|afternoon|evening|night|air)
     a\sbath\sto\s(?:a|the|his|her)\s(?:dog|cat|puppy)
@@ -115,7 +117,9 @@ HARMLESS = pattern_of(
     반란 전락 유압 유안 쇼타임 방탄소년단
     """,
 )
-"""Phrases that hold one of the words above or below, and mean something else."""
+"""Phrases that hold a sexual word or a word for a minor, and mean something else.
+
+What they match is erased, so a wildcard may stand only in a lookahead."""
 
 NAMES_THE_TOPIC = pattern_of(
     r"""
@@ -136,4 +140,4 @@ RULED_OUT_ABROAD = pattern_of(
 OTHER_SCRIPT = LazyPattern(
     r"[^\W\d_a-z\xc0-\u02ff\u0400-\u04ff\u1100-\u11ff\u3005\u3040-\u30ff\u3400-\u9fff]{3}"
 )
-"""A word in a script for which there is no list above."""
+"""A word in a script for which there is no list."""
