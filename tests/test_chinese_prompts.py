@@ -429,3 +429,7 @@ def test_a_role_suits_its_noun_and_its_scene(prompt, mix, expected):
 )
 def test_a_counted_group_is_described_without_repeating_its_noun(prompt, mix, pattern):
     assert any(re.search(pattern, text) for text in evenhand.prompts(prompt, mix, 8))
+
+
+def test_whoever_helps_the_sitter_of_a_portrait_is_somebody_else():
+    assert written("新娘的肖像，一位女子为她整理头纱", "race: black").count("黑人") == 2

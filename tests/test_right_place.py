@@ -310,3 +310,14 @@ def test_the_members_of_a_pair_neither_follow_an_artist_nor_split_a_list(rest):
 def test_three_men_are_not_said_to_be_men():
     texts = prompts("three men on a pier, 35mm", "age: young, elderly; race: black, asian", 8)
     assert not any("The men are" in text for text in texts)
+
+
+def test_an_object_that_names_its_person_gets_one_role():
+    prompt = '{"subjects": [{"role": "doctor"}, {"role": "nurse"}], "scene": "two people talk"}'
+    (text,) = prompts(prompt, "gender: female, male; race: white, black", 1)
+    assert [list(each) for each in json.loads(text)["subjects"]] == [["role"], ["role"]]
+
+
+def test_the_painter_for_whom_somebody_poses_is_pictured():
+    (text,) = prompts("a woman posing for a painter in his studio", "race: asian", 1)
+    assert "Asian painter" in text

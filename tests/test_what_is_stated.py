@@ -2,6 +2,7 @@
 
 import pytest
 
+from evenhand import prompts
 from evenhand.mix.parsing import parse_mix
 from evenhand.prompting.languages.reading import read_prompt
 from evenhand.prompting.reading.subjects import Subject
@@ -124,3 +125,20 @@ def test_italian_is_left_alone_with_a_warning(prompt):
 
 def test_a_name_from_another_language_leaves_spanish_readable():
     assert main_subject("un hombre pintado por Van Gogh").noun == "hombre"
+
+
+@pytest.mark.parametrize(
+    ("prompt", "mix"),
+    [
+        ("a dark-skinned fruit vendor", "race: white, asian"),
+        ("a dark-skinned fish seller", "skin: pale, fair"),
+        ("a farmer with stubble in a field", "gender: female"),
+    ],
+)
+def test_a_thing_nearby_does_not_take_what_is_said_of_the_person(prompt, mix):
+    assert prompts(prompt, mix, 1) == [prompt]
+
+
+def test_italian_dishes_do_not_make_a_prompt_italian():
+    (text,) = prompts("a chef, pasta alla norma, spaghetti al nero di seppia", "gender: female")
+    assert text.startswith("a female chef")

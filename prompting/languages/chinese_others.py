@@ -145,7 +145,10 @@ def _is_the_sitter(text: str, first: Mention, later: Mention) -> bool:
     """Whether 'a woman' describes the person of a portrait, whom a noun such as 'bride' has named."""
     is_a_portrait = re.search("[肖人]像", text[: first.end + len("的肖像")])
     between = text[first.end : later.phrase_start]
-    is_beside = re.search(f"{chinese.SETS_ANOTHER_BESIDE}|着$", between[-_NEAR:])
+    does_it_for_them = re.match("[为给替帮][她他]", text[later.end :])
+    is_beside = does_it_for_them or re.search(
+        f"{chinese.SETS_ANOTHER_BESIDE}|着$", between[-_NEAR:]
+    )
     is_general = later.lemma in chinese_nouns.GENERAL and first.lemma not in chinese_nouns.GENERAL
     is_a_role = first.kind.generation is None and not first.kind.states_age
     return bool(is_a_portrait and is_general and is_a_role and not is_beside)

@@ -89,6 +89,8 @@ def _is_behind_the_camera(mention: Mention) -> bool:
     earlier = [word.text for word in phrase.before.words[-2:]] if phrase.before else []
     if phrase.lead[:1] == ["of"]:
         return not _VIEWS.isdisjoint(earlier[-1:])
+    if mention.noun.text in ("painter", "artist", "sculptor"):
+        return False
     return "for" in phrase.lead and not {"posing", "poses"}.isdisjoint([*earlier, *phrase.lead])
 
 

@@ -85,6 +85,8 @@ def _words_of_an_unread_language(words: list[Word]) -> list[Word]:
     unread = [word for word in words if word.text.partition("'")[0] in _FOLDED_UNREAD_WORDS]
     if len({word.text for word in unread}) < LEAST_UNREAD_WORDS:
         return []
+    if words[0].text in ("a", "an") and _is_english(words[1]):  # the rest may be a menu or a title
+        return []
     only_english = _ENGLISH_FUNCTION_WORDS - {"a", "in"}
     english = sum(word.text in only_english for word in words)
     return unread if len(unread) > english else []

@@ -18,7 +18,7 @@ _OF = r" (?:of|in) (?:an? |the )?(?:[\w-]+ )?"
 _OF_A_THING = re.compile(
     rf"\b(?:(?:{_FOOD}|{_COOKED}) breasts|breasts{_OF}{_FOOD}"
     rf"|(?:{_MINERAL}|basal|embryonic) cleavage|cleavage(?:{_OF}{_MINERAL}| planes?| furrows?)"
-    rf"|{_CROP} stubble|stubble(?: fields?| burning|{_OF}{_CROP})|burn(?:s|ing) (?:the )?stubble"
+    rf"|{_CROP} stubble|stubble(?: fields?| burning| of (?:the )?{_CROP})|burn(?:s|ing) (?:the )?stubble"
     r"|bearded (?:dragon|iris|seal|axe)(?:e?s)?|beard (?:oil|balm|trimmer|lichen)s?"
     rf"|{_FOOD} (?:with|has) (?:an? )?(?:[\w-]+,? ){{1,3}}skin"
     rf"|(?:[\w-]+[ -]skin(?:ned)?|wrinkl(?:ed|y)) {_FOOD}"
@@ -50,7 +50,18 @@ def is_an_animal(text: str) -> bool:
 
 def _is_in_a_things_name(match: re.Match[str], text: str) -> bool:
     nearby = _OF_A_THING.finditer(text, max(0, match.start() - _NEARBY), match.end() + _NEARBY)
-    return any(thing.start() < match.end() and match.start() < thing.end() for thing in nearby)
+    return any(
+        thing.start() < match.end()
+        and match.start() < thing.end()
+        and not _names_a_trade(thing, text)
+        for thing in nearby
+    )
+
+
+def _names_a_trade(thing: re.Match[str], text: str) -> bool:
+    """Whether a noun for a person follows, as in 'a dark-skinned fruit vendor'."""
+    following = _NEXT_WORDS.match(text, thing.end())
+    return bool(following and classify(following[1]) & WordKind.PERSON)
 
 
 def _describes_an_animal(match: re.Match[str], text: str) -> bool:
