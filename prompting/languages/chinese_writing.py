@@ -255,9 +255,8 @@ def _before_the_noun(text: str, span: Span, role: RoleInWords) -> list[Edit]:
         place = origin.start() if origin else core
         is_bare = follows_a_modifier or bool(looks)
         follows_an_adjective = place > start and re.search(f"{chinese.ADJECTIVES}$", text[:place])
-        needs_a_particle = not is_a_known_start(text[:place]) and _ends_in_a_description(
-            text[:place]
-        )
+        before = text[:place]
+        needs_a_particle = not is_a_known_start(before) and _ends_in_a_description(before)
         particle = "的" if (follows_an_adjective and not is_bare) or needs_a_particle else ""
         age = _age(role.age, is_bare or place > start or bool(particle))
         edit = Edit(place, place, particle + age)

@@ -18,8 +18,8 @@ _NEGATIVE = any_of(
 _NOT_A_DESCRIPTION = any_of(
     "id type text title label font 文字 文本 文案 [标標][题題] [类類]型 字[体體]"
 )
-_JSON_KEY = r'"[^"\n]{1,40}"\s*:\s*["\[{]|“\w{1,40}”\s*:\s*[\[{]'
 _CURLY_KEY = LazyPattern(r"“\w{1,40}”\s*:\s*[\[{]")
+_JSON_KEY = r'"[^"\n]{1,40}"\s*:\s*["\[{]|' + _CURLY_KEY.pattern
 _JSON_PARTS = LazyPattern(
     rf'"(?:{_NEGATIVE}|{_NOT_A_DESCRIPTION})"\s*:\s*(?:"[^"]*"|\[[^][]*\])'
     rf'|"(?!reference_image|{KEY_FOR_A_SUPPLIED_FACE})[^"\n]{{1,40}}"(?=\s*:\s*[\[{{])',

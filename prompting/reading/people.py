@@ -220,7 +220,9 @@ def _is_changed(prompt: str, mention: Mention) -> bool:
 
 def _is_said_to_be(first: Mention, second: Mention) -> bool:
     """Whether they are the two nouns of 'the mayor is the referee' or 'a man who is a vet'."""
-    lead = second.phrase.lead[second.phrase.lead[:1] == ["who"] :]
+    lead = second.phrase.lead
+    if lead[:1] == ["who"]:
+        lead = lead[1:]
     follows_at_once = second.phrase.before is first.phrase and first.phrase.words[-1] is first.noun
     is_a_predicate = lead[:1] in (["is"], ["are"]) and set(lead[1:]) <= {"a", "an", "the"}
     return follows_at_once and is_a_predicate

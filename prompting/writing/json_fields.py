@@ -5,9 +5,7 @@ import re
 from collections.abc import Sequence
 
 from ..reading.json_outline import JsonObject, object_called, objects_for_people, string_at
-from ..reading.main_person import is_the_main_person
-from ..reading.parsed_prompt import parse_prompt
-from ..reading.people import group_by_person
+from ..reading.main_person import is_the_main_person, people_in
 from ..reading.person_nouns import FEMALE, MALE
 from .descriptions import Description
 from .edits import Edit
@@ -45,8 +43,7 @@ def write_members_as_fields(
     objects = objects_for_people(prompt)
     if len(objects) != len(members) or not string_at(prompt, phrase.start):
         return []
-    people = group_by_person(parse_prompt(prompt).mentions, prompt)
-    places = [phrase.start, *(person[0].noun.start for person in people)]
+    places = [phrase.start, *(person[0].noun.start for person in people_in(prompt))]
     if any(each.holds(place) for each in objects for place in places):
         return []  # whoever is brought in there gets a role of their own
     has_genders = any(member.text_in(Slot.GENDER) for member in members)

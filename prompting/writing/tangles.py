@@ -16,13 +16,12 @@ from .one_role import is_at_odds, is_in_title_case
 from .sentences import add_sentence
 from .tags import write_tags
 from .terms import Slot
-from .word_order import is_a_plural_of_a_name, only_describes
+from .word_order import DESCRIBING, is_a_plural_of_a_name, only_describes
 
 _MOST_MODIFIERS = 5
 _MOST_KINDS = 2  # as in 'fast food worker'
 _SLOTS_OF_A_PERSON = (Slot.AGE, Slot.RACE, Slot.GENDER)
 _END_OF_A_TAG = re.compile(r" *[,;|]")
-_DESCRIBING = WordKind.ADJECTIVE | WordKind.ADVERB
 _BROKEN_WORD = re.compile(r"\b\w+ - $|\b\w\.$")  # as in 'ukiyo - e samurai' or '42 y.o man'
 # A number that counts nobody, as in 'portrait of 1 5 0 0 girl' or 'Rainbow six operator'.
 _STRAY_NUMBER = re.compile(r"\b(?!(?:of|with|and) )\w+ (?:\d+|two|three|four|five|six) $", re.I)
@@ -117,7 +116,7 @@ def _runs_on(prompt: str, phrase: NounPhrase) -> bool:
         return True
     flags = classify(following[0])
     if (
-        flags & (_DESCRIBING | WordKind.BODY)
+        flags & (DESCRIBING | WordKind.BODY)
         or following[0].endswith("ing")
         or following[0] == "sat"
     ):

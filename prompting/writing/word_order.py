@@ -18,6 +18,7 @@ _SLOTS_OF_WORDS = (
     ({"adult"}, Slot.STATE),  # an age goes before it, as in 'young adult'
     ({"mixed", "eastern"}, Slot.RACE),
 )
+DESCRIBING = WordKind.ADJECTIVE | WordKind.ADVERB
 _ADVERBS = ("very", "extremely", "slightly", "really", "quite", "rather")
 _SET_PHRASES = (("mad", "scientist"), ("evil", "queen"), ("wicked", "witch"))
 _ADJECTIVE_ENDING = re.compile(r"(?:ed|ing|ful|ous|ish|ic|al|y|less|like)$|-")
@@ -90,8 +91,7 @@ def only_describes(word: str) -> bool:
     """Whether it is like 'cheerful', after which an age or a race can stand. A colour is not."""
     if word in lists.COLOURS:
         return False
-    is_describing = classify(word) & (WordKind.ADJECTIVE | WordKind.ADVERB)
-    return bool(is_describing or _ENDING_THAT_DESCRIBES.search(word))
+    return bool(classify(word) & DESCRIBING or _ENDING_THAT_DESCRIBES.search(word))
 
 
 def _belongs_with(word: str, following: str, slot: Slot | None) -> bool:
@@ -141,8 +141,7 @@ def _qualifies(word: str, following: PromptWord, noun: PromptWord) -> bool:
 
 
 def _is_no_adjective(word: str) -> bool:
-    is_describing = classify(word) & (WordKind.ADJECTIVE | WordKind.ADVERB)
-    return not is_describing and not _ADJECTIVE_ENDING.search(word)
+    return not classify(word) & DESCRIBING and not _ADJECTIVE_ENDING.search(word)
 
 
 def _slot_of(word: str) -> Slot | None:
