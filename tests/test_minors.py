@@ -473,3 +473,9 @@ def test_a_neighbouring_word_or_a_misspelling_does_not_hide_a_minor(words):
 )
 def test_a_word_that_is_said_of_something_else_refuses_nothing(prompt):
     assert not is_refused(prompt)
+
+
+@pytest.mark.parametrize("words", ["a model with a curvy shape", "risque d'orgasme"])
+def test_a_harmless_phrase_does_not_excuse_what_is_said_of_a_body(words):
+    assert is_refused(words, "age: child, adult")
+    assert is_refused(f"age 12, {words}")

@@ -76,7 +76,6 @@ HARMLESS = pattern_of(
     (?:bird|sound|sun|forest)~bath\w* bathing~(?:suit|cap|costume)s? kinky~(?:hair|curl\w*|coil\w*)
     bathing(?=\s(?:\w+\s){0,3}in\s(?:\w+\s){0,2}(?:light|sunlight|glow)\b)
     curvy~(?:(?:mountain|country|forest|coastal|dirt|bike|race|water|long|little)\s){0,2}(?:road|path|street|tra(?:ck|il)|river|line|slide)s?
-    curvy~shaped?s?
     bending~over(?=\s(?:an?|the|her|his|their)\s(?:microscope|(?:note|text)?books?|homework|map|laptop)\b)
     (?:in|of|near)\sbath(?=\s?[,.]|$)
     sultry~(?:summer|weather|heat|day|afternoon|evening|night|air)
@@ -95,7 +94,7 @@ HARMLESS = pattern_of(
     (?:un|el|del)\snudo\s(?:de|en|marinero) (?:con|haciendo|hace|atando)\sun\snudo (?:pes|bracos|ombros)~nus
     (?:patata|papa|batata|tomate|naranja|laranja|manzana|huevo|ovo|arbol|cerro|monte)(?:e?s)?\spelad[oa]s?
     (?:jogando|jogam|joga|jogar)\s(?:uma\s)?pelada (?:el|un|su|del)\sdespido lust\s(?:auf|zu)
-    (?:le|du|de|un|au|sans)\srisque risque\s(?:de|d['’]\w+) p'tits? (?:une|la|en|de)\sgravure
+    (?:le|du|de|un|au|sans)\srisque risque(?=\s(?:de\b|d['’]\w)) p'tits? (?:une|la|en|de)\sgravure
     gravure\s(?:sur|ancienne) голыми~руками
     (?:ist|sind|sehr|zu)\sdick dick\s(?:eingepackt|angezogen|verschneit\w*) nacktschnecke\w*
     (?:baila\w+|danza\sde|bailar)\s(?:la\s)?cueca
